@@ -1,0 +1,1 @@
+//! The Office add-in manifest, icons and certificate of Crossfoot.

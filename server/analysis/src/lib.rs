@@ -1,0 +1,1 @@
+//! Coverage, fault localisation, test generation, mutation and repair for workbooks.

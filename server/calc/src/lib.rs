@@ -1,0 +1,1 @@
+//! The evaluator of Crossfoot: recalculation, what-ifs and traces.

@@ -1,0 +1,1 @@
+//! Excel formula text to syntax trees with spans, and edits that keep the spelling.

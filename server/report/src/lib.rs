@@ -1,0 +1,1 @@
+//! Crossfoot results as terminal text, HTML and JUnit.

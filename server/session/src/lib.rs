@@ -1,0 +1,1 @@
+//! Marks, tests and edits over time, and their storage.

@@ -1,0 +1,1 @@
+//! The workbook model of Crossfoot, and reading and writing workbook files.

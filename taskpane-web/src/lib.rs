@@ -1,0 +1,1 @@
+//! The Crossfoot task pane, embedded for the service.
