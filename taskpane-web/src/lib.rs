@@ -1,1 +1,0 @@
-//! The Crossfoot task pane, embedded for the service.

@@ -1,0 +1,16 @@
+import { defineConfig } from "vite";
+
+export default defineConfig({
+  build: {
+    // Office for Mac runs the pane in the system's Safari.
+    target: ["es2022", "safari16"],
+    // Served from this machine, so one large file costs nothing.
+    chunkSizeWarningLimit: 1000,
+    reportCompressedSize: false,
+    assetsInlineLimit: 0,
+    rolldownOptions: {
+      input: ["index.html", "excel.html"],
+      checks: { pluginTimings: false },
+    },
+  },
+});
