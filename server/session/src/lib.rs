@@ -1,1 +1,2 @@
 //! Marks, tests and edits over time, and their storage.
+pub mod wire;

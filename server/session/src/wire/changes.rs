@@ -1,0 +1,135 @@
+//! What the user tells a session.
+
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+
+use super::{Area, At, Content, Input, InputRange, Value};
+
+/// Judges cells. However many it covers, it is one action and one undo.
+#[derive(Clone, Debug, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub struct MarkRequest {
+    /// The selection. Where it covers more than one cell, only its formulas are marked.
+    pub areas: Vec<Area>,
+    pub verdict: Verdict,
+    /// With `wrong` on one cell: what it should be, taken from a `Reading`.
+    pub expected: Option<Expected>,
+    /// To answer a proposed test or a question: its inputs, which lie over the sheet's.
+    #[serde(default)]
+    pub inputs: Vec<Input>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, ToSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Verdict {
+    Right,
+    Wrong,
+    /// Wrong: it should be more than it is.
+    TooLow,
+    /// Wrong: it should be less than it is.
+    TooHigh,
+    /// Removes the marks made under these inputs.
+    Clear,
+}
+
+/// What a cell should be.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
+#[serde(tag = "kind", rename_all = "snake_case", deny_unknown_fields)]
+pub enum Expected {
+    /// This value, give or take the tolerance.
+    Value {
+        value: Value,
+        tolerance: Option<f64>,
+    },
+    /// Within these bounds, which are included.
+    Between {
+        min: Option<f64>,
+        max: Option<f64>,
+    },
+    MoreThan {
+        value: f64,
+    },
+    LessThan {
+        value: f64,
+    },
+    /// Anything but an error.
+    NoError,
+}
+
+/// Text typed for a cell.
+#[derive(Clone, Debug, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Typed {
+    pub cell: At,
+    pub text: String,
+}
+
+/// The ways to read a typed expectation. With more than one, ask the user which was meant.
+#[derive(Clone, Debug, Serialize, ToSchema)]
+pub struct Readings {
+    pub readings: Vec<Reading>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, ToSchema)]
+pub struct Reading {
+    pub expected: Expected,
+    /// `1,234.50`, `between 100 and 200`, `3 April 2026`.
+    pub sentence: String,
+}
+
+/// Applies some or all of the changes of a fix.
+#[derive(Clone, Debug, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub struct AcceptRequest {
+    pub changes: Vec<AcceptedChange>,
+}
+
+/// A `Change` is accepted as it is.
+#[derive(Clone, Debug, Deserialize, ToSchema)]
+pub struct AcceptedChange {
+    pub cell: At,
+    /// What the cell must still hold.
+    pub before: Content,
+    pub after: Content,
+    /// What the user made of `after` in the confirmation, as typed. It replaces `after`.
+    pub edited: Option<String>,
+}
+
+#[derive(Clone, Debug, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub struct RejectRequest {
+    /// A fix's `key`.
+    pub key: String,
+}
+
+#[derive(Clone, Debug, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub struct WaiverRequest {
+    /// A case's `cell` and `key`.
+    pub cell: At,
+    pub key: String,
+    /// Why it needs no test. `null` withdraws the waiver.
+    pub reason: Option<String>,
+}
+
+#[derive(Clone, Debug, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub struct RangeRequest {
+    /// The inputs to limit.
+    pub area: Area,
+    pub range: InputRange,
+}
+
+#[derive(Clone, Debug, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub struct TrialRequest {
+    pub inputs: Vec<Input>,
+}
+
+#[derive(Clone, Debug, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub struct TestChange {
+    pub name: Option<String>,
+    /// Attaches an orphaned test to this cell.
+    pub cell: Option<At>,
+}

@@ -1,0 +1,161 @@
+//! Long work: generating tests, seeding faults and searching for fixes.
+
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+
+use super::{Area, At, Case, ChangedInput, Content, Level, Place, Remark, Shown};
+
+/// Starts a job on the session as it is now. It cancels the session's running job of that kind.
+#[derive(Clone, Debug, Deserialize, ToSchema)]
+#[serde(tag = "kind", rename_all = "snake_case", deny_unknown_fields)]
+pub enum JobRequest {
+    /// Finds what to test next.
+    Generate {
+        #[serde(default)]
+        goal: Goal,
+        /// The formulas to test; the whole workbook when empty.
+        #[serde(default)]
+        areas: Vec<Area>,
+    },
+    /// Seeds faults and counts those that the tests notice.
+    Mutate,
+    /// Searches for changes that make the failing tests pass.
+    Repair {
+        /// Only fixes that change this cell.
+        cell: Option<At>,
+        /// How many fixes to give; five by default. "More" asks again with a higher one.
+        limit: Option<usize>,
+    },
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, ToSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Goal {
+    /// Reach untested paths.
+    #[default]
+    Du,
+    /// Also catch the seeded faults that would go unnoticed.
+    Mutation,
+}
+
+/// A job and all that it has found so far.
+#[derive(Clone, Debug, Default, Serialize, ToSchema)]
+pub struct Job {
+    pub id: String,
+    pub state: JobState,
+    /// Rises whenever the job has something new. Pass it as `after` to wait for that.
+    pub version: u64,
+    /// The session's revision that the job started from.
+    pub revision: u64,
+    /// Work done and work in all; `total` is 0 while that is unknown.
+    pub done: u64,
+    pub total: u64,
+    /// What it is doing, what it found, or why it failed.
+    pub sentence: String,
+    /// `generate`: what to check, most useful first.
+    pub proposals: Vec<Proposal>,
+    /// `generate`: paths that it proved impossible or could not reach.
+    pub unreached: Vec<Case>,
+    /// `repair`: best first.
+    pub fixes: Vec<Fix>,
+    /// `repair`: a higher `limit` would give more.
+    pub more_fixes: bool,
+    /// `repair`: the check that best tells the leading fixes apart.
+    pub question: Option<Proposal>,
+    /// `mutate`.
+    pub mutation: Option<Mutation>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, ToSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum JobState {
+    #[default]
+    Running,
+    Done,
+    /// What it had found by then stays.
+    Cancelled,
+    Failed,
+}
+
+/// One value for the user to judge. Answer it with a mark on `cell` that carries `inputs`.
+#[derive(Clone, Debug, Serialize, ToSchema)]
+pub struct Proposal {
+    /// Empty when the sheet as it stands will do.
+    pub inputs: Vec<ChangedInput>,
+    pub cell: Place,
+    /// What the cell computes under those inputs.
+    pub value: Shown,
+    /// What judging it adds.
+    pub why: String,
+}
+
+#[derive(Clone, Debug, Serialize, ToSchema)]
+pub struct Fix {
+    /// Names the fix in a rejection.
+    pub key: String,
+    /// `Change Gross pay (F9)`.
+    pub title: String,
+    pub why: String,
+    /// One step for each independent fault. Steps can be accepted one at a time.
+    pub steps: Vec<FixStep>,
+    /// It meets every test.
+    pub complete: bool,
+    /// It bends a constant to fit the expected number, and explains nothing.
+    pub plug: bool,
+    /// `Meets all 3 tests`.
+    pub verdict: String,
+    /// Failing tests that it mends, failing tests that still fail, and passing ones that it breaks.
+    pub satisfies: Vec<Remark>,
+    pub leaves: Vec<Remark>,
+    pub breaks: Vec<Remark>,
+    /// The first other outputs that change, and how many more do.
+    pub moves: Vec<Movement>,
+    pub more_moves: usize,
+}
+
+/// A change to one cell, or the same change to a run of copies.
+#[derive(Clone, Debug, Serialize, ToSchema)]
+pub struct FixStep {
+    /// `Gross pay (F5:F16), 12 copies`.
+    pub title: String,
+    /// The first cell's text before and after, cut up to show what changes.
+    pub before: Vec<Piece>,
+    pub after: Vec<Piece>,
+    pub changes: Vec<Change>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, ToSchema)]
+pub struct Piece {
+    pub text: String,
+    pub changed: bool,
+}
+
+#[derive(Clone, Debug, Serialize, ToSchema)]
+pub struct Change {
+    pub cell: Place,
+    pub before: Content,
+    pub after: Content,
+    /// `after` as text to edit.
+    pub entry: String,
+}
+
+#[derive(Clone, Debug, Serialize, ToSchema)]
+pub struct Movement {
+    pub cell: Place,
+    pub from: String,
+    pub to: String,
+    /// `+12.50`, for numbers.
+    pub by: Option<String>,
+}
+
+#[derive(Clone, Debug, Serialize, ToSchema)]
+pub struct Mutation {
+    pub caught: Level,
+    /// Faults proved to change nothing, which are not counted.
+    pub equivalent: usize,
+    /// Says so when the faults are a sample.
+    pub sampling: Option<String>,
+    /// The first faults that would go unnoticed, and how many more would.
+    pub survivors: Vec<Remark>,
+    pub more_survivors: usize,
+}
