@@ -6,7 +6,7 @@ use utoipa::{IntoParams, ToSchema};
 /// What a cell holds or computes. Dates are serial numbers and `null` is a blank.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(untagged, expecting = "a number, text, true, false, null or {\"error\": \"#N/A\"}")]
-pub enum Value {
+pub enum CellValue {
     Number(f64),
     Bool(bool),
     Text(String),
@@ -21,7 +21,7 @@ pub enum Value {
 /// A value, and how its cell displays it.
 #[derive(Clone, Debug, PartialEq, Serialize, ToSchema)]
 pub struct Shown {
-    pub value: Value,
+    pub value: CellValue,
     /// Under the cell's number format; `(blank)` for a blank.
     pub text: String,
 }
@@ -64,14 +64,14 @@ pub struct Place {
 #[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
 pub struct Input {
     pub cell: At,
-    pub value: Value,
+    pub value: CellValue,
 }
 
 /// An input that a test sets differently from the sheet. It is accepted wherever an `Input` is.
 #[derive(Clone, Debug, Serialize, ToSchema)]
 pub struct ChangedInput {
     pub cell: Place,
-    pub value: Value,
+    pub value: CellValue,
     /// `value` as the cell would display it.
     pub text: String,
     /// What the cell displays now.
@@ -85,7 +85,7 @@ pub struct Content {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub formula: Option<String>,
     #[serde(default)]
-    pub value: Value,
+    pub value: CellValue,
 }
 
 /// The body of every answer that is not a success.

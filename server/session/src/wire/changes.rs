@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use super::{Area, At, Content, Input, InputRange, Value};
+use super::{Area, At, CellValue, Content, Input, InputRange};
 
 /// Judges cells. However many it covers, it is one action and one undo.
 #[derive(Clone, Debug, Deserialize, ToSchema)]
@@ -38,7 +38,7 @@ pub enum Verdict {
 pub enum Expected {
     /// This value, give or take the tolerance.
     Value {
-        value: Value,
+        value: CellValue,
         tolerance: Option<f64>,
     },
     /// Within these bounds, which are included.

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use super::{Area, Value};
+use super::{Area, CellValue};
 
 /// Opens the workbook that Excel shows, or resumes its session.
 #[derive(Clone, Debug, Deserialize, ToSchema)]
@@ -68,9 +68,9 @@ pub struct PostedBlock {
     /// `Range.columnIndex`.
     pub left: u32,
     /// `Range.formulas`: the formula, or the constant, or `""`.
-    pub formulas: Vec<Vec<Value>>,
+    pub formulas: Vec<Vec<CellValue>>,
     /// `Range.values`.
-    pub values: Vec<Vec<Value>>,
+    pub values: Vec<Vec<CellValue>>,
     /// `Range.valueTypes`. Without it, `""` is a blank and the name of an error is that error.
     pub value_types: Option<Vec<Vec<ValueType>>>,
     /// `Range.numberFormat`. Without it, formats stay as they are.
@@ -124,9 +124,9 @@ pub struct PostedValidation {
     pub operator: Option<String>,
     /// The rule's `formula1`, a list's `source` or a custom rule's `formula`.
     #[serde(default)]
-    pub formula1: Value,
+    pub formula1: CellValue,
     #[serde(default)]
-    pub formula2: Value,
+    pub formula2: CellValue,
 }
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize, ToSchema)]
