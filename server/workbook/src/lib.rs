@@ -1,1 +1,24 @@
 //! The workbook model of Crossfoot, and reading and writing workbook files.
+//!
+//! A [`Workbook`] holds what a file or Excel says: constants, formulas and their saved values.
+//! It never calculates.
+
+mod address;
+mod cell;
+pub mod fixture;
+mod formula;
+mod layout;
+mod metadata;
+mod value;
+mod workbook;
+
+pub use address::{AddressError, same_name};
+pub use cell::{Area, Cell, SheetId};
+pub use crossfoot_formula::ErrorKind;
+pub use formula::{Formula, FormulaId, Mode, ShapeId};
+pub use layout::{Layout, PAGE_ROWS, Run};
+pub use metadata::{
+    Allowed, DateSystem, DefinedName, Iteration, Relation, Settings, Sheet, Table, Validation,
+};
+pub use value::{Text, Value};
+pub use workbook::{Content, Source, Workbook};

@@ -1,0 +1,137 @@
+//! Gives each cell in use a slot, so that everything known per cell is a flat vector.
+//!
+//! Slots come in pages of 64 rows of one column. A range reads as a few slices, a lone cell at
+//! XFD1048576 costs one page, and adding a cell never renumbers the others.
+
+use std::ops::Range;
+
+use crate::{Area, Cell, SheetId};
+
+pub const PAGE_ROWS: u32 = 64;
+const NO_PAGE: u32 = u32::MAX;
+
+#[derive(Clone, Debug, Default)]
+pub struct Layout {
+    sheets: Vec<Vec<Column>>,
+    /// The top cell of each page.
+    origins: Vec<Cell>,
+}
+
+#[derive(Clone, Debug, Default)]
+struct Column {
+    /// Which band of 64 rows `pages` starts at.
+    first_band: u32,
+    pages: Vec<u32>,
+}
+
+/// Consecutive slots of one page, which hold `first` and the cells below it.
+#[derive(Clone, Debug)]
+pub struct Run {
+    pub first: Cell,
+    pub slots: Range<usize>,
+}
+
+impl Layout {
+    pub fn slot_count(&self) -> usize {
+        self.origins.len() * PAGE_ROWS as usize
+    }
+
+    /// `None` for a cell far from any in use, which is therefore blank.
+    #[inline]
+    pub fn slot(&self, cell: Cell) -> Option<usize> {
+        let column = self.sheets.get(cell.sheet as usize)?.get(cell.col as usize)?;
+        let page =
+            *column.pages.get((cell.row / PAGE_ROWS).wrapping_sub(column.first_band) as usize)?;
+        (page != NO_PAGE)
+            .then(|| page as usize * PAGE_ROWS as usize + (cell.row % PAGE_ROWS) as usize)
+    }
+
+    /// The cell in a slot of this layout.
+    #[inline]
+    pub fn cell(&self, slot: usize) -> Cell {
+        let origin = self.origins[slot / PAGE_ROWS as usize];
+        Cell { row: origin.row + slot as u32 % PAGE_ROWS, ..origin }
+    }
+
+    /// The slot of `cell`, adding a page at the end if it has none.
+    pub fn claim(&mut self, cell: Cell) -> usize {
+        if let Some(slot) = self.slot(cell) {
+            return slot;
+        }
+        let column = grown(grown(&mut self.sheets, cell.sheet), cell.col);
+        let band = cell.row / PAGE_ROWS;
+        if column.pages.is_empty() {
+            column.first_band = band;
+        } else if band < column.first_band {
+            column.pages.splice(..0, (band..column.first_band).map(|_| NO_PAGE));
+            column.first_band = band;
+        }
+        let index = (band - column.first_band) as usize;
+        if column.pages.len() <= index {
+            column.pages.resize(index + 1, NO_PAGE);
+        }
+        column.pages[index] = self.origins.len() as u32;
+        self.origins.push(Cell { row: band * PAGE_ROWS, ..cell });
+        self.slot_count() - (PAGE_ROWS - cell.row % PAGE_ROWS) as usize
+    }
+
+    /// The slots within `area`, column by column and from the top. Cells without one are blank.
+    #[inline]
+    pub fn runs(&self, area: Area) -> impl Iterator<Item = Run> {
+        self.columns_of(area).flat_map(move |(col, column)| {
+            let from = (area.top / PAGE_ROWS).saturating_sub(column.first_band) as usize;
+            let until = (area.bottom / PAGE_ROWS + 1).saturating_sub(column.first_band) as usize;
+            let pages = column.pages.get(from..until.min(column.pages.len())).unwrap_or_default();
+            let bands = column.first_band + from as u32..;
+            pages.iter().zip(bands).filter(|(page, _)| **page != NO_PAGE).map(
+                move |(&page, band)| {
+                    let top = area.top.max(band * PAGE_ROWS);
+                    let bottom = area.bottom.min(band * PAGE_ROWS + PAGE_ROWS - 1);
+                    let start = page as usize * PAGE_ROWS as usize + (top % PAGE_ROWS) as usize;
+                    let slots = start..start + (bottom - top + 1) as usize;
+                    Run { first: Cell::new(area.sheet, top, col), slots }
+                },
+            )
+        })
+    }
+
+    /// `area` without the rows below and the columns right of all slots in it, keeping its top
+    /// left corner; `None` if it has no slots.
+    pub fn trim(&self, area: Area) -> Option<Area> {
+        let ends = self.columns_of(area).filter_map(|(col, column)| {
+            let end = (column.first_band + column.pages.len() as u32) * PAGE_ROWS;
+            (end > area.top && column.first_band * PAGE_ROWS <= area.bottom).then(|| (end - 1, col))
+        });
+        let (bottom, right) = ends.reduce(|a, b| (a.0.max(b.0), b.1))?;
+        Some(Area { bottom: bottom.min(area.bottom), right, ..area })
+    }
+
+    /// One more than the last column of `sheet` that has slots.
+    pub fn width(&self, sheet: SheetId) -> u32 {
+        self.sheets.get(sheet as usize).map_or(0, |columns| columns.len() as u32)
+    }
+
+    #[inline]
+    fn columns_of(&self, area: Area) -> impl Iterator<Item = (u32, &Column)> {
+        let all = self.sheets.get(area.sheet as usize).map_or(&[][..], Vec::as_slice);
+        let within = all.get(area.left as usize..all.len().min(area.right as usize + 1));
+        (area.left..).zip(within.unwrap_or_default())
+    }
+}
+
+impl Run {
+    /// Each cell of the run with its slot.
+    #[inline]
+    pub fn cells(self) -> impl Iterator<Item = (Cell, usize)> {
+        (self.first.row..)
+            .zip(self.slots)
+            .map(move |(row, slot)| (Cell { row, ..self.first }, slot))
+    }
+}
+
+fn grown<T: Default>(items: &mut Vec<T>, index: u32) -> &mut T {
+    if items.len() <= index as usize {
+        items.resize_with(index as usize + 1, T::default);
+    }
+    &mut items[index as usize]
+}

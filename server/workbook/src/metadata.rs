@@ -1,0 +1,92 @@
+//! What a workbook holds besides its cells.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use crate::{Area, SheetId};
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Sheet {
+    pub name: String,
+    pub hidden: bool,
+    /// Rows hidden by hand or by a filter.
+    pub hidden_rows: BTreeSet<u32>,
+    /// Those of `hidden_rows` that a filter hides.
+    pub filtered_rows: BTreeSet<u32>,
+    /// Widths in characters, where they are not the default.
+    pub column_widths: BTreeMap<u32, f64>,
+    pub merges: Vec<Area>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct DefinedName {
+    pub name: String,
+    /// The sheet that the name is local to.
+    pub scope: Option<SheetId>,
+    /// Relative references are written as seen from A1.
+    pub formula: String,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Table {
+    pub name: String,
+    /// The whole table, with its header and totals rows.
+    pub area: Area,
+    pub has_header: bool,
+    pub has_totals: bool,
+    pub columns: Vec<String>,
+}
+
+/// A data validation. Its formulas are written for the top left cell of the first area.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Validation {
+    pub areas: Vec<Area>,
+    pub allowed: Allowed,
+    pub allows_blank: bool,
+    /// Whether Excel refuses other values, rather than warning of them.
+    pub enforced: bool,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Allowed {
+    Whole(Relation),
+    /// Dates and times too.
+    Decimal(Relation),
+    TextLength(Relation),
+    /// A formula: a reference, or the items between commas in one text.
+    List(String),
+    /// A formula that must hold.
+    Custom(String),
+}
+
+/// A limit on a number; each bound is a formula.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Relation {
+    Between(String, String),
+    NotBetween(String, String),
+    Compare(crossfoot_formula::BinaryOp, String),
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum DateSystem {
+    #[default]
+    From1900,
+    From1904,
+}
+
+/// How circular references are calculated, in a workbook that allows them.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Iteration {
+    pub max_rounds: u32,
+    pub max_change: f64,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Settings {
+    pub dates: DateSystem,
+    pub iteration: Option<Iteration>,
+    /// Results are rounded to what their number format shows.
+    pub precision_as_displayed: bool,
+    /// Why the saved values may be out of date, as the end of a sentence for the user:
+    /// "the workbook is set to manual calculation".
+    pub stale_because: Option<String>,
+}
