@@ -1,0 +1,111 @@
+//! Rectangles of values within a calculation.
+
+use crossfoot_workbook::{ErrorKind, Value};
+
+/// The most values that one array may store.
+pub const MAX_ARRAY_CELLS: u64 = 1 << 23;
+
+/// At least one row and one column of values.
+///
+/// Rows past those stored repeat the last stored row. That keeps `(A:A="x")*B:B` as cheap as the
+/// rows in use, where spelling it out would take a million.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Array {
+    rows: u32,
+    cols: u32,
+    values: Vec<Value>,
+}
+
+impl Array {
+    /// Takes the values in reading order. `#CALC!` if there are none, as for an empty FILTER.
+    pub fn new(cols: u32, values: Vec<Value>) -> Result<Self, ErrorKind> {
+        if cols == 0 || values.is_empty() || !values.len().is_multiple_of(cols as usize) {
+            return Err(ErrorKind::Calc);
+        }
+        Ok(Self { rows: (values.len() / cols as usize) as u32, cols, values })
+    }
+
+    pub fn single(value: Value) -> Self {
+        Self { rows: 1, cols: 1, values: vec![value] }
+    }
+
+    /// Asks for each value in reading order. `#NUM!` beyond [`MAX_ARRAY_CELLS`].
+    pub fn from_fn(
+        rows: u32,
+        cols: u32,
+        mut value: impl FnMut(u32, u32) -> Value,
+    ) -> Result<Self, ErrorKind> {
+        if u64::from(rows) * u64::from(cols) > MAX_ARRAY_CELLS {
+            return Err(ErrorKind::Num);
+        }
+        let mut values = Vec::with_capacity(rows as usize * cols as usize);
+        for row in 0..rows {
+            values.extend((0..cols).map(|col| value(row, col)));
+        }
+        Self::new(cols, values)
+    }
+
+    /// The same values, with the last row repeated down to `rows` rows.
+    pub fn repeated_to(self, rows: u32) -> Self {
+        Self { rows: rows.max(self.rows), ..self }
+    }
+
+    pub fn rows(&self) -> u32 {
+        self.rows
+    }
+
+    pub fn cols(&self) -> u32 {
+        self.cols
+    }
+
+    /// How many rows are stored; all later ones equal the last of these.
+    pub fn stored_rows(&self) -> u32 {
+        (self.values.len() / self.cols as usize) as u32
+    }
+
+    /// The stored rows, in reading order.
+    pub fn stored(&self) -> &[Value] {
+        &self.values
+    }
+
+    /// The value at a place; `#N/A` outside the array.
+    #[inline]
+    pub fn get(&self, row: u32, col: u32) -> &Value {
+        if row >= self.rows || col >= self.cols {
+            return &Value::Error(ErrorKind::NA);
+        }
+        let cols = self.cols as usize;
+        &self.values[(row as usize * cols).min(self.values.len() - cols) + col as usize]
+    }
+
+    /// Like [`Array::get`], with a single row or column stretched to fit any size.
+    #[inline]
+    pub fn stretched(&self, row: u32, col: u32) -> &Value {
+        self.get(if self.rows == 1 { 0 } else { row }, if self.cols == 1 { 0 } else { col })
+    }
+
+    /// Every value in reading order, repeated rows included.
+    pub fn iter(&self) -> impl Iterator<Item = &Value> + Clone {
+        let last_row = &self.values[self.values.len() - self.cols as usize..];
+        let repeats = (self.rows - self.stored_rows()) as usize;
+        self.values.iter().chain(std::iter::repeat_n(last_row, repeats).flatten())
+    }
+
+    pub fn map(&self, change: impl FnMut(&Value) -> Value) -> Self {
+        Self { values: self.values.iter().map(change).collect(), ..*self }
+    }
+
+    /// Combines arrays place by place, stretching them over each other as Excel's operators do.
+    /// `value` gets a place, and should read each array there with [`Array::stretched`].
+    pub fn combine<'a>(
+        arrays: impl Iterator<Item = &'a Self> + Clone,
+        value: impl FnMut(u32, u32) -> Value,
+    ) -> Result<Self, ErrorKind> {
+        let rows = arrays.clone().map(Self::rows).max().unwrap_or(1);
+        let cols = arrays.clone().map(Self::cols).max().unwrap_or(1);
+        // One that is too short ends in #N/A, which takes one more row to show.
+        let distinct =
+            |a: &Self| if a.rows == rows || a.rows == 1 { a.stored_rows() } else { a.rows + 1 };
+        Ok(Self::from_fn(arrays.map(distinct).max().unwrap_or(1), cols, value)?.repeated_to(rows))
+    }
+}

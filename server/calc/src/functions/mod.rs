@@ -1,0 +1,89 @@
+//! The function table: one row registers a function.
+//!
+//! IF, IFS, CHOOSE, SWITCH, IFERROR, IFNA, LET and LAMBDA do not evaluate all their arguments,
+//! so they are forms of the compiled code instead.
+
+use std::sync::LazyLock;
+
+use rustc_hash::FxHashMap;
+
+use crate::{Context, Operand, Outcome};
+
+pub type Body = fn(&mut dyn Context, &[Operand]) -> Outcome;
+
+/// What a function wants of an argument. The letters are those of a row's `params`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Param {
+    /// `v`: one value. The body gets `Operand::Value` or `Missing`, errors included. Given an
+    /// array, the evaluator calls the body once for each of its values.
+    Value,
+    /// `r`: references stay references, as for SUM.
+    Reference,
+    /// `a`: like `r`, and the argument works on arrays even in a plain formula, as for SUMPRODUCT.
+    Array,
+    /// `p`: a reference whose place matters and whose values do not, as for ROW. The formula
+    /// does not depend on its cells.
+    Place,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Function {
+    pub name: &'static str,
+    pub min_args: usize,
+    pub max_args: usize,
+    params: &'static str,
+    pub body: Body,
+    /// It may give a reference, so `A1:INDEX(…)` is a range and a plain formula intersects it.
+    pub gives_reference: bool,
+    /// It may read, or refer to, cells that its arguments do not name.
+    pub reaches_out: bool,
+}
+
+impl Function {
+    /// `params` has a letter per argument (see [`Param`]); those after a `|` repeat up to 255
+    /// arguments, so SUM is `"|r"` and SUMIFS is `"r|rv"`.
+    pub const fn new(
+        name: &'static str,
+        min_args: usize,
+        params: &'static str,
+        body: Body,
+    ) -> Self {
+        let (mut max_args, mut at) = (params.len(), 0);
+        while at < params.len() {
+            if params.as_bytes()[at] == b'|' {
+                max_args = 255;
+            }
+            at += 1;
+        }
+        Self { name, min_args, max_args, params, body, gives_reference: false, reaches_out: false }
+    }
+
+    pub const fn giving_reference(self) -> Self {
+        Self { gives_reference: true, ..self }
+    }
+
+    pub const fn reaching_out(self) -> Self {
+        Self { reaches_out: true, ..self }
+    }
+
+    pub fn param(&self, index: usize) -> Param {
+        let (fixed, repeated) = self.params.split_once('|').unwrap_or((self.params, ""));
+        match fixed.bytes().chain(repeated.bytes().cycle()).nth(index) {
+            Some(b'r') => Param::Reference,
+            Some(b'a') => Param::Array,
+            Some(b'p') => Param::Place,
+            _ => Param::Value,
+        }
+    }
+}
+
+/// The rows of each module, under the heading that the manual gives them.
+const GROUPS: &[(&str, &[Function])] = &[];
+
+/// The function with this name, in upper case and without a storage prefix.
+pub fn find(name: &str) -> Option<&'static Function> {
+    static BY_NAME: LazyLock<FxHashMap<&str, &Function>> = LazyLock::new(|| {
+        GROUPS.iter().flat_map(|(_, rows)| *rows).map(|row| (row.name, row)).collect()
+    });
+    BY_NAME.get(name).copied()
+}
