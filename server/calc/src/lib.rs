@@ -1,6 +1,7 @@
 //! The evaluator of Crossfoot: recalculation, what-ifs and traces.
 
 mod array;
+mod calendar;
 pub mod coerce;
 mod context;
 pub mod functions;

@@ -3,6 +3,19 @@
 //! IF, IFS, CHOOSE, SWITCH, IFERROR, IFNA, LET and LAMBDA do not evaluate all their arguments,
 //! so they are forms of the compiled code instead.
 
+mod aggregate;
+mod arrays;
+mod conditional;
+mod information;
+mod logic;
+mod lookup;
+mod math;
+mod ranking;
+mod reference;
+mod rounding;
+mod subtotal;
+mod support;
+
 use std::sync::LazyLock;
 
 use rustc_hash::FxHashMap;
@@ -78,7 +91,18 @@ impl Function {
 }
 
 /// The rows of each module, under the heading that the manual gives them.
-const GROUPS: &[(&str, &[Function])] = &[];
+const GROUPS: &[(&str, &[Function])] = &[
+    ("Totals and counts", aggregate::ROWS),
+    ("Totals with conditions", conditional::ROWS),
+    ("Subtotals", subtotal::ROWS),
+    ("Rounding", rounding::ROWS),
+    ("Mathematics", math::ROWS),
+    ("Logic", logic::ROWS),
+    ("Information", information::ROWS),
+    ("Lookups", lookup::ROWS),
+    ("References", reference::ROWS),
+    ("Ranks and percentiles", ranking::ROWS),
+];
 
 /// The function with this name, in upper case and without a storage prefix.
 pub fn find(name: &str) -> Option<&'static Function> {

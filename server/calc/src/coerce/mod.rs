@@ -1,9 +1,21 @@
 //! Excel's conversions and comparisons.
 
+mod collate;
+mod digits;
+mod typed_date;
+mod typed_number;
+
 use std::borrow::Cow;
 use std::cmp::Ordering;
 
 use crossfoot_workbook::{DateSystem, ErrorKind, Value};
+
+pub(crate) use collate::fold_case;
+pub use collate::{compare_text, equal_text};
+pub(crate) use digits::power_of_ten;
+pub use digits::{number_text, to_15_digits};
+pub(crate) use typed_date::parse_moment;
+pub use typed_number::parse_number;
 
 #[inline]
 pub fn number(value: &Value, dates: DateSystem) -> Result<f64, ErrorKind> {
@@ -32,26 +44,14 @@ pub fn truth(value: &Value) -> Result<bool, ErrorKind> {
         Value::Bool(truth) => Ok(*truth),
         Value::Number(number) => Ok(*number != 0.0),
         Value::Blank => Ok(false),
-        Value::Text(text) if text.eq_ignore_ascii_case("TRUE") => Ok(true),
-        Value::Text(text) if text.eq_ignore_ascii_case("FALSE") => Ok(false),
-        Value::Text(_) => Err(ErrorKind::Value),
+        Value::Text(text) => parse_truth(text).ok_or(ErrorKind::Value),
         Value::Error(error) => Err(*error),
     }
 }
 
-/// The number that text stands for in arithmetic.
-pub fn parse_number(text: &str, _dates: DateSystem) -> Option<f64> {
-    text.trim_matches(' ').parse().ok().filter(|number: &f64| number.is_finite())
-}
-
-/// A number as `&` writes it: to 15 significant digits.
-pub fn number_text(number: f64) -> String {
-    to_15_digits(number).to_string()
-}
-
-/// The nearest number with 15 significant digits, which is all that Excel shows or compares.
-pub fn to_15_digits(number: f64) -> f64 {
-    format!("{number:.14e}").parse().unwrap_or(number)
+pub(crate) fn parse_truth(text: &str) -> Option<bool> {
+    let truth = text.eq_ignore_ascii_case("TRUE");
+    (truth || text.eq_ignore_ascii_case("FALSE")).then_some(truth)
 }
 
 /// Orders numbers as the comparison operators do: equal if they are to 15 digits.
@@ -65,11 +65,6 @@ pub fn compare_numbers(a: f64, b: f64) -> Ordering {
     } else {
         Ordering::Greater
     }
-}
-
-/// Orders text without regard to letter case.
-pub fn compare_text(a: &str, b: &str) -> Ordering {
-    a.chars().flat_map(char::to_lowercase).cmp(b.chars().flat_map(char::to_lowercase))
 }
 
 /// Orders values as the comparison operators do: numbers, then text, then booleans. A blank

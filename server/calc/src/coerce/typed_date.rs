@@ -1,0 +1,160 @@
+//! Dates and times in text, as Excel reads them with United States settings.
+
+use crossfoot_workbook::DateSystem;
+use smallvec::SmallVec;
+
+use crate::calendar::{Date, SECONDS_A_DAY, days_in_month, this_year};
+
+const MONTHS: [&str; 12] = [
+    "january",
+    "february",
+    "march",
+    "april",
+    "may",
+    "june",
+    "july",
+    "august",
+    "september",
+    "october",
+    "november",
+    "december",
+];
+
+/// A date, a time or both.
+pub(crate) struct Moment {
+    pub day: Option<f64>,
+    /// In days; a time such as 36:00 is more than one.
+    pub time: f64,
+}
+
+impl Moment {
+    pub fn serial(&self) -> f64 {
+        self.day.unwrap_or(0.0) + self.time
+    }
+}
+
+#[derive(Clone, Copy)]
+enum Part {
+    Number { value: i32, digits: usize },
+    Month(i32),
+}
+
+pub(crate) fn parse_moment(text: &str, dates: DateSystem) -> Option<Moment> {
+    if !text.is_ascii() {
+        return None;
+    }
+    let (text, afternoon) = split_half_of_day(text.trim_matches(' '));
+    let hours_end = text.find(':').or(afternoon.map(|_| text.len()));
+    let Some(hours_end) = hours_end else {
+        return Some(Moment { day: Some(day(text, dates)?), time: 0.0 });
+    };
+    let start = text[..hours_end].trim_end().rfind(' ').map_or(0, |space| space + 1);
+    let (date, clock) = text.split_at(start);
+    let day = if date.is_empty() { None } else { Some(day(date.trim_end(), dates)?) };
+    Some(Moment { day, time: time(clock, afternoon)? })
+}
+
+fn split_half_of_day(text: &str) -> (&str, Option<bool>) {
+    for (suffix, afternoon) in [(" am", false), (" a", false), (" pm", true), (" p", true)] {
+        let (rest, end) = text.split_at(text.len().saturating_sub(suffix.len()));
+        if end.eq_ignore_ascii_case(suffix) {
+            return (rest.trim_end(), Some(afternoon));
+        }
+    }
+    (text, None)
+}
+
+fn time(text: &str, afternoon: Option<bool>) -> Option<f64> {
+    let field = |field: &str| {
+        let field = field.trim_matches(' ');
+        let plain = field.bytes().all(|byte| byte.is_ascii_digit() || byte == b'.');
+        field.parse::<f64>().ok().filter(|&number| plain && number < 10_000.0)
+    };
+    let fields = text.strip_suffix(':').unwrap_or(text).split(':').map(field);
+    let (mut hours, minutes, seconds) = match fields.collect::<Option<SmallVec<[_; 3]>>>()?[..] {
+        [hours] => (hours, 0.0, 0.0),
+        [minutes, seconds] if text.contains('.') => (0.0, minutes, seconds),
+        [hours, minutes] => (hours, minutes, 0.0),
+        [hours, minutes, seconds] => (hours, minutes, seconds),
+        _ => return None,
+    };
+    // One field may run over, as in 36:00 or 0:90, unless the half of the day is named.
+    let overruns = [hours >= 24.0, minutes >= 60.0, seconds >= 60.0].map(u8::from);
+    let allowed = u8::from(afternoon.is_none());
+    if overruns.iter().sum::<u8>() > allowed || hours.fract() + minutes.fract() != 0.0 {
+        return None;
+    }
+    if let Some(afternoon) = afternoon {
+        hours = (hours <= 12.0).then_some(hours % 12.0 + 12.0 * f64::from(afternoon))?;
+    }
+    Some((hours * 3600.0 + minutes * 60.0 + seconds) / SECONDS_A_DAY)
+}
+
+fn day(text: &str, dates: DateSystem) -> Option<f64> {
+    use Part::{Month, Number};
+    let on = |year: Option<i32>, month: i32, day: i32| {
+        let year = year?;
+        let exists = (1..=12).contains(&month) && (1..=days_in_month(year, month)).contains(&day);
+        Date { year, month, day }.serial(dates).ok().filter(|_| exists)
+    };
+    let year = |value, digits| match (value, digits) {
+        (0..30, ..=2) => Some(2000 + value),
+        (_, ..=2) => Some(1900 + value),
+        _ => (value >= 1900).then_some(value),
+    };
+    match parts(text)?[..] {
+        [
+            Number { value, digits: 4 },
+            Number { value: m, .. } | Month(m),
+            Number { value: d, .. },
+        ] => on(year(value, 4), m, d),
+        [Month(_), _, _] if !text.contains([',', '/', '-']) => None,
+        [Number { value: m, .. } | Month(m), Number { value: d, .. }, Number { value, digits }]
+        | [Number { value: d, .. }, Month(m), Number { value, digits }] => {
+            on(year(value, digits), m, d)
+        }
+        [Number { value, digits: 4 }, Number { value: m, .. } | Month(m)] => {
+            on(year(value, 4), m, 1)
+        }
+        [Number { value: m, .. } | Month(m), Number { value, digits }] => {
+            on(Some(this_year()), m, value).or_else(|| on(year(value, digits), m, 1))
+        }
+        [Number { value, .. }, Month(m)] => on(Some(this_year()), m, value),
+        _ => None,
+    }
+}
+
+/// The numbers and month names of a date. Two numbers need a sign between them.
+fn parts(mut text: &str) -> Option<SmallVec<[Part; 3]>> {
+    let mut parts = SmallVec::new();
+    let mut gap = "";
+    loop {
+        let is_number = text.starts_with(|first: char| first.is_ascii_digit());
+        let belongs = |c: char| if is_number { c.is_ascii_digit() } else { c.is_alphabetic() };
+        let (word, rest) = text.split_at(text.find(|c| !belongs(c)).unwrap_or(text.len()));
+        let part = if is_number {
+            Part::Number {
+                value: word.parse().ok().filter(|_| word.len() <= 4)?,
+                digits: word.len(),
+            }
+        } else {
+            Part::Month(month(word)?)
+        };
+        let named = !is_number || parts.iter().any(|part| matches!(part, Part::Month(_)));
+        let fits = matches!(gap, "/" | "-") || (named && matches!(gap, "" | "," | "."));
+        if parts.len() == 3 || !(fits || parts.is_empty()) {
+            return None;
+        }
+        parts.push(part);
+        if rest.is_empty() {
+            return Some(parts);
+        }
+        let next = rest.find(|c: char| c.is_ascii_alphanumeric())?;
+        (gap, text) = (rest[..next].trim_matches(' '), &rest[next..]);
+    }
+}
+
+fn month(word: &str) -> Option<i32> {
+    let starts = |name: &&str| name.get(..word.len()).is_some_and(|s| s.eq_ignore_ascii_case(word));
+    MONTHS.iter().position(starts).filter(|_| word.len() >= 3).map(|index| index as i32 + 1)
+}

@@ -1,0 +1,124 @@
+//! Reading a function's arguments.
+
+use std::borrow::Cow;
+
+use crossfoot_workbook::{Area, DateSystem, ErrorKind, Value};
+
+use crate::{Context, Operand, coerce};
+
+pub type Fallible<T> = Result<T, ErrorKind>;
+
+pub fn dates(cx: &dyn Context) -> DateSystem {
+    cx.workbook().settings.dates
+}
+
+#[inline]
+pub fn require(holds: bool, error: ErrorKind) -> Fallible<()> {
+    if holds { Ok(()) } else { Err(error) }
+}
+
+/// The first value of any operand.
+pub fn single(cx: &mut dyn Context, operand: &Operand) -> Value {
+    match operand {
+        Operand::Area(area) => cx.cell(area.first()),
+        Operand::Array(array) => array.get(0, 0).clone(),
+        other => other.value().clone(),
+    }
+}
+
+/// Arguments by position. One that is absent reads like one left empty, as a blank.
+pub trait Args {
+    /// The argument, unless it is absent or left empty.
+    fn given(&self, index: usize) -> Option<&Operand>;
+
+    fn is_absent(&self, index: usize) -> bool;
+
+    #[inline]
+    fn at(&self, index: usize) -> &Operand {
+        self.given(index).unwrap_or(&Operand::Missing)
+    }
+
+    #[inline]
+    fn value(&self, index: usize) -> &Value {
+        self.at(index).value()
+    }
+
+    /// The value, unless it is an error.
+    #[inline]
+    fn valid(&self, index: usize) -> Fallible<&Value> {
+        let value = self.value(index);
+        value.as_error().map_or(Ok(value), Err)
+    }
+
+    #[inline]
+    fn number(&self, cx: &dyn Context, index: usize) -> Fallible<f64> {
+        match self.value(index) {
+            Value::Number(number) => Ok(*number),
+            other => coerce::number(other, dates(cx)),
+        }
+    }
+
+    /// `default` stands for an absent argument only; one left empty is zero.
+    #[inline]
+    fn number_or(&self, cx: &dyn Context, index: usize, default: f64) -> Fallible<f64> {
+        if self.is_absent(index) { Ok(default) } else { self.number(cx, index) }
+    }
+
+    /// A number as the functions of the former Analysis ToolPak take it: not a boolean, and not
+    /// left empty.
+    fn strict_number(&self, cx: &dyn Context, index: usize) -> Fallible<f64> {
+        match self.given(index).map(Operand::value) {
+            None => Err(ErrorKind::NA),
+            Some(Value::Bool(_)) => Err(ErrorKind::Value),
+            Some(_) => self.number(cx, index),
+        }
+    }
+
+    /// A number without its fraction.
+    #[inline]
+    fn integer(&self, cx: &dyn Context, index: usize) -> Fallible<i64> {
+        const FAR: i64 = 1 << 53;
+        Ok((self.number(cx, index)? as i64).clamp(-FAR, FAR))
+    }
+
+    /// `default` stands for an argument that is absent or left empty.
+    #[inline]
+    fn integer_or(&self, cx: &dyn Context, index: usize, default: i64) -> Fallible<i64> {
+        self.given(index).map_or(Ok(default), |_| self.integer(cx, index))
+    }
+
+    fn text(&self, index: usize) -> Fallible<Cow<'_, str>> {
+        coerce::text(self.value(index))
+    }
+
+    fn truth(&self, index: usize) -> Fallible<bool> {
+        coerce::truth(self.value(index))
+    }
+
+    /// `default` stands for an argument that is absent or left empty.
+    fn truth_or(&self, index: usize, default: bool) -> Fallible<bool> {
+        self.given(index).map_or(Ok(default), |_| self.truth(index))
+    }
+
+    /// An argument that must be a reference to one rectangle.
+    #[inline]
+    fn area(&self, index: usize) -> Fallible<Area> {
+        match self.at(index) {
+            Operand::Area(area) => Ok(*area),
+            Operand::Value(Value::Error(error)) => Err(*error),
+            _ => Err(ErrorKind::Value),
+        }
+    }
+}
+
+impl Args for [Operand] {
+    #[inline]
+    fn given(&self, index: usize) -> Option<&Operand> {
+        self.get(index).filter(|operand| !operand.is_missing())
+    }
+
+    #[inline]
+    fn is_absent(&self, index: usize) -> bool {
+        index >= self.len()
+    }
+}

@@ -1,0 +1,108 @@
+//! The values and numbers that a list of arguments holds.
+
+use std::sync::Arc;
+
+use crossfoot_workbook::{ErrorKind, Value};
+
+use super::{Fallible, MEMO_ROWS, dates, recall, require};
+use crate::{Context, MAX_ARRAY_CELLS, Operand, coerce};
+
+/// What counts as a number within a range or an array.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Counting {
+    Numbers,
+    /// Booleans too, and text as zero: AVERAGEA and its kin.
+    Everything,
+}
+
+/// Shows the values that are not blank, in reading order, until `visit` fails.
+pub fn each_value(
+    cx: &mut dyn Context,
+    operand: &Operand,
+    mut visit: impl FnMut(&Value) -> Fallible<()>,
+) -> Fallible<()> {
+    let mut visit = |value: &Value| if value.is_blank() { Ok(()) } else { visit(value) };
+    match operand {
+        Operand::Array(array) => {
+            let stored = array.stored();
+            if stored[stored.len() - array.cols() as usize..].iter().all(Value::is_blank) {
+                return stored.iter().try_for_each(visit);
+            }
+            let count = u64::from(array.rows()) * u64::from(array.cols());
+            require(count <= MAX_ARRAY_CELLS, ErrorKind::Num)?;
+            array.iter().try_for_each(visit)
+        }
+        Operand::Area(_) | Operand::Areas(_) => operand.areas().iter().try_for_each(|&area| {
+            if area.rows() == 1 || area.cols() == 1 {
+                let mut outcome = Ok(());
+                cx.scan(area, &mut |_, values| {
+                    outcome = outcome.and_then(|()| values.iter().try_for_each(&mut visit));
+                });
+                return outcome;
+            }
+            let mut found = Vec::new();
+            cx.scan(area, &mut |first, values| {
+                let held = (first.row..).zip(values).filter(|(_, value)| !value.is_blank());
+                found.extend(held.map(|(row, value)| (row, value.clone())));
+            });
+            found.sort_by_key(|&(row, _)| row);
+            found.iter().try_for_each(|(_, value)| visit(value))
+        }),
+        other => visit(other.value()),
+    }
+}
+
+/// Shows the numbers in reading order. A value written as an argument is converted; the first
+/// error ends it.
+pub fn each_number(
+    cx: &mut dyn Context,
+    args: &[Operand],
+    counting: Counting,
+    mut visit: impl FnMut(f64),
+) -> Fallible<()> {
+    for arg in args {
+        if let Operand::Value(_) | Operand::Missing = arg {
+            visit(coerce::number(arg.value(), dates(cx))?);
+            continue;
+        }
+        let everything = counting == Counting::Everything;
+        each_value(cx, arg, |value| {
+            match value {
+                Value::Number(number) => visit(*number),
+                Value::Error(error) => return Err(*error),
+                Value::Bool(truth) if everything => visit(f64::from(*truth)),
+                Value::Text(_) if everything => visit(0.0),
+                _ => {}
+            }
+            Ok(())
+        })?;
+    }
+    Ok(())
+}
+
+pub fn numbers(cx: &mut dyn Context, args: &[Operand], counting: Counting) -> Fallible<Vec<f64>> {
+    let mut all = Vec::new();
+    each_number(cx, args, counting, |number| all.push(number))?;
+    Ok(all)
+}
+
+/// The numbers in rising order. A long range is sorted once for all that rank within it.
+pub fn sorted_numbers(cx: &mut dyn Context, args: &[Operand]) -> Fallible<Arc<Vec<f64>>> {
+    const TAG: &str = "sorted numbers";
+    let long = match args {
+        [Operand::Area(area)] if area.rows() >= MEMO_ROWS => Some(*area),
+        _ => None,
+    };
+    // Only a range that is asked for twice is worth the memory.
+    let seen = long.and_then(|area| recall::<Option<Arc<Vec<f64>>>>(cx, area, TAG));
+    if let Some(Some(sorted)) = seen.as_deref() {
+        return Ok(sorted.clone());
+    }
+    let mut all = numbers(cx, args, Counting::Numbers)?;
+    all.sort_unstable_by(f64::total_cmp);
+    let sorted = Arc::new(all);
+    if let Some(area) = long {
+        cx.remember(area, TAG, Arc::new(seen.map(|_| sorted.clone())));
+    }
+    Ok(sorted)
+}

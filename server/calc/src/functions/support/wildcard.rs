@@ -1,0 +1,67 @@
+//! Text with `*` for any run of characters, `?` for one, and `~` before a literal one.
+
+use crate::coerce::fold_case;
+
+/// Matches without regard to letter case.
+#[derive(Clone, Copy)]
+pub struct Pattern<'a>(pub &'a str);
+
+enum Token {
+    Run,
+    Any,
+    Letter(char),
+}
+
+impl Pattern<'_> {
+    /// Whether matching is anything more than comparing.
+    pub fn is_wild(self) -> bool {
+        self.0.bytes().any(|byte| matches!(byte, b'*' | b'?' | b'~'))
+    }
+
+    pub fn matches(self, text: &str) -> bool {
+        self.run(text, false)
+    }
+
+    #[expect(dead_code)]
+    pub fn matches_start(self, text: &str) -> bool {
+        self.run(text, true)
+    }
+
+    /// On a mismatch only the latest `*` need take more, which bounds the work.
+    fn run(self, mut text: &str, open_end: bool) -> bool {
+        let mut pattern = self.0;
+        let mut retry: Option<(&str, &str)> = None;
+        loop {
+            let mut letters = text.chars();
+            match (next_token(pattern), letters.next()) {
+                (None, next) if open_end || next.is_none() => return true,
+                (Some((Token::Run, "")), _) => return true,
+                (Some((Token::Run, rest)), _) => (pattern, retry) = (rest, Some((rest, text))),
+                (Some((Token::Any, rest)), Some(_)) => (pattern, text) = (rest, letters.as_str()),
+                (Some((Token::Letter(a), rest)), Some(b)) if fold_case(a) == fold_case(b) => {
+                    (pattern, text) = (rest, letters.as_str());
+                }
+                _ => {
+                    let Some((after_run, taken_to)) = retry else { return false };
+                    let mut letters = taken_to.chars();
+                    if letters.next().is_none() {
+                        return false;
+                    }
+                    (pattern, text) = (after_run, letters.as_str());
+                    retry = Some((pattern, text));
+                }
+            }
+        }
+    }
+}
+
+fn next_token(pattern: &str) -> Option<(Token, &str)> {
+    let mut letters = pattern.chars();
+    let token = match letters.next()? {
+        '*' => Token::Run,
+        '?' => Token::Any,
+        '~' => Token::Letter(letters.next()?),
+        letter => Token::Letter(letter),
+    };
+    Some((token, letters.as_str()))
+}
