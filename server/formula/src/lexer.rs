@@ -41,7 +41,7 @@ pub(crate) fn tokens(text: &str) -> impl Iterator<Item = Token> {
 
 /// A name without the prefixes that files put on newer functions and on variables.
 pub(crate) fn without_storage_prefix(mut name: &str) -> &str {
-    const PREFIXES: [&str; 4] = ["_xlfn.", "_xlws.", "_xlpm.", "_xlop."];
+    const PREFIXES: [&str; 5] = ["_xlnm.", "_xlfn.", "_xlws.", "_xlpm.", "_xlop."];
     while name.get(..6).is_some_and(|head| PREFIXES.iter().any(|p| p.eq_ignore_ascii_case(head))) {
         name = &name[6..];
     }
