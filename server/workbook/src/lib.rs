@@ -5,9 +5,13 @@
 
 mod address;
 mod cell;
+mod display;
+mod file;
 pub mod fixture;
 mod formula;
+mod labels;
 mod layout;
+mod library;
 mod metadata;
 mod value;
 mod workbook;
@@ -15,6 +19,8 @@ mod workbook;
 pub use address::{AddressError, same_name};
 pub use cell::{Area, Cell, SheetId};
 pub use crossfoot_formula::ErrorKind;
+pub use display::{FormatKind, NumberFormat, format_value};
+pub use file::{FileFormat, OpenError, ReadError, WriteError, open, read, write_copy};
 pub use formula::{Formula, FormulaId, Mode, ShapeId};
 pub use layout::{Layout, PAGE_ROWS, Run};
 pub use metadata::{

@@ -2,6 +2,9 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use crossfoot_formula::Position;
+use rustc_hash::FxHashSet;
+
 use crate::{Area, SheetId};
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -12,9 +15,11 @@ pub struct Sheet {
     pub hidden_rows: BTreeSet<u32>,
     /// Those of `hidden_rows` that a filter hides.
     pub filtered_rows: BTreeSet<u32>,
-    /// Widths in characters, where they are not the default.
+    /// Widths in characters, where they are not the default; 0 for a hidden column.
     pub column_widths: BTreeMap<u32, f64>,
     pub merges: Vec<Area>,
+    /// The filled cells that are set in bold.
+    pub bold: FxHashSet<Position>,
 }
 
 #[derive(Clone, Debug, PartialEq)]

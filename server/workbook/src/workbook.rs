@@ -1,10 +1,11 @@
 //! The cells of a workbook.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use rustc_hash::FxHashMap;
 
 use crate::formula::Formulas;
+use crate::labels::NamedAreas;
 use crate::{
     Area, Cell, DefinedName, Formula, FormulaId, Layout, Mode, Settings, ShapeId, Sheet, SheetId,
     Table, Validation, Value,
@@ -48,6 +49,8 @@ pub struct Workbook {
     formulas: Formulas,
     arrays: Vec<Area>,
     array_numbers: FxHashMap<Cell, u32>,
+    /// Found when the first label is asked for.
+    pub(crate) named_areas: OnceLock<NamedAreas>,
 }
 
 impl Workbook {

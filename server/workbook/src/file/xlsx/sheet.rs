@@ -1,0 +1,158 @@
+//! The cells of one sheet.
+
+use crossfoot_formula::ErrorKind;
+use rustc_hash::FxHashMap;
+
+use super::Shared;
+use super::features::{area, mark_inputs};
+use super::scan::{Item, Kind, Role, StoredCell, scan};
+use crate::file::xml::{self, Element};
+use crate::file::{ReadError, set_arrays};
+use crate::{Area, Cell, DateSystem, FormulaId, Mode, SheetId, Source, Value, Workbook};
+
+struct SheetReader<'a> {
+    book: &'a mut Workbook,
+    sheet: SheetId,
+    shared: &'a Shared,
+    groups: FxHashMap<u32, FormulaId>,
+    /// Copies met before the cell that stores their group's text.
+    early_copies: Vec<(Cell, u32, Value)>,
+    arrays: Vec<Area>,
+    data_tables: Vec<Area>,
+}
+
+/// Stores the sheet's cells, and returns its other elements.
+pub fn read(
+    book: &mut Workbook,
+    sheet: SheetId,
+    text: &str,
+    shared: &Shared,
+) -> Result<Vec<Element>, ReadError> {
+    let mut reader = SheetReader {
+        book,
+        sheet,
+        shared,
+        groups: FxHashMap::default(),
+        early_copies: Vec::new(),
+        arrays: Vec::new(),
+        data_tables: Vec::new(),
+    };
+    let (mut others, mut unreadable) = (Vec::new(), None);
+    scan(text, |item| match item {
+        Item::Cell(stored) => match reader.value(stored) {
+            Some(value) => reader.store(stored, value),
+            None => unreadable = unreadable.or(Some(Cell::at(sheet, stored.at))),
+        },
+        Item::Open { row: Some(row), tag, .. } => {
+            if xml::attributes(tag).any(|(name, value)| name == "hidden" && xml::is_true(&value)) {
+                reader.book.sheets[sheet as usize].hidden_rows.insert(row);
+            }
+        }
+        Item::Other(element) => others.push(element),
+        Item::Open { .. } | Item::Close { .. } => {}
+    })?;
+    if let Some(cell) = unreadable {
+        let address = reader.book.address(cell);
+        return Err(ReadError::damaged(format!("the value of {address} cannot be read")));
+    }
+    reader.finish()?;
+    Ok(others)
+}
+
+impl SheetReader<'_> {
+    fn value(&self, stored: &StoredCell) -> Option<Value> {
+        let Some(text) = stored.value.as_deref() else { return Some(Value::Blank) };
+        Some(match stored.kind {
+            Kind::Text => xml::decode_escapes(text).as_ref().into(),
+            _ if text.trim().is_empty() => Value::Blank,
+            Kind::Number => text.trim().parse::<f64>().map_or_else(|_| text.into(), Value::from),
+            Kind::SharedText => {
+                Value::Text(self.shared.strings.get(text.trim().parse::<usize>().ok()?)?.clone())
+            }
+            Kind::Bool => xml::is_true(&text.trim().to_ascii_lowercase()).into(),
+            Kind::Date => serial_of_iso_date(text.trim(), self.book.settings.dates)?.into(),
+            Kind::Error => {
+                let rich = stored.value_metadata.checked_sub(1);
+                let rich = rich.and_then(|index| *self.shared.rich_errors.get(index)?);
+                rich.or_else(|| ErrorKind::parse(text.trim())).unwrap_or(ErrorKind::Value).into()
+            }
+        })
+    }
+
+    fn store(&mut self, stored: &StoredCell, value: Value) {
+        let cell = Cell::at(self.sheet, stored.at);
+        if let Some(style) = self.shared.styles.get(stored.style) {
+            if let Some(code) = &style.number_format {
+                self.book.set_number_format(cell, code);
+            }
+            if style.bold && !value.is_blank() {
+                self.book.sheets[self.sheet as usize].bold.insert(stored.at);
+            }
+        }
+        let Some(formula) = &stored.formula else { return self.book.set_value(cell, value) };
+        let extent = || formula.extent.as_deref().and_then(|text| area(cell.sheet, text));
+        let text = xml::decode_escapes(&formula.text);
+        match formula.role {
+            Role::Plain => drop(self.book.set_formula(cell, &text, Mode::Scalar, value)),
+            Role::Shared(group) if text.is_empty() => match self.groups.get(&group) {
+                Some(&id) => self.book.set(cell, Source::Formula(id), value),
+                None => self.early_copies.push((cell, group, value)),
+            },
+            Role::Shared(group) => {
+                let id = self.book.set_formula(cell, &text, Mode::Scalar, value);
+                if formula.extent.is_some() || !self.groups.contains_key(&group) {
+                    self.groups.insert(group, id);
+                }
+            }
+            Role::Array => {
+                let mode = if stored.has_metadata { Mode::Dynamic } else { Mode::Array };
+                self.book.set_formula(cell, &text, mode, value);
+                self.arrays.extend(extent().filter(|area| area.first() == cell));
+            }
+            Role::DataTable => {
+                self.book.set_value(cell, value);
+                self.data_tables.push(extent().unwrap_or(cell.into()));
+            }
+        }
+    }
+
+    fn finish(self) -> Result<(), ReadError> {
+        for (cell, group, value) in self.early_copies {
+            match self.groups.get(&group) {
+                Some(&id) => self.book.set(cell, Source::Formula(id), value),
+                // An empty formula does not parse, so the cell keeps its value and is reported.
+                None => drop(self.book.set_formula(cell, "", Mode::Scalar, value)),
+            }
+        }
+        self.data_tables.iter().for_each(|&area| mark_inputs(self.book, area, Source::DataTable));
+        set_arrays(self.book, &self.arrays)
+    }
+}
+
+/// Reads `2024-02-29`, `2024-02-29T18:00:00Z` or `18:00:00`, as the strict dialect stores them.
+fn serial_of_iso_date(text: &str, dates: DateSystem) -> Option<f64> {
+    let alone = if text.contains(':') { ("", text) } else { (text, "") };
+    let (date, time) = text.split_once('T').unwrap_or(alone);
+    let mut days = 0.0;
+    for (part, per_day) in
+        time.trim_end_matches('Z').split_terminator(':').zip([24., 1440., 86400.])
+    {
+        days += part.parse::<f64>().ok()? / per_day;
+    }
+    if date.is_empty() {
+        return Some(days);
+    }
+    let parts: Option<Vec<u16>> = date.split('-').map(|part| part.parse().ok()).collect();
+    let [year, month, day] = <[u16; 3]>::try_from(parts?).ok()?.map(i64::from);
+    // Years that begin in March have their leap day last.
+    let (year, month) = if month > 2 { (year, month - 3) } else { (year - 1, month + 9) };
+    let serial =
+        365 * year + year / 4 - year / 100 + year / 400 + (153 * month + 2) / 5 + day - 693_900;
+    let serial = match dates {
+        DateSystem::From1904 => serial - 1462,
+        // Excel counts a 29 February 1900.
+        DateSystem::From1900 if (1..=60).contains(&serial) => serial - 1,
+        DateSystem::From1900 => serial,
+    };
+    Some(serial as f64 + days)
+}

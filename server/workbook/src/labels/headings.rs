@@ -1,0 +1,219 @@
+//! Finds a cell's column and row headings by looking at a bounded number of cells around it.
+
+use super::tidy;
+use crate::{Cell, Value, Workbook};
+
+/// How far up to look before trying the top of the column instead.
+const ROWS_SEARCHED: u32 = 150;
+const COLUMNS_SEARCHED: u32 = 80;
+/// How many cells to each side tell whether a row holds headings or data.
+const ROW_SAMPLE: u32 = 5;
+
+pub struct Headings {
+    pub column: Option<String>,
+    pub row: Option<String>,
+}
+
+impl Headings {
+    pub fn of(book: &Workbook, cell: Cell) -> Self {
+        let sheet = Surroundings(book);
+        let table = book.tables.iter().find(|table| table.area.contains(cell));
+        let in_table = table.and_then(|table| {
+            let name = table.columns.get((cell.col - table.area.left) as usize)?;
+            Some((Cell { row: table.area.top, ..cell }, tidy(name)))
+        });
+        let above = || sheet.heading_above(cell).map(|at| (at, sheet.heading_text(at)));
+        let (heading, column) = in_table.or_else(above).unzip();
+        let leftmost = table.map_or(cell.col.saturating_sub(COLUMNS_SEARCHED), |t| t.area.left);
+        let row = sheet.row_heading(cell, heading.map(|at| at.row), leftmost);
+        Self { column: column.filter(|text| !text.is_empty()), row }
+    }
+
+    /// The column says what a cell is, unless it stands for a period or is as vague as "Value".
+    pub fn what_and_which(self) -> (Option<String>, Option<String>) {
+        match (self.column, self.row) {
+            (Some(column), Some(row)) if is_one_of(&column, &["value", "values", "input"]) => {
+                (Some(row), None)
+            }
+            (Some(column), Some(row)) if names_a_period(&column) => (Some(row), Some(column)),
+            (None, row) => (row, None),
+            both => both,
+        }
+    }
+}
+
+fn is_one_of(text: &str, words: &[&str]) -> bool {
+    words.iter().any(|word| word.eq_ignore_ascii_case(text))
+}
+
+fn names_a_period(heading: &str) -> bool {
+    const MONTHS: &str =
+        "january february march april may june july august september october november december";
+    const UNITS: [&str; 14] = [
+        "q", "fy", "h", "a", "e", "f", "year", "yr", "month", "week", "quarter", "qtr", "period",
+        "day",
+    ];
+    let lower = heading.to_lowercase();
+    let numbered = lower.contains(|c: char| c.is_ascii_digit());
+    let month = |word: &str| word.len() >= 3 && MONTHS.split(' ').any(|m| m.starts_with(word));
+    let mut words = lower.split(|c: char| !c.is_alphabetic()).filter(|word| !word.is_empty());
+    words.all(|word| month(word) || (numbered && UNITS.contains(&word)))
+}
+
+#[derive(Clone, Copy)]
+struct Surroundings<'a>(&'a Workbook);
+
+impl<'a> Surroundings<'a> {
+    /// Text with a letter or a digit in it.
+    fn text(self, cell: Cell) -> Option<&'a str> {
+        let text = self.0.value(cell).as_text()?.trim();
+        let filler = is_one_of(text, &["n/a", "na", "n.a.", "tbd"]);
+        (!filler && text.contains(char::is_alphanumeric)).then_some(text)
+    }
+
+    fn is_filled(self, cell: Option<Cell>) -> bool {
+        cell.is_some_and(|cell| !self.0.is_input(cell) || !self.0.value(cell).is_blank())
+    }
+
+    fn is_text(self, cell: Option<Cell>) -> bool {
+        cell.is_some_and(|cell| self.text(cell).is_some())
+    }
+
+    fn is_bold(self, cell: Cell) -> bool {
+        self.0.sheets.get(cell.sheet as usize).is_some_and(|s| s.bold.contains(&cell.position()))
+    }
+
+    /// A year or a date.
+    fn period(self, cell: Option<Cell>) -> Option<f64> {
+        let number = self.0.value(cell?).as_number().filter(|&number| number >= 1900.0)?;
+        let code = self.0.number_format(cell?);
+        let year = number <= 2100.0 && number.fract() == 0.0 && !code.contains([',', '.']);
+        (year || (code != "General" && self.0.format_of(cell?).is_date())).then_some(number)
+    }
+
+    /// One of a row of years or dates, and not of a column of them.
+    fn is_period_heading(self, cell: Cell) -> bool {
+        let Some(own) = self.period(Some(cell)) else { return false };
+        let step = |cols| self.period(cell.moved(0, cols)).is_some_and(|other| other != own);
+        let alone = |rows| self.period(cell.moved(rows, 0)).is_none();
+        [-1, 1, -2, 2].into_iter().any(step) && alone(-1) && alone(1)
+    }
+
+    fn is_data(self, cell: Cell) -> bool {
+        match self.0.value(cell) {
+            Value::Text(_) => false,
+            Value::Blank => !self.0.is_input(cell),
+            _ => !self.is_period_heading(cell),
+        }
+    }
+
+    fn row_has_data(self, cell: Cell) -> bool {
+        let cols = cell.col.saturating_sub(ROW_SAMPLE)..=cell.col + ROW_SAMPLE;
+        cols.map(|col| Cell { col, ..cell }).any(|cell| self.is_data(cell))
+    }
+
+    /// Whether the text in `cell` heads its column, rather than being an entry of it.
+    fn is_text_heading(self, cell: Cell) -> bool {
+        let (above, Some(below)) = (cell.moved(-1, 0), cell.moved(1, 0)) else { return false };
+        let shape = self.0.shape(cell);
+        let copy = |other: Cell| shape.is_some() && self.0.shape(other) == shape;
+        if self.text(cell).is_none() || copy(below) || above.is_some_and(copy) {
+            return false;
+        }
+        if self.is_bold(cell) && self.is_filled(Some(below)) && !self.is_bold(below) {
+            return true;
+        }
+        let starts_column = !self.is_filled(above);
+        if self.row_has_data(cell) {
+            // Settings often stand beside a list's headings; the cell on the left tells.
+            let beside_data = cell.moved(0, -1).is_some_and(|left| self.is_data(left));
+            return starts_column && self.is_data(below) && !beside_data;
+        }
+        starts_column || self.is_data(below) || self.row_has_data(below) || {
+            !self.is_text(Some(below)) && !self.is_text(above.and_then(|cell| cell.moved(-1, 0)))
+        }
+    }
+
+    fn heading_above(self, cell: Cell) -> Option<Cell> {
+        let has_neighbour = |cell: Cell, test: &dyn Fn(Cell) -> bool| {
+            [-1, 1, -2, 2].into_iter().filter_map(|cols| cell.moved(0, cols)).any(test)
+        };
+        let in_grid = has_neighbour(cell, &|other| self.is_data(other));
+        let nearest = cell.row.saturating_sub(ROWS_SEARCHED);
+        let rows = (nearest..cell.row).rev().chain((0..nearest.min(ROWS_SEARCHED)).rev());
+        let (mut gap, mut widest_gap) = (0, 0);
+        for above in rows.map(|row| Cell { row, ..cell }) {
+            gap = if self.is_filled(Some(above)) { 0 } else { gap + 1 };
+            widest_gap = widest_gap.max(gap);
+            if gap > 0 || !(self.is_text_heading(above) || self.is_period_heading(above)) {
+                continue;
+            }
+            // Across a gap, only a row of headings speaks for a row of figures; a title does not.
+            let in_row =
+                has_neighbour(above, &|c| self.is_text(Some(c)) || self.is_period_heading(c));
+            let labelled_on_the_left = self.is_text(cell.moved(0, -1));
+            if widest_gap == 0 || (in_row && (in_grid || widest_gap == 1 || !labelled_on_the_left))
+            {
+                return Some(above);
+            }
+            if !in_grid {
+                return None;
+            }
+        }
+        None
+    }
+
+    /// The heading, with the short lines stacked above it.
+    fn heading_text(self, heading: Cell) -> String {
+        let Some(own) = self.text(heading) else {
+            return self.0.display(heading, self.0.value(heading));
+        };
+        let merges = &self.0.sheets[heading.sheet as usize].merges;
+        let mut text = own.to_owned();
+        for above in (1..=2).map_while(|rows| heading.moved(-rows, 0)) {
+            let fits = |line: &&str| line.len() <= 16 && line.len() + text.len() <= 30;
+            let Some(line) = self.text(above).filter(fits) else { break };
+            let title =
+                heading.col == 0 || merges.iter().any(|m| m.first() == above && m.cols() > 1);
+            if title || line.ends_with(':') || self.row_has_data(above) || names_a_period(own) {
+                break;
+            }
+            text = format!("{line} {text}");
+        }
+        tidy(&text)
+    }
+
+    /// Under column headings, the first entry of the row; in a form, the nearest text.
+    fn row_heading(self, cell: Cell, heading_row: Option<u32>, leftmost: u32) -> Option<String> {
+        let (mut text, mut first) = (None, None);
+        for left in (leftmost..cell.col).rev().map(|col| Cell { col, ..cell }) {
+            let headed = heading_row.is_some_and(|row| self.is_filled(Some(Cell { row, ..left })));
+            if let Some(found) = self.text(left) {
+                // A unit or a code gives way to what stands before it, but not the reverse.
+                let brief = |text: &str| text.chars().filter(|c| c.is_alphabetic()).count() < 2;
+                if text.is_none() || !brief(found) {
+                    text = Some(found);
+                }
+                if found.ends_with(':') || (heading_row.is_none() && !brief(found)) {
+                    break;
+                }
+            } else if self.is_filled(Some(left)) {
+                first = Some(left);
+            } else if !headed && text.is_some_and(|text: &str| text.chars().count() > 4) {
+                break;
+            }
+        }
+        text.map(tidy).or_else(|| self.key(first?, heading_row?))
+    }
+
+    /// A date, or a whole number with its heading: "Order 1042".
+    fn key(self, cell: Cell, heading_row: u32) -> Option<String> {
+        let number = self.0.value(cell).as_number()?;
+        let shown = self.0.display(cell, self.0.value(cell));
+        if self.period(Some(cell)).is_some() {
+            return Some(shown);
+        }
+        let heading = self.text(Cell { row: heading_row, ..cell })?;
+        (number.fract() == 0.0 && heading.len() <= 20).then(|| format!("{} {shown}", tidy(heading)))
+    }
+}

@@ -1,0 +1,156 @@
+//! What a person would call a cell: "Net pay, Jones".
+
+mod headings;
+
+use rustc_hash::FxHashMap;
+
+use crate::{Area, Cell, Workbook};
+use headings::Headings;
+
+const MAX_CHARACTERS: usize = 48;
+
+/// The ranges that have a name of their own.
+pub(crate) type NamedAreas = FxHashMap<Area, String>;
+
+impl Workbook {
+    /// The cell's name, or else its headings: what it is, then which one.
+    pub fn label(&self, cell: Cell) -> Option<String> {
+        if let Some(name) = self.name_of(cell.into()) {
+            return Some(name);
+        }
+        let (what, which) = Headings::of(self, cell).what_and_which();
+        Some(match (what?, which) {
+            (what, Some(which)) if what != which => format!("{what}, {which}"),
+            (what, _) => what,
+        })
+    }
+
+    /// What the cell is, without which one: "Net pay". Copies of a formula share it.
+    pub fn short_label(&self, cell: Cell) -> Option<String> {
+        self.name_of(cell.into()).or_else(|| Headings::of(self, cell).what_and_which().0)
+    }
+
+    /// The range's name, or the heading that its cells have in common.
+    pub fn area_label(&self, area: Area) -> Option<String> {
+        if area.is_cell() {
+            return self.label(area.first());
+        }
+        self.name_of(area).or_else(|| match (area.rows(), area.cols()) {
+            // A range may begin with its own heading.
+            (_, 1) => Headings::of(self, area.cell(1, 0)).column,
+            (1, _) => Headings::of(self, area.cell(0, 1)).row,
+            _ => None,
+        })
+    }
+
+    /// "Net pay, Jones (F12)", or the address alone. It has a sheet if the workbook has several.
+    pub fn describe(&self, area: impl Into<Area>) -> String {
+        let area = area.into();
+        let address = self.short_address(area);
+        self.area_label(area).map_or(address.clone(), |label| format!("{label} ({address})"))
+    }
+
+    /// [`Workbook::address`], without the sheet if there is only one.
+    pub fn short_address(&self, area: impl Into<Area>) -> String {
+        let area = area.into();
+        if self.sheets.len() == 1 { area.reference().to_string() } else { self.address(area) }
+    }
+
+    fn name_of(&self, area: Area) -> Option<String> {
+        let named = self.named_areas.get_or_init(|| {
+            let chosen = self.names.iter().rev().filter(|name| is_descriptive(&name.name));
+            let names =
+                chosen.filter_map(|n| Some((self.area_of_name(n)?, n.name.replace('_', " "))));
+            self.tables.iter().map(|table| (table.area, table.name.clone())).chain(names).collect()
+        });
+        named.get(&area).map(|name| tidy(name))
+    }
+}
+
+/// Not one of the names that Excel and its add-ins make up.
+fn is_descriptive(name: &str) -> bool {
+    const MADE_UP: [&str; 7] = ["_", "\\", "Print_", "solver_", "Z_", "wrn.", "OLE_LINK"];
+    name.chars().count() > 1 && !MADE_UP.iter().any(|start| name.starts_with(start))
+}
+
+/// One line of limited length, without the colon or the dots that lead to a value.
+fn tidy(text: &str) -> String {
+    let words: Vec<_> = text
+        .split(|c: char| c.is_whitespace() || c.is_control())
+        .filter(|word| !word.is_empty())
+        .collect();
+    let line = words.join(" ");
+    let line = line.trim_end_matches([':', '：', '=', '>', '-', '…', '*', ' ']);
+    let line = if line.ends_with("..") { line.trim_end_matches(['.', ' ']) } else { line };
+    let Some((cut, _)) = line.char_indices().nth(MAX_CHARACTERS) else { return line.to_owned() };
+    let cut = line[..cut].rfind(' ').filter(|&space| space > cut / 2).unwrap_or(cut);
+    format!("{}…", line[..cut].trim_end_matches([',', ';', ' ']))
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::fixture;
+
+    #[track_caller]
+    fn check(text: &str, expected: &[(&str, &str)]) {
+        let book = fixture::workbook(text).unwrap();
+        for (address, label) in expected {
+            let found = book.area_label(book.parse_area(address).unwrap());
+            assert_eq!(found.unwrap_or_default(), *label, "{address}");
+        }
+    }
+
+    #[test]
+    fn a_list_has_headings_above_and_a_key_on_the_left() {
+        check(
+            "A1: Stock at year end
+             A3:E3: Product | Aisle | Units | Unit | Worth
+             D2: Cost per
+             A4:D6: Bolts | North | 4 | 2 | Nuts | South | n/a | 3 | Pins | South | 6 | 1
+             E4:E6: =C4*D4",
+            &[
+                ("E6", "Worth, Pins"),
+                ("B6", "Aisle, Pins"),
+                ("C6", "Units, Pins"),
+                ("D5", "Cost per Unit, Nuts"),
+                ("E4:E6", "Worth"),
+            ],
+        );
+    }
+
+    #[test]
+    fn a_long_list_with_numbers_for_keys() {
+        check("A1:B1: Order | Units\nA2:B9000: 1042 | 7", &[("B9000", "Units, Order 1042")]);
+    }
+
+    #[test]
+    fn periods_say_which_and_the_row_says_what() {
+        check(
+            "C1:E1: 2024 | 2025 | 2026
+             A2:E2: Revenue | EUR | 5 | 6 | 7
+             A7:E7: Tax | EUR | 1 | 2 | 3
+             C9:D9: Jan | Feb
+             A10:D10: Rent | | 1 | 2",
+            &[("D2", "Revenue, 2025"), ("E7", "Tax, 2026"), ("D10", "Rent, Feb"), ("C7:E7", "Tax")],
+        );
+    }
+
+    #[test]
+    fn a_form_has_its_labels_on_the_left() {
+        check(
+            "B1: Loan calculator\nA4:D4: Rate: | 0.05 | Term | 10\nA5:B5: Amount.... | 900\nF9: 1",
+            &[("B4", "Rate"), ("D4", "Term"), ("B5", "Amount"), ("F9", "")],
+        );
+    }
+
+    #[test]
+    fn names_and_tables_come_first() {
+        check(
+            "A1:B3: Item | 2024 plan | x | y | z | w
+             table Plan: A1:B3
+             D1:E1: Rate | 0.2
+             name Tax_rate: =Sheet1!$E$1",
+            &[("E1", "Tax rate"), ("B3", "2024 plan, z"), ("A1:B3", "Plan")],
+        );
+    }
+}

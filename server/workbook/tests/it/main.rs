@@ -1,0 +1,5 @@
+#![cfg(test)]
+
+mod package;
+mod reading;
+mod writing;

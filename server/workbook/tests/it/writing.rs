@@ -1,0 +1,113 @@
+use crossfoot_workbook::{Content, Mode, Value, Workbook, WriteError, fixture, read, write_copy};
+use rust_xlsxwriter as writer;
+
+use crate::package::{part, unzip, with_rows, xlsx};
+
+/// Types each entry, saves 1 for each new formula, and checks that the copy reads back the same.
+fn edit(original: &[u8], entries: &[(&str, &str)]) -> (Vec<u8>, Workbook) {
+    let mut book = read(original).unwrap();
+    for (address, typed) in entries {
+        let cell = book.parse_cell(address).unwrap();
+        if typed.starts_with('=') {
+            book.set_formula(cell, typed, book.mode_for(cell), 1.0.into());
+        } else {
+            book.enter(cell, &Content::Value(fixture::value(typed)));
+        }
+    }
+    let copy = write_copy(original, &book).unwrap();
+    let reread = read(&copy).unwrap();
+    for cell in book.cells().chain(reread.cells()) {
+        assert_eq!(
+            (reread.content(cell), reread.value(cell)),
+            (book.content(cell), book.value(cell))
+        );
+    }
+    (copy, reread)
+}
+
+#[test]
+fn only_the_changed_cell_of_the_changed_sheet_differs() {
+    let mut file = writer::Workbook::new();
+    let sheet = file.add_worksheet();
+    let money = writer::Format::new().set_num_format("0.00");
+    sheet.write_column(0, 0, [1, 2, 3]).unwrap();
+    sheet.write_formula_with_format(3, 0, "=SUM(A1:A2)", &money).unwrap();
+    let mut chart = writer::Chart::new(writer::ChartType::Line);
+    chart.add_series().set_values("Sheet1!$A$1:$A$3");
+    sheet.insert_chart(0, 2, &chart).unwrap();
+    file.add_worksheet().write(0, 0, "untouched").unwrap();
+    file.define_name("Total", "=Sheet1!$A$4").unwrap();
+    let original = file.save_to_buffer().unwrap();
+
+    let (copy, _) = edit(&original, &[("Total", "=SUM(A1:A3)")]);
+    let changed = "xl/worksheets/sheet1.xml";
+    let others = |bytes| unzip(bytes).into_iter().filter(|p| p.0 != changed).collect::<Vec<_>>();
+    assert_eq!(others(&copy), others(&original));
+    let before = part(&original, changed).unwrap();
+    assert_eq!(part(&copy, changed).unwrap(), before.replace("A2)</f><v>0", "A3)</f><v>1"));
+}
+
+#[test]
+fn copies_outlive_the_cell_that_stored_their_formula() {
+    let original = with_rows(
+        r#"<row><c r="B1"><f t="shared" si="0" ref="B1:B3">_xlfn.IFNA(A1,0)</f><v>0</v></c></row>
+           <row><c r="B2"><f t="shared" si="0"/><v>0</v></c></row>
+           <row><c r="B3"><f t="shared" si="0"/><v>0</v></c></row>"#,
+    );
+    let (copy, _) = edit(&original, &[("B1", "7")]);
+    assert!(part(&copy, "xl/worksheet.xml").unwrap().contains("<f>_xlfn.IFNA(A3,0)</f>"));
+    edit(&original, &[("B2", "=A2*2")]);
+}
+
+#[test]
+fn cells_are_added_anywhere_and_text_stays_text() {
+    let original =
+        with_rows(r#"<row r="2"><c r="B2"><v>1</v></c><c r="E2"><v>1</v></c></row><row r="4"/>"#);
+    let entries = [
+        ("A1", "\"=1+1\""),
+        ("A2", "\" <a>&\r\u{1}_x0041_\""),
+        ("B2", ""),
+        ("C2", "TRUE"),
+        ("F2", "#N/A"),
+        ("A3", "1e300"),
+        ("A4", "\"007\""),
+        ("A9", "=A3<1"),
+    ];
+    edit(&original, &entries);
+    edit(&xlsx("", r#"<x:w xmlns:x="urn:x"><x:sheetData/></x:w>"#, &[]), &entries);
+}
+
+#[test]
+fn a_typed_formula_is_plain_unless_it_works_on_arrays() {
+    let (_, book) = edit(&with_rows(""), &[("B1", "=SUM(A1:A3)*2"), ("B2", "=SUM(A1:A3*2)")]);
+    let mode = |address| book.formula(book.parse_cell(address).unwrap()).unwrap().mode;
+    assert_eq!((mode("B1"), mode("B2")), (Mode::Scalar, Mode::Array));
+    let spill =
+        r#"<row><c cm="1"><f t="array" ref="A1:B1">D1:E1</f><v>0</v></c><c><v>0</v></c></row>"#;
+    let (copy, _) = edit(&with_rows(spill), &[("A1", "=D2:E2")]);
+    assert!(
+        part(&copy, "xl/worksheet.xml").unwrap().contains(r#"cm="1"><f t="array" ref="A1:B1">D2"#)
+    );
+}
+
+#[test]
+fn the_calculation_chain_goes_and_a_missing_result_asks_for_recalculation() {
+    let sheet = "<worksheet><sheetData><row><c><f>1</f><v>1</v></c></row></sheetData></worksheet>";
+    let original = xlsx(r#"<calcPr calcId="1"/>"#, sheet, &[("calcChain", "<calcChain/>")]);
+    let mut book = read(&original).unwrap();
+    book.set_formula(book.parse_cell("A1").unwrap(), "=MACRO()", Mode::Scalar, Value::Blank);
+    let copy = write_copy(&original, &book).unwrap();
+    assert_eq!(part(&copy, "xl/calcChain.xml"), None);
+    assert!(!part(&copy, "xl/_rels/workbook.xml.rels").unwrap().contains("calcChain"));
+    assert!(part(&copy, "xl/workbook.xml").unwrap().contains("fullCalcOnLoad=\"1\""));
+}
+
+#[test]
+fn a_tables_heading_is_left_to_excel() {
+    let mut file = writer::Workbook::new();
+    file.add_worksheet().add_table(0, 0, 2, 0, &writer::Table::new()).unwrap();
+    let original = file.save_to_buffer().unwrap();
+    let mut book = read(&original).unwrap();
+    book.set_value(book.parse_cell("A1").unwrap(), "Units".into());
+    assert_eq!(write_copy(&original, &book), Err(WriteError::TableHeading("Sheet1!A1".into())));
+}
