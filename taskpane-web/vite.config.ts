@@ -10,7 +10,8 @@ export default defineConfig({
     assetsInlineLimit: 0,
     rolldownOptions: {
       input: ["index.html", "excel.html"],
-      checks: { pluginTimings: false },
+      // Fluent UI marks its files with "use client", which matters only when rendering on a server.
+      checks: { moduleLevelDirective: false, pluginTimings: false },
     },
   },
 });

@@ -1,0 +1,179 @@
+import type { Area } from "../cells/address";
+import { answer, bytesOf, type Http, type Service } from "./service";
+import type {
+  AcceptedChange,
+  At,
+  Input,
+  InputRange,
+  JobRequest,
+  MarkRequest,
+  PostedEdit,
+  PostedWorkbook,
+  Session,
+  Update,
+} from "./types";
+
+/** A change to a session, waiting to be told which revision it builds on. */
+export type Request = (revision: number) => Promise<Update>;
+
+const SESSION = "/api/v1/sessions/{id}";
+
+/** The routes of one session. */
+export class SessionApi {
+  private readonly http: Http;
+
+  constructor(
+    private readonly service: Service,
+    private readonly id: string,
+  ) {
+    this.http = service.http;
+  }
+
+  session(): Promise<Session> {
+    return this.service.session(this.id);
+  }
+
+  cell({ sheet, row, column }: At) {
+    return answer(this.http.GET(`${SESSION}/cell`, this.with({ sheet, row, column })));
+  }
+
+  explanation({ sheet, row, column }: At) {
+    return answer(this.http.GET(`${SESSION}/explanation`, this.with({ sheet, row, column })));
+  }
+
+  grid(area: Area) {
+    return answer(this.http.GET(`${SESSION}/grid`, this.with(area)));
+  }
+
+  cases(offset: number, limit: number) {
+    return answer(this.http.GET(`${SESSION}/cases`, this.with({ offset, limit })));
+  }
+
+  opaque(offset: number, limit: number) {
+    return answer(this.http.GET(`${SESSION}/opaque`, this.with({ offset, limit })));
+  }
+
+  suspects(offset: number, limit: number) {
+    return answer(this.http.GET(`${SESSION}/suspects`, this.with({ offset, limit })));
+  }
+
+  tests(offset: number, limit: number) {
+    return answer(this.http.GET(`${SESSION}/tests`, this.with({ offset, limit })));
+  }
+
+  readings(cell: At, text: string) {
+    return answer(this.http.POST(`${SESSION}/readings`, { ...this.path, body: { cell, text } }));
+  }
+
+  download(what: "file" | "report" | "tests-file") {
+    return answer(this.http.GET(`${SESSION}/${what}`, { ...this.path, parseAs: "blob" }));
+  }
+
+  startJob(body: JobRequest) {
+    return answer(this.http.POST(`${SESSION}/jobs`, { ...this.path, body }));
+  }
+
+  /** Answers once the job has something newer than version `after`. */
+  job(job: string, after: number) {
+    const params = { path: { id: this.id, job }, query: { after } };
+    return answer(this.http.GET(`${SESSION}/jobs/{job}`, { params }));
+  }
+
+  cancelJob(job: string) {
+    const params = { path: { id: this.id, job } };
+    return answer(this.http.DELETE(`${SESSION}/jobs/{job}`, { params }));
+  }
+
+  mark(body: MarkRequest): Request {
+    return (revision) => answer(this.http.POST(`${SESSION}/marks`, this.change(revision, body)));
+  }
+
+  enter(cell: At, text: string): Request {
+    return (revision) =>
+      answer(this.http.POST(`${SESSION}/entries`, this.change(revision, { cell, text })));
+  }
+
+  edit(edits: PostedEdit[]): Request {
+    return (revision) =>
+      answer(this.http.POST(`${SESSION}/edits`, this.change(revision, { edits })));
+  }
+
+  replace(body: PostedWorkbook): Request {
+    return (revision) => answer(this.http.PUT(`${SESSION}/workbook`, this.change(revision, body)));
+  }
+
+  accept(changes: AcceptedChange[]): Request {
+    return (revision) =>
+      answer(this.http.POST(`${SESSION}/fixes/accept`, this.change(revision, { changes })));
+  }
+
+  reject(key: string): Request {
+    return (revision) =>
+      answer(this.http.POST(`${SESSION}/fixes/reject`, this.change(revision, { key })));
+  }
+
+  waive(cell: At, key: string, reason: string | null): Request {
+    return (revision) =>
+      answer(this.http.POST(`${SESSION}/waivers`, this.change(revision, { cell, key, reason })));
+  }
+
+  limit(area: Area, range: InputRange): Request {
+    return (revision) =>
+      answer(this.http.POST(`${SESSION}/ranges`, this.change(revision, { area, range })));
+  }
+
+  startTrial(inputs: Input[]): Request {
+    return (revision) =>
+      answer(this.http.POST(`${SESSION}/trial`, this.change(revision, { inputs })));
+  }
+
+  keepTrial(): Request {
+    return (revision) => answer(this.http.DELETE(`${SESSION}/trial`, this.with({ revision })));
+  }
+
+  restoreTrial(): Request {
+    return (revision) =>
+      answer(this.http.POST(`${SESSION}/trial/restore`, this.with({ revision })));
+  }
+
+  undo(): Request {
+    return (revision) => answer(this.http.POST(`${SESSION}/undo`, this.with({ revision })));
+  }
+
+  refresh(): Request {
+    return (revision) => answer(this.http.POST(`${SESSION}/refresh`, this.with({ revision })));
+  }
+
+  importTests(file: Blob): Request {
+    return (revision) =>
+      answer(
+        this.http.POST(`${SESSION}/tests-file`, { ...this.with({ revision }), ...bytesOf(file) }),
+      );
+  }
+
+  changeTest(test: number, body: { name?: string; cell?: At }): Request {
+    return (revision) => {
+      const params = { path: { id: this.id, test }, query: { revision } };
+      return answer(this.http.PATCH(`${SESSION}/tests/{test}`, { params, body }));
+    };
+  }
+
+  deleteTest(test: number): Request {
+    return (revision) => {
+      const params = { path: { id: this.id, test }, query: { revision } };
+      return answer(this.http.DELETE(`${SESSION}/tests/{test}`, { params }));
+    };
+  }
+
+  private get path() {
+    return { params: { path: { id: this.id } } };
+  }
+
+  private with<Query>(query: Query) {
+    return { params: { path: { id: this.id }, query } };
+  }
+
+  private change<Body>(revision: number, body: Body) {
+    return { ...this.with({ revision }), body };
+  }
+}

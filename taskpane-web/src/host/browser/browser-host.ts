@@ -1,0 +1,49 @@
+import { createStore } from "zustand";
+import { corner, type Area } from "../../cells/address";
+import type { Host, HostListener, Paint, Selection } from "../host";
+
+export interface GridState {
+  selection: Selection;
+  paint: Paint[];
+}
+
+/**
+ * The grid beside the pane. Its workbook lives in the service, which applies every change itself,
+ * so there is nothing to report and nothing to write.
+ */
+export class BrowserHost implements Host {
+  readonly store;
+
+  constructor(start: Area) {
+    this.store = createStore<GridState>(() => ({ selection: selectionOf(start), paint: [] }));
+  }
+
+  watch(listener: HostListener): void {
+    listener.selected(this.store.getState().selection);
+    this.store.subscribe((now, before) => {
+      if (now.selection !== before.selection) listener.selected(now.selection);
+    });
+  }
+
+  report(): Promise<void> {
+    return Promise.resolve();
+  }
+
+  select(area: Area): Promise<void> {
+    this.store.setState({ selection: selectionOf(area) });
+    return Promise.resolve();
+  }
+
+  shade(paint: Paint[]): Promise<string[]> {
+    this.store.setState({ paint });
+    return Promise.resolve([]);
+  }
+
+  write(): Promise<void> {
+    return Promise.reject(new Error("This workbook belongs to Excel. Open it there to change it."));
+  }
+}
+
+function selectionOf(area: Area): Selection {
+  return { areas: [area], active: { sheet: area.sheet, ...corner(area) } };
+}

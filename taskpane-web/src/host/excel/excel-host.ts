@@ -1,0 +1,215 @@
+import type { OpenRequest, Write } from "../../api/types";
+import { areaName, corner, height, parseAreas, size, width, type Area } from "../../cells/address";
+import type { Edit, Host, HostListener, Paint } from "../host";
+import { areaOf, errorCode, patientRun, rangeOf, supports } from "./batch";
+import { readOutline, type Outline } from "./outline";
+import { CELL_BUDGET, isBlank, readBlocks, readWorkbook, type Progress } from "./reading";
+import { Shading } from "./shading";
+import { writeCells } from "./writing";
+
+const SESSION_SETTING = "crossfoot.session";
+const SETTLE_MS = 200;
+
+/** Where events say that the workbook changed. They are hints: the cells are always read again. */
+interface Hints {
+  edited: { sheetId: string; address: string }[];
+  everything: boolean;
+}
+
+/** The workbook that is open in Excel, through Office.js. */
+export class ExcelHost implements Host {
+  readonly shadingWarning = supports("1.20")
+    ? "Shading adds conditional formats to this workbook, and each repaint is a step in Excel's Undo. Turning it off removes them."
+    : "Shading adds conditional formats to this workbook, and in this version of Excel each repaint may clear Undo. Turning it off removes them.";
+
+  private listener?: HostListener;
+  private readonly run = patientRun((waiting) => this.listener?.waiting(waiting));
+  private readonly shading = new Shading(this.run);
+  private hints: Hints = { edited: [], everything: false };
+  private outline?: Outline;
+  private listening = false;
+  private settling?: ReturnType<typeof setTimeout>;
+  private selections = 0;
+
+  /** Reads the whole workbook for `post`, and remembers in it which session that opened. */
+  async open<S extends { id: string }>(
+    post: (request: OpenRequest) => Promise<S>,
+    progress?: Progress,
+  ): Promise<S> {
+    if (!supports("1.14")) {
+      throw new Error("Crossfoot needs Excel 2021, Microsoft 365 or Excel on the web.");
+    }
+    // Listening starts first, so that an edit during the read is not lost.
+    if (!this.listening) await this.listen();
+    const identity = await this.identify();
+    this.outline = await readOutline(this.run);
+    const workbook = await readWorkbook(this.run, this.outline, progress);
+    const session = await post({ ...identity, workbook });
+    if (session.id !== identity.session) await this.remember(session.id);
+    return session;
+  }
+
+  watch(listener: HostListener): void {
+    this.listener = listener;
+    void this.readSelection();
+    if (this.hints.everything || this.hints.edited.length > 0) listener.edited();
+  }
+
+  async report(also: Area[] | "everything", post: (edit: Edit) => Promise<void>): Promise<void> {
+    const { edited, everything } = this.hints;
+    this.hints = { edited: [], everything: false };
+    try {
+      const outline = await readOutline(this.run);
+      const restructured = everything || JSON.stringify(outline) !== JSON.stringify(this.outline);
+      const cells =
+        restructured || also === "everything"
+          ? undefined
+          : await this.readEdits(editedAreas(edited, outline), also);
+      if (!cells) {
+        this.shading.forget();
+        await post({ workbook: await readWorkbook(this.run, outline) });
+        this.outline = outline;
+        await this.readSelection();
+      } else if (cells.length > 0) {
+        await post({ cells });
+      }
+    } catch (error) {
+      this.hints.everything = true;
+      throw error;
+    }
+  }
+
+  async select(area: Area): Promise<void> {
+    if (this.outline?.sheets.some(({ name, hidden }) => name === area.sheet && hidden)) {
+      // Excel cannot go to a hidden sheet, but the pane can still describe the cell.
+      this.listener?.selected({ areas: [area], active: { sheet: area.sheet, ...corner(area) } });
+      return;
+    }
+    await this.run((context) => {
+      rangeOf(context, area).select();
+      return context.sync();
+    });
+    await this.readSelection();
+  }
+
+  shade(paint: Paint[]): Promise<string[]> {
+    // Pasting and undoing bring rules back unseen, so removal trusts no record of them.
+    if (paint.length === 0) this.shading.forget();
+    return this.shading.apply(paint);
+  }
+
+  write(writes: Write[]): Promise<void> {
+    return writeCells(this.run, writes);
+  }
+
+  /** Answers `undefined` when only reading the whole workbook will do. */
+  private async readEdits(edited: Area[], also: Area[]) {
+    const areas = [...new Map([...edited, ...also].map((it) => [areaName(it), it])).values()];
+    if (areas.reduce((cells, area) => cells + size(area), 0) > CELL_BUDGET) return undefined;
+    const cells = await readBlocks(this.run, areas);
+    // Cut and paste looks like two edits, and rewrites references to the cells without an event.
+    const emptied = edited.filter((area) =>
+      cells.some(({ sheet, block }) => {
+        const here = sheet === area.sheet && block.top === area.top && block.left === area.left;
+        return here && isBlank(block);
+      }),
+    );
+    return emptied.some((from) => edited.some((to) => couldBeMove(from, to))) ? undefined : cells;
+  }
+
+  private async listen(): Promise<void> {
+    const restructured = () => this.hint(() => (this.hints.everything = true));
+    const changed = (event: Excel.WorksheetChangedEventArgs) => {
+      if (event.changeType !== "RangeEdited") return restructured();
+      // Whoever writes through `write` has those cells read back.
+      if (event.triggerSource === "ThisLocalAddin") return Promise.resolve();
+      return this.hint(() =>
+        this.hints.edited.push({ sheetId: event.worksheetId, address: event.address }),
+      );
+    };
+    const selected = () => this.readSelection();
+    await this.run((context) => {
+      const sheets = context.workbook.worksheets;
+      sheets.onChanged.add(changed);
+      sheets.onSelectionChanged.add(selected);
+      sheets.onActivated.add(selected);
+      sheets.onAdded.add(restructured);
+      sheets.onDeleted.add(restructured);
+      sheets.onRowSorted.add(restructured);
+      sheets.onColumnSorted.add(restructured);
+      sheets.onRowHiddenChanged.add(restructured);
+      if (supports("1.17")) sheets.onNameChanged.add(restructured);
+      return context.sync();
+    });
+    this.listening = true;
+  }
+
+  private hint(note: () => void): Promise<void> {
+    note();
+    clearTimeout(this.settling);
+    this.settling = setTimeout(() => this.listener?.edited(), SETTLE_MS);
+    return Promise.resolve();
+  }
+
+  private async readSelection(): Promise<void> {
+    const turn = ++this.selections;
+    try {
+      const selection = await this.run(async (context) => {
+        // Only the address: loading the areas of a whole-sheet selection has hung Excel.
+        const ranges = context.workbook.getSelectedRanges().load("address");
+        const cell = context.workbook.getActiveCell().load("address");
+        await context.sync();
+        const { sheet, ...rect } = areaOf(cell);
+        return { areas: parseAreas(ranges.address, sheet), active: { sheet, ...corner(rect) } };
+      });
+      if (turn !== this.selections) return;
+      this.listener?.selected(selection);
+      // A sheet that was renamed without an event first shows up here.
+      if (!this.outline?.sheets.some(({ name }) => name === selection.active.sheet)) {
+        this.listener?.edited();
+      }
+    } catch (error) {
+      // A chart is selected, or another workbook has the focus. The last selection stands.
+      if (errorCode(error) === undefined) throw error;
+    }
+  }
+
+  private async identify(): Promise<Omit<OpenRequest, "workbook">> {
+    const location = await new Promise<string | undefined>((resolve) => {
+      // This fails for a workbook that was never saved.
+      Office.context.document.getFilePropertiesAsync((result) =>
+        resolve((result.value as Office.FileProperties | undefined)?.url || undefined),
+      );
+    });
+    return this.run(async (context) => {
+      const workbook = context.workbook.load("name");
+      const stored = workbook.settings.getItemOrNullObject(SESSION_SETTING).load("value");
+      const culture = workbook.application.cultureInfo.load("name");
+      await context.sync();
+      const session = stored.isNullObject ? undefined : String(stored.value);
+      return { name: workbook.name, session, location, locale: culture.name };
+    });
+  }
+
+  private async remember(session: string): Promise<void> {
+    await this.run((context) => {
+      context.workbook.settings.add(SESSION_SETTING, session);
+      return context.sync();
+    }).catch((error: unknown) => {
+      // A read-only workbook takes no setting, and can be tested all the same.
+      if (errorCode(error) === undefined) throw error;
+    });
+  }
+}
+
+function editedAreas(edited: Hints["edited"], outline: Outline): Area[] {
+  return edited.flatMap(({ sheetId, address }) =>
+    parseAreas(address, outline.sheets.find(({ id }) => id === sheetId)?.name),
+  );
+}
+
+function couldBeMove(from: Area, to: Area): boolean {
+  return (
+    areaName(from) !== areaName(to) && height(from) === height(to) && width(from) === width(to)
+  );
+}

@@ -1,0 +1,134 @@
+import type {
+  CellValue,
+  PostedBlock,
+  PostedSheet,
+  PostedValidation,
+  PostedWorkbook,
+} from "../../api/types";
+import { points, size, type Area } from "../../cells/address";
+import { cut, halve } from "../../cells/rectangles";
+import { areaOf, chunks, errorCode, rangeOf, type Run } from "./batch";
+import type { Outline } from "./outline";
+import { readValidations } from "./validations";
+
+/** Cells per read. It is halved whenever Excel finds the answer too large. */
+export const CELL_BUDGET = 20_000;
+const RANGES_PER_BATCH = 200;
+
+/** Hears the cells read so far and the cells in all. */
+export type Progress = (done: number, total: number) => void;
+
+export async function readWorkbook(
+  run: Run,
+  outline: Outline,
+  progress: Progress = () => undefined,
+): Promise<PostedWorkbook> {
+  const used = await usedAreas(run, outline);
+  const total = used.reduce((sum, area) => sum + (area ? size(area) : 0), 0);
+  let done = 0;
+  const sheets: PostedSheet[] = [];
+  const validations: PostedValidation[] = [];
+  for (const [index, { name, hidden }] of outline.sheets.entries()) {
+    const area = used[index];
+    const blocks: PostedBlock[] = [];
+    for (const rect of area ? cut(area, CELL_BUDGET) : []) {
+      const read = await readBlocks(run, [{ sheet: name, ...rect }]);
+      blocks.push(...read.map(({ block }) => block).filter((block) => !isBlank(block)));
+      progress((done += size(rect)), total);
+    }
+    sheets.push({ name, hidden, blocks, hidden_rows: area ? await hiddenRows(run, area) : [] });
+    if (area) validations.push(...(await readValidations(run, name)));
+  }
+  return { ...outline, sheets, validations };
+}
+
+/** Reads areas in one batch if Excel allows it, and otherwise in as many as it takes. */
+export async function readBlocks(
+  run: Run,
+  areas: Area[],
+): Promise<{ sheet: string; block: PostedBlock }[]> {
+  const [first] = areas;
+  if (!first) return [];
+  const blocks = areas.length <= RANGES_PER_BATCH ? await tryRead(run, areas) : undefined;
+  if (blocks) return blocks;
+  if (areas.length === 1 && size(first) === 1) {
+    throw new Error(`A cell on ${first.sheet} holds more than Excel will hand over.`);
+  }
+  const halves =
+    areas.length > 1
+      ? chunks(areas, Math.ceil(areas.length / 2))
+      : halve(first).map((rect) => [{ sheet: first.sheet, ...rect }]);
+  const read = [];
+  for (const half of halves) read.push(...(await readBlocks(run, half)));
+  return read;
+}
+
+export function isBlank(block: PostedBlock): boolean {
+  const empty = (row: unknown[]) => row.every((cell) => cell === "");
+  return block.formulas.every(empty) && block.values.every(empty);
+}
+
+/** Answers `undefined` when the areas are too much for one read. */
+async function tryRead(run: Run, areas: Area[]) {
+  try {
+    return await run(async (context) => {
+      const ranges = areas.map((area) => ({
+        area,
+        range: rangeOf(context, area).load("formulas,values,valueTypes,numberFormat"),
+      }));
+      await context.sync();
+      // Beyond its cell cap Excel may answer with null rather than with an error.
+      if (ranges.some(({ range }) => (range.values as unknown) === null)) return undefined;
+      return ranges.map(({ area, range }) => ({
+        sheet: area.sheet,
+        block: {
+          top: area.top,
+          left: area.left,
+          formulas: range.formulas as CellValue[][],
+          values: range.values as CellValue[][],
+          value_types: range.valueTypes,
+          number_formats: range.numberFormat,
+        } satisfies PostedBlock,
+      }));
+    });
+  } catch (error) {
+    if (errorCode(error)?.endsWith("PayloadSizeLimitExceeded")) return undefined;
+    throw error;
+  }
+}
+
+function usedAreas(run: Run, outline: Outline): Promise<(Area | undefined)[]> {
+  return run(async (context) => {
+    const ranges = outline.sheets.map(({ id }) =>
+      context.workbook.worksheets.getItem(id).getUsedRangeOrNullObject(true).load("address"),
+    );
+    await context.sync();
+    return ranges.map((range) => (range.isNullObject ? undefined : areaOf(range)));
+  });
+}
+
+/** `rowHidden` is null for a mix of hidden and visible rows, so mixed bands are cut up further. */
+function hiddenRows(run: Run, used: Area): Promise<number[]> {
+  return run(async (context) => {
+    const hidden: number[] = [];
+    let bands: Area[] = [{ ...used, right: used.left }];
+    while (bands.length > 0) {
+      const mixed: Area[] = [];
+      for (const batch of chunks(bands, 5 * RANGES_PER_BATCH)) {
+        const ranges = batch.map((band) => ({
+          band,
+          range: rangeOf(context, band).load("rowHidden"),
+        }));
+        await context.sync();
+        for (const { band, range } of ranges) {
+          if (range.rowHidden) for (const { row } of points(band)) hidden.push(row);
+          else if ((range.rowHidden as unknown) === null && size(band) > 1) mixed.push(band);
+        }
+      }
+      bands = mixed.flatMap((band) =>
+        cut(band, Math.ceil(size(band) / 8)).map((rect) => ({ sheet: band.sheet, ...rect })),
+      );
+    }
+    return hidden.sort((a, b) => a - b);
+  });
+}

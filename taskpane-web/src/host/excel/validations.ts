@@ -1,0 +1,53 @@
+import type { CellValue, PostedValidation } from "../../api/types";
+import { size, type Area } from "../../cells/address";
+import { halve } from "../../cells/rectangles";
+import { areaOf, chunks, rangeOf, type Run } from "./batch";
+
+/** Excel describes a range as a whole, so areas with several rules are halved until each has one. */
+export function readValidations(run: Run, sheet: string): Promise<PostedValidation[]> {
+  return run(async (context) => {
+    const whole = context.workbook.worksheets.getItem(sheet).getRange();
+    const validated = whole.getSpecialCellsOrNullObject("DataValidations");
+    await context.sync();
+    if (validated.isNullObject) return [];
+    const ranges = validated.areas.load("items/address");
+    await context.sync();
+
+    const found: PostedValidation[] = [];
+    let areas = ranges.items.map(areaOf);
+    while (areas.length > 0) {
+      const mixed: Area[] = [];
+      for (const batch of chunks(areas, 200)) {
+        const loaded = batch.map((area) => ({
+          area,
+          validation: rangeOf(context, area).dataValidation.load("type,rule"),
+        }));
+        await context.sync();
+        for (const { area, validation } of loaded) {
+          const kind: string = validation.type;
+          if (kind === "Inconsistent" || kind === "MixedCriteria") {
+            if (size(area) > 1) mixed.push(...halve(area).map((rect) => ({ sheet, ...rect })));
+          } else if (kind !== "None") {
+            found.push({ area, kind, ...bounds(validation.rule) });
+          }
+        }
+      }
+      areas = mixed;
+    }
+    return found;
+  });
+}
+
+function bounds(rule: Excel.DataValidationRule) {
+  const compared = rule.wholeNumber ?? rule.decimal ?? rule.date ?? rule.time ?? rule.textLength;
+  return {
+    operator: compared?.operator,
+    formula1: plain(compared?.formula1 ?? rule.list?.source ?? rule.custom?.formula),
+    formula2: plain(compared?.formula2),
+  };
+}
+
+/** A rule can be written with a range or a date, but it is always read as text or a number. */
+function plain(formula: unknown): CellValue {
+  return typeof formula === "string" || typeof formula === "number" ? formula : null;
+}

@@ -1,0 +1,45 @@
+import type { At, PostedEdit, PostedWorkbook, Shade, Write } from "../api/types";
+import type { Area } from "../cells/address";
+
+export interface Selection {
+  areas: Area[];
+  active: At;
+}
+
+/** A shade from the service, or the orange of the top fix. */
+export type Tint = Shade | "fix";
+
+export interface Paint {
+  tint: Tint;
+  area: Area;
+}
+
+/** What changed in the workbook: some cells, or its structure. */
+export type Edit = { cells: PostedEdit[] } | { workbook: PostedWorkbook };
+
+export interface HostListener {
+  selected(selection: Selection): void;
+  /** Something may have changed, and `Host.report` will say what. */
+  edited(): void;
+  /** The host is not answering, most likely because a cell is being edited. */
+  waiting(waiting: boolean): void;
+}
+
+/** Where the user's workbook is shown. The pane reaches it through nothing else. */
+export interface Host {
+  /** What the user should know before shading. Without one, shading is harmless and starts on. */
+  readonly shadingWarning?: string;
+
+  watch(listener: HostListener): void;
+
+  /** Hands what has changed, and `also`, to `post`. What `post` fails on is offered again. */
+  report(also: Area[] | "everything", post: (edit: Edit) => Promise<void>): Promise<void>;
+
+  select(area: Area): Promise<void>;
+
+  /** Replaces the shading. Answers with the names of the sheets that could not take it. */
+  shade(paint: Paint[]): Promise<string[]>;
+
+  /** Writes all the cells or none, and none if one no longer holds its `before`. */
+  write(writes: Write[]): Promise<void>;
+}

@@ -1,0 +1,165 @@
+import { pointName, rectAt, type Point } from "../../src/cells/address";
+import { entered, type Document, type Selection, type Sheet } from "./document";
+
+export interface Options {
+  /** The highest minor version of ExcelApi 1.x that this Excel has. */
+  apiVersion: number;
+  /** Bytes per request and per response, as on the web. */
+  payloadLimit: number;
+  /** What `getRanges` wants between areas. */
+  areaSeparator: "," | ";";
+  locale: string;
+  /** Brings formula values up to date. The simulation has no engine of its own. */
+  calculate(document: Document): Promise<void>;
+}
+
+export type EventName =
+  | "changed"
+  | "rowHiddenChanged"
+  | "selectionChanged"
+  | "activated"
+  | "added"
+  | "deleted"
+  | "rowSorted"
+  | "columnSorted"
+  | "nameChanged";
+
+export type Handler = (event: never) => Promise<unknown>;
+
+/** An error as Office.js raises it. */
+export class OfficeError extends Error {
+  override name = "RichApi.Error";
+
+  constructor(readonly code: string) {
+    super(code);
+  }
+}
+
+/** The running Excel, which both the add-in's batches and the user's actions reach. */
+export class Application {
+  readonly options: Options;
+  readonly handlers = new Map<Handler, Set<EventName>>();
+  selection: Selection;
+  /** How many batches have changed the document. Each one costs the user an undo step. */
+  writingBatches = 0;
+  private editing?: { ended: Promise<void>; end: () => void };
+  private stale = false;
+  private turn: Promise<unknown> = Promise.resolve();
+
+  constructor(
+    readonly document: Document,
+    options: Partial<Options> = {},
+  ) {
+    this.options = {
+      apiVersion: 17,
+      payloadLimit: 5_000_000,
+      areaSeparator: ",",
+      locale: "en-US",
+      calculate: () => Promise.resolve(),
+      ...options,
+    };
+    const [sheet] = document.sheets;
+    if (!sheet) throw new Error("A workbook has at least one sheet");
+    const active = { row: 0, column: 0 };
+    this.selection = { sheet, rects: [rectAt(active)], active };
+  }
+
+  sheet(nameOrId: string): Sheet {
+    const sheet = this.document.sheets.find(
+      ({ name, id }) => id === nameOrId || name.toLowerCase() === nameOrId.toLowerCase(),
+    );
+    if (!sheet) throw new OfficeError("ItemNotFound");
+    return sheet;
+  }
+
+  require(apiVersion: number): void {
+    if (apiVersion > this.options.apiVersion) throw new OfficeError("ApiNotFound");
+  }
+
+  /** Excel does one thing at a time, and recalculates after each. */
+  inTurn(action: () => void): Promise<void> {
+    const done = this.turn.then(async () => {
+      await new Promise((resolve) => setTimeout(resolve));
+      try {
+        action();
+      } finally {
+        await this.recalculate();
+      }
+    });
+    this.turn = done.catch(() => undefined);
+    return done;
+  }
+
+  enter(sheet: Sheet, point: Point, input: string | number | boolean, byAddIn: boolean): void {
+    if (sheet.protected) throw new OfficeError("AccessDenied");
+    const address = pointName(point);
+    const cell = entered(input);
+    if (cell.formula && !balanced(cell.formula)) throw new OfficeError("InvalidArgument");
+    const format = sheet.cells[address]?.format ?? cell.format;
+    sheet.cells[address] = { ...cell, ...(format && { format }) };
+    this.changed(sheet, address, "RangeEdited", byAddIn);
+  }
+
+  changed(
+    sheet: Sheet,
+    address: string,
+    changeType: Excel.WorksheetChangedEventArgs["changeType"],
+    byAddIn = false,
+  ): void {
+    if (this.document.calculationMode === "Automatic") this.markStale();
+    this.raise("changed", {
+      worksheetId: sheet.id,
+      address,
+      changeType,
+      source: "Local",
+      triggerSource: byAddIn ? "ThisLocalAddin" : "Unknown",
+    } satisfies Partial<Excel.WorksheetChangedEventArgs>);
+  }
+
+  markStale(): void {
+    this.stale = true;
+  }
+
+  select(selection: Selection, address: string): void {
+    const { sheet } = selection;
+    if (sheet.visibility !== "Visible") throw new OfficeError("InvalidOperation");
+    if (sheet !== this.selection.sheet) this.raise("activated", { worksheetId: sheet.id });
+    this.selection = selection;
+    this.raise("selectionChanged", { worksheetId: sheet.id, address });
+  }
+
+  /** Events arrive later, and only at handlers that are registered by then. */
+  raise(name: EventName, event: object): void {
+    setTimeout(() => {
+      for (const [handler, names] of this.handlers) {
+        if (names.has(name)) void handler(event as never);
+      }
+    });
+  }
+
+  get editingEnded(): Promise<void> | undefined {
+    return this.editing?.ended;
+  }
+
+  startEditing(): void {
+    let end = () => {};
+    const ended = new Promise<void>((resolve) => (end = resolve));
+    this.editing = { ended, end };
+  }
+
+  stopEditing(): void {
+    this.editing?.end();
+    this.editing = undefined;
+  }
+
+  private async recalculate(): Promise<void> {
+    if (!this.stale) return;
+    this.stale = false;
+    await this.options.calculate(this.document);
+  }
+}
+
+function balanced(formula: string): boolean {
+  const code = formula.replace(/"[^"]*"/g, "");
+  return code.split("(").length === code.split(")").length;
+}

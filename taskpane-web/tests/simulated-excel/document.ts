@@ -1,0 +1,107 @@
+import type { Point, Rect } from "../../src/cells/address";
+
+export type Value = number | string | boolean | { error: string } | null;
+
+export interface Cell {
+  value: Value;
+  formula?: string;
+  format?: string;
+}
+
+export interface Rule {
+  type: "Custom" | "CellValue";
+  rects: Rect[];
+  formula: string;
+  fill?: string;
+  font?: Record<string, unknown>;
+  borders?: Record<string, { style?: string; color?: string }>;
+  /** Excel can throw on reading a rule that was made in its own dialogs. */
+  unreadable?: boolean;
+}
+
+export interface Name {
+  name: string;
+  formula: string;
+}
+
+export interface Table {
+  name: string;
+  rect: Rect;
+  showHeaders: boolean;
+  showTotals: boolean;
+  columns: string[];
+}
+
+export interface Sheet {
+  id: string;
+  name: string;
+  visibility: "Visible" | "Hidden" | "VeryHidden";
+  protected: boolean;
+  /** By address, such as `B2`. */
+  cells: Record<string, Cell>;
+  /** Conditional formats, highest priority first. */
+  rules: Rule[];
+  spills: Rect[];
+  hiddenRows: number[];
+  names: Name[];
+  tables: Table[];
+  validations: { rect: Rect; rule: Excel.DataValidationRule }[];
+}
+
+/** All that Excel would save. Plain data, so that a test can compare or keep it. */
+export interface Document {
+  name: string;
+  url: string;
+  sheets: Sheet[];
+  names: Name[];
+  settings: Record<string, unknown>;
+  calculationMode: "Automatic" | "Manual";
+  date1904: boolean;
+}
+
+export interface Selection {
+  sheet: Sheet;
+  rects: Rect[];
+  active: Point;
+}
+
+export function newSheet(name: string, parts: Partial<Sheet> = {}): Sheet {
+  const empty = {
+    cells: {},
+    rules: [],
+    spills: [],
+    hiddenRows: [],
+    names: [],
+    tables: [],
+    validations: [],
+  };
+  return { id: `{${name}}`, name, visibility: "Visible", protected: false, ...empty, ...parts };
+}
+
+export function newDocument(sheets: Sheet[], parts: Partial<Document> = {}): Document {
+  return {
+    name: "Book1.xlsx",
+    url: "C:\\Books\\Book1.xlsx",
+    sheets,
+    names: [],
+    settings: {},
+    calculationMode: "Automatic",
+    date1904: false,
+    ...parts,
+  };
+}
+
+/** What a cell holds once `input` is typed into it or written by an add-in. */
+export function entered(input: string | number | boolean): Cell {
+  if (typeof input !== "string") return { value: input };
+  if (input === "") return { value: null };
+  if (input.startsWith("'")) return { value: input.slice(1) };
+  if (input.trim() !== "" && Number.isFinite(Number(input))) return { value: Number(input) };
+  if (/^[\d.]+%$/.test(input)) return { value: parseFloat(input) / 100, format: "0%" };
+  if (/^[=+-]/.test(input)) return { value: 0, formula: input.replace(/^=?/, "=") };
+  if (/^(true|false)$/i.test(input)) return { value: input.toLowerCase() === "true" };
+  if (/^#(N\/A|DIV\/0!|VALUE!|REF!|NAME\?|NUM!|NULL!)$/.test(input)) {
+    return { value: { error: input } };
+  }
+  return { value: input };
+}

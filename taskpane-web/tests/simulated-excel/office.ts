@@ -1,0 +1,107 @@
+import { rectAt } from "../../src/cells/address";
+import type { Application } from "./application";
+import { Context, Proxy, Scalars, type Slice } from "./context";
+import type { Document } from "./document";
+import { Range, RangeAreas } from "./range";
+import { names, Worksheets } from "./worksheet";
+
+type WorkbookMembers =
+  | "worksheets"
+  | "names"
+  | "settings"
+  | "functions"
+  | "application"
+  | "getActiveCell"
+  | "getSelectedRanges";
+
+class Workbook extends Proxy<Document> implements Slice<Excel.Workbook, WorkbookMembers> {
+  constructor(context: Context) {
+    super(context, { known: context.excel.document }, { name: (document) => document.name });
+  }
+
+  get worksheets() {
+    return new Worksheets(this.context);
+  }
+
+  get names() {
+    return names(this.context, () => this.target.names);
+  }
+
+  get settings() {
+    const { settings } = this.target;
+    return {
+      add: (key: string, value: unknown) => this.context.write(() => (settings[key] = value)),
+      getItemOrNullObject: (key: string) =>
+        new Scalars(this.context, () => (key in settings ? { value: settings[key] } : null), [
+          "value",
+        ]),
+    };
+  }
+
+  get functions() {
+    const epoch = this.target.date1904 ? Date.UTC(1904, 0, 1) : Date.UTC(1899, 11, 30);
+    return {
+      date: (year: number, month: number, day: number) => {
+        const value = (Date.UTC(year, month - 1, day) - epoch) / 86_400_000;
+        return new Scalars(this.context, () => ({ value }), ["value"]);
+      },
+    };
+  }
+
+  get application() {
+    const { context } = this;
+    const iterativeCalculation = { enabled: false, maxIteration: 100, maxChange: 0.001 };
+    return Object.assign(new Scalars(context, () => this.target, ["calculationMode"]), {
+      cultureInfo: new Scalars(context, () => ({ name: context.excel.options.locale }), ["name"]),
+      iterativeCalculation: new Scalars(context, () => iterativeCalculation, [
+        "enabled",
+        "maxIteration",
+        "maxChange",
+      ]),
+    });
+  }
+
+  getActiveCell() {
+    return new Range(this.context, () => {
+      const { sheet, active } = this.context.excel.selection;
+      return { sheet, rect: rectAt(active) };
+    });
+  }
+
+  getSelectedRanges() {
+    return new RangeAreas(this.context, () => this.context.excel.selection);
+  }
+}
+
+type Batch<T> = (context: object) => Promise<T>;
+
+/** The globals that office.js defines, over a simulated Excel. */
+export function officeGlobals(excel: Application) {
+  async function run<T>(...parameters: [Batch<T>] | [Excel.RunOptions, Batch<T>]): Promise<T> {
+    const [options, batch] = parameters.length === 1 ? [{}, parameters[0]] : parameters;
+    const context = new Context(excel, options.delayForCellEdit ?? false);
+    const result = await batch({ workbook: new Workbook(context), sync: () => context.sync() });
+    await context.sync();
+    return result;
+  }
+
+  const requirements: Office.RequirementSetSupport = {
+    isSetSupported: (name, version = "1.1") =>
+      name === "ExcelApi" && Number(String(version).split(".")[1]) <= excel.options.apiVersion,
+  };
+
+  const getFilePropertiesAsync = (callback: (result: object) => void) => {
+    const { url } = excel.document;
+    setTimeout(() =>
+      callback(url ? { status: "succeeded", value: { url } } : { status: "failed" }),
+    );
+  };
+
+  return {
+    Excel: { run },
+    Office: {
+      onReady: () => Promise.resolve({ host: "Excel", platform: "PC" }),
+      context: { requirements, document: { getFilePropertiesAsync } },
+    },
+  };
+}

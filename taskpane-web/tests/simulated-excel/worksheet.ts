@@ -1,0 +1,168 @@
+import { LAST_COLUMN, LAST_ROW, parseRect, type Rect } from "../../src/cells/address";
+import { OfficeError, type EventName, type Handler } from "./application";
+import { Collection, Proxy, Scalars, type Context, type Slice, type Source } from "./context";
+import type { Name, Sheet, Table as TableData } from "./document";
+import { Range, RangeAreas } from "./range";
+
+const ADDRESS_LIMIT = 8192;
+const AREA_LIMIT = 500;
+const WHOLE_SHEET = { top: 0, left: 0, bottom: LAST_ROW, right: LAST_COLUMN };
+
+export function rectOf(address: string): Rect {
+  const rect = parseRect(address);
+  if (!rect) throw new OfficeError("InvalidArgument");
+  return rect;
+}
+
+export function names(context: Context, members: () => Name[]) {
+  return new Collection<Name, Scalars<Name>>(
+    context,
+    members,
+    (source) => new Scalars(context, source, ["name", "formula"]),
+  );
+}
+
+function usedRect(sheet: Sheet, valuesOnly: boolean): Rect | undefined {
+  return Object.entries(sheet.cells)
+    .filter(([, cell]) => !valuesOnly || cell.value !== null)
+    .map(([address]) => rectOf(address))
+    .reduce<Rect | undefined>(
+      (used, rect) => ({
+        top: Math.min(rect.top, (used ?? rect).top),
+        left: Math.min(rect.left, (used ?? rect).left),
+        bottom: Math.max(rect.bottom, (used ?? rect).bottom),
+        right: Math.max(rect.right, (used ?? rect).right),
+      }),
+      undefined,
+    );
+}
+
+class Table extends Proxy<TableData> implements Slice<Excel.Table, "columns" | "getRange"> {
+  constructor(
+    private readonly sheet: Worksheet,
+    source: Source<TableData>,
+  ) {
+    super(sheet.context, source, {
+      name: (table) => table.name,
+      showHeaders: (table) => table.showHeaders,
+      showTotals: (table) => table.showTotals,
+    });
+  }
+
+  get columns() {
+    return new Collection<{ name: string }, Scalars<{ name: string }>>(
+      this.context,
+      () => this.target.columns.map((name) => ({ name })),
+      (source) => new Scalars(this.context, source, ["name"]),
+    );
+  }
+
+  getRange() {
+    return new Range(this.context, () => ({ sheet: this.sheet.target, rect: this.target.rect }));
+  }
+}
+
+type WorksheetMembers =
+  | "names"
+  | "tables"
+  | "protection"
+  | "calculate"
+  | "getRange"
+  | "getRanges"
+  | "getUsedRangeOrNullObject";
+
+export class Worksheet extends Proxy<Sheet> implements Slice<Excel.Worksheet, WorksheetMembers> {
+  constructor(context: Context, source: Source<Sheet>) {
+    super(context, source, {
+      id: (sheet) => sheet.id,
+      name: (sheet) => sheet.name,
+      visibility: (sheet) => sheet.visibility,
+    });
+  }
+
+  get names() {
+    return names(this.context, () => this.target.names);
+  }
+
+  get tables() {
+    return new Collection<TableData, Table>(
+      this.context,
+      () => this.target.tables,
+      (source) => new Table(this, source),
+    );
+  }
+
+  get protection() {
+    return new Scalars(this.context, () => this.target, ["protected"]);
+  }
+
+  calculate() {
+    this.context.queue(() => this.context.excel.markStale());
+  }
+
+  getRange(address?: string) {
+    return new Range(this.context, () => ({
+      sheet: this.target,
+      rect: address === undefined ? WHOLE_SHEET : rectOf(address),
+    }));
+  }
+
+  getRanges(address = "") {
+    return new RangeAreas(this.context, () => {
+      // Excel cuts a long address off without a word.
+      const areas = address.slice(0, ADDRESS_LIMIT).split(this.context.excel.options.areaSeparator);
+      if (areas.length > AREA_LIMIT) throw new OfficeError("InvalidArgument");
+      return { sheet: this.target, rects: areas.map(rectOf) };
+    });
+  }
+
+  getUsedRangeOrNullObject(valuesOnly = false) {
+    return new Range(this.context, () => {
+      const rect = usedRect(this.target, valuesOnly);
+      return rect ? { sheet: this.target, rect } : null;
+    });
+  }
+}
+
+type Events = `on${Capitalize<EventName>}`;
+
+export class Worksheets
+  extends Collection<Sheet, Worksheet>
+  implements Slice<Excel.WorksheetCollection, "getItem" | Events>
+{
+  readonly onChanged = this.event("changed", 9);
+  readonly onRowHiddenChanged = this.event("rowHiddenChanged", 11);
+  readonly onSelectionChanged = this.event("selectionChanged", 9);
+  readonly onActivated = this.event("activated", 7);
+  readonly onAdded = this.event("added", 7);
+  readonly onDeleted = this.event("deleted", 7);
+  readonly onRowSorted = this.event("rowSorted", 10);
+  readonly onColumnSorted = this.event("columnSorted", 10);
+  readonly onNameChanged = this.event("nameChanged", 17);
+
+  constructor(context: Context) {
+    super(
+      context,
+      () => context.excel.document.sheets,
+      (source) => new Worksheet(context, source),
+    );
+  }
+
+  getItem(key: string) {
+    return new Worksheet(this.context, () => this.context.excel.sheet(key));
+  }
+
+  private event(name: EventName, apiVersion: number) {
+    const { excel } = this.context;
+    return {
+      add: (handler: Handler) =>
+        this.context.queue(() => {
+          excel.require(apiVersion);
+          excel.handlers.set(
+            handler,
+            (excel.handlers.get(handler) ?? new Set<EventName>()).add(name),
+          );
+        }),
+    };
+  }
+}

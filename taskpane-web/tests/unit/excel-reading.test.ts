@@ -1,0 +1,138 @@
+import { expect, test, vi } from "vitest";
+import { newSheet } from "../simulated-excel/document";
+import { area, openHost, payBook } from "./excel";
+
+test("everything that affects values is read", async () => {
+  const book = payBook(
+    {
+      cells: {
+        B2: { value: "=not a formula" },
+        C2: { value: { error: "#N/A" }, formula: "=NA()", format: "0.00" },
+        B5: { value: 1 },
+        Z99: { value: null, format: "0%" },
+      },
+      hiddenRows: [2, 3],
+      names: [{ name: "Local", formula: "=Pay!$B$2" }],
+      tables: [
+        {
+          name: "T",
+          rect: area("B2:C5"),
+          columns: ["a", "b"],
+          showHeaders: true,
+          showTotals: false,
+        },
+      ],
+    },
+    { names: [{ name: "Rate", formula: "=0.2" }], date1904: true, calculationMode: "Manual" },
+  );
+  book.sheets.push(newSheet("Empty", { visibility: "VeryHidden" }));
+  const { request } = await openHost(book, { locale: "de-DE" });
+
+  expect(request).toMatchObject({ name: "Book1.xlsx", locale: "de-DE", location: book.url });
+  expect(request.workbook).toMatchObject({
+    date_1904: true,
+    manual_calculation: true,
+    names: [{ name: "Rate" }, { name: "Local", sheet: "Pay" }],
+    tables: [{ name: "T", area: area("B2:C5"), columns: ["a", "b"] }],
+    sheets: [{ hidden_rows: [2, 3] }, { name: "Empty", hidden: true, blocks: [] }],
+  });
+  const [block] = request.workbook.sheets[0]?.blocks ?? [];
+  expect(block).toMatchObject({ top: 1, left: 1 });
+  expect(block?.formulas).toEqual([
+    ["=not a formula", "=NA()"],
+    ["", ""],
+    ["", ""],
+    [1, ""],
+  ]);
+  expect(block?.value_types?.[0]).toEqual(["String", "Error"]);
+  expect(block?.number_formats?.[0]).toEqual(["General", "0.00"]);
+});
+
+test("a sheet too large for one answer arrives whole, in smaller reads", async () => {
+  const rows = Array.from({ length: 3000 }, (_, row) => row);
+  const cells = Object.fromEntries(rows.map((row) => [`A${row + 1}`, { value: row }]));
+  const { request } = await openHost(payBook({ cells }), { payloadLimit: 20_000 });
+  const blocks = request.workbook.sheets[0]?.blocks ?? [];
+  expect(blocks.length).toBeGreaterThan(4);
+  expect(blocks.flatMap((block) => block.values.flat())).toEqual(rows);
+});
+
+test("neighbouring validations are told apart", async () => {
+  const validations = [
+    {
+      rect: area("A1:A9"),
+      rule: { decimal: { operator: "Between" as const, formula1: 0, formula2: 80 } },
+    },
+    { rect: area("B1:B9"), rule: { list: { inCellDropDown: true, source: "Yes,No" } } },
+  ];
+  const { request } = await openHost(payBook({ validations }));
+  expect(request.workbook.validations).toMatchObject([
+    { area: area("A1:A9"), kind: "Decimal", operator: "Between", formula1: 0, formula2: 80 },
+    { area: area("B1:B9"), kind: "List", formula1: "Yes,No" },
+  ]);
+});
+
+test("the session's id is stored once, and an unsaved workbook has no location", async () => {
+  const book = payBook({}, { url: "" });
+  expect((await openHost(book)).request).toMatchObject({ session: undefined, location: undefined });
+  const { request, excel } = await openHost(book);
+  expect(request.session).toBe("session-1");
+  expect(excel.writingBatches).toBe(0);
+});
+
+test("an Excel that is too old is named as the cause", async () => {
+  await expect(openHost(payBook(), { apiVersion: 12 })).rejects.toThrow("needs Excel 2021");
+});
+
+test("an edit reports just that cell, once", async () => {
+  const { user, listener, report } = await openHost();
+  await user.type("Pay!A1", "11");
+  await vi.waitFor(() => expect(listener.edited).toHaveBeenCalled());
+  expect(await report()).toMatchObject([{ cells: [{ sheet: "Pay", block: { values: [[11]] } }] }]);
+  expect(await report()).toEqual([]);
+});
+
+test("an inserted row, and a cut and paste, report the formulas that Excel rewrote", async () => {
+  const { user, listener, report } = await openHost();
+  const formulas = (...rows: unknown[][]) => [
+    { workbook: { sheets: [{ blocks: [{ formulas: rows }] }] } },
+  ];
+  await user.insertRow("Pay", 1);
+  await vi.waitFor(() => expect(listener.edited).toHaveBeenCalledTimes(1));
+  expect(await report()).toMatchObject(formulas([10], ["=A2*2"]));
+  await user.move("Pay!A2", "Pay!A4");
+  await vi.waitFor(() => expect(listener.edited).toHaveBeenCalledTimes(2));
+  expect(await report()).toMatchObject(formulas(["=A4*2"], [10]));
+});
+
+test("changes that raise no event are found by comparing", async () => {
+  const { excel, user, report } = await openHost(payBook(), { apiVersion: 14 });
+  excel.document.names.push({ name: "Rate", formula: "=Pay!$A$1" });
+  expect(await report()).toMatchObject([{ workbook: { names: [{ name: "Rate" }] } }]);
+  await user.renameSheet("Pay", "Wages");
+  expect(await report()).toMatchObject([{ workbook: { sheets: [{ name: "Wages" }] } }]);
+});
+
+test("an edit that the service did not take is offered again", async () => {
+  const { host, user, listener, report } = await openHost();
+  await user.type("Pay!A1", "11");
+  await vi.waitFor(() => expect(listener.edited).toHaveBeenCalled());
+  await expect(host.report([], () => Promise.reject(new Error("down")))).rejects.toThrow("down");
+  expect(await report()).toMatchObject([
+    { workbook: { sheets: [{ blocks: [{ values: [[11], [20]] }] }] } },
+  ]);
+});
+
+test("the selection is followed, and waiting for a cell edit is announced", async () => {
+  const { excel, user, listener, report } = await openHost();
+  await user.select("Pay!B2:C3");
+  const selection = { areas: [area("B2:C3")], active: { sheet: "Pay", row: 1, column: 1 } };
+  await vi.waitFor(() => expect(listener.selected).toHaveBeenLastCalledWith(selection));
+
+  excel.startEditing();
+  const reported = report();
+  await vi.waitFor(() => expect(listener.waiting).toHaveBeenLastCalledWith(true), 10_000);
+  excel.stopEditing();
+  await reported;
+  expect(listener.waiting).toHaveBeenLastCalledWith(false);
+});
