@@ -1,0 +1,47 @@
+import { memo } from "react";
+import type { GridCell, MarkState } from "../api/types";
+import { pointName, type Point } from "../cells/address";
+import type { Tint } from "../host/host";
+import { INK, LOOKS } from "../host/tints";
+import { MarkSign } from "../views/parts/MarkSign";
+
+interface Props extends Point {
+  cell?: GridCell;
+  left: number;
+  width: number;
+  /** The width that the text may take, which can reach into blank neighbours. */
+  room: number;
+  tint?: Tint;
+  mark?: MarkState;
+  onEdit: (text: string, where: "cell") => void;
+}
+
+export const Cell = memo(function Cell(props: Props) {
+  const { row, column, cell, left, width, room, tint, mark, onEdit } = props;
+  const look = tint && LOOKS[tint];
+  const outline = look?.outline && `1px ${look.outline.style} ${look.outline.color}`;
+  return (
+    <div
+      id={`cell-${pointName({ row, column })}`}
+      role="gridcell"
+      aria-colindex={column + 2}
+      className="cell"
+      data-row={row}
+      data-column={column}
+      data-tint={tint}
+      title={look?.name}
+      style={{ left, width, background: look?.fill, color: look && INK }}
+      onDoubleClick={() => onEdit(cell?.entry ?? "", "cell")}
+    >
+      {outline && <div className="outline" style={{ border: outline }} />}
+      {(cell ?? mark) && (
+        <div className={room > width && !look ? "content long" : "content"} style={{ width: room }}>
+          {mark && <MarkSign mark={mark} />}
+          <span style={{ textAlign: cell?.align, fontWeight: cell?.bold ? 600 : undefined }}>
+            {cell?.text}
+          </span>
+        </div>
+      )}
+    </div>
+  );
+});

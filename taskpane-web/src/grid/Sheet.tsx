@@ -1,0 +1,214 @@
+import { useVirtualizer } from "@tanstack/react-virtual";
+import { useEffect, useMemo, useRef, useState, type KeyboardEvent, type MouseEvent } from "react";
+import { useStore } from "zustand";
+import type { CellDetails, SheetSummary } from "../api/types";
+import {
+  columnName,
+  LAST_COLUMN,
+  LAST_ROW,
+  pointKey,
+  pointName,
+  rectAt,
+  spanning,
+  type Point,
+} from "../cells/address";
+import type { BrowserHost } from "../host/browser/browser-host";
+import { usePane, usePaneState } from "../state/hooks";
+import { Failure } from "../views/parts/Messages";
+import { ArrowLayer } from "./ArrowLayer";
+import { Cell } from "./Cell";
+import { boxOf, columnEdges, GUTTER_WIDTH, HEADER_HEIGHT, reveal, ROW_HEIGHT } from "./geometry";
+import { destination, editStart } from "./keys";
+import { tintsIn, useCells } from "./use-cells";
+import type { Editing } from "./use-editing";
+
+interface Props {
+  host: BrowserHost;
+  sheet: SheetSummary;
+  editing: Editing;
+  arrowsOf?: CellDetails;
+}
+
+/** One sheet. Only the cells in view are fetched and drawn. */
+export function Sheet({ host, sheet, editing, arrowsOf }: Props) {
+  const pane = usePane();
+  const { selection, paint } = useStore(host.store);
+  const showsQuestions = usePaneState((state) => state.shadingMode === "tested");
+  const { active, areas } = selection;
+  const { edit } = editing;
+  const scroller = useRef<HTMLDivElement>(null);
+  const [widths, setWidths] = useState<number[]>();
+
+  const rowCount = Math.min(Math.max(sheet.rows, active.row) + 60, LAST_ROW + 1);
+  const columnCount = Math.min(Math.max(sheet.columns, active.column) + 20, LAST_COLUMN + 1);
+  const edges = useMemo(() => columnEdges(columnCount, widths ?? []), [columnCount, widths]);
+  const widthOf = (column: number) => (edges[column + 1] ?? 0) - (edges[column] ?? 0);
+  const rows = useVirtualizer({
+    count: rowCount,
+    getScrollElement: () => scroller.current,
+    estimateSize: () => ROW_HEIGHT,
+    paddingStart: HEADER_HEIGHT,
+    overscan: 4,
+  });
+  const columns = useVirtualizer({
+    horizontal: true,
+    count: columnCount,
+    getScrollElement: () => scroller.current,
+    estimateSize: widthOf,
+    paddingStart: GUTTER_WIDTH,
+    overscan: 2,
+  });
+  const rowItems = rows.getVirtualItems();
+  const columnItems = columns.getVirtualItems();
+  const view = {
+    top: rowItems[0]?.index ?? 0,
+    left: columnItems[0]?.index ?? 0,
+    bottom: rowItems.at(-1)?.index ?? 0,
+    right: columnItems.at(-1)?.index ?? 0,
+  };
+  const { cells, error, widths: fetchedWidths } = useCells(sheet.name, view);
+  const { shades, marks } = tintsIn(paint, sheet.name, view);
+  if (fetchedWidths && !widths) setWidths(fetchedWidths);
+
+  /** The corner of the selection that moves while it is being extended. */
+  const cursor = useRef<Point>(active);
+  useEffect(() => columns.measure(), [columns, edges]);
+  useEffect(() => {
+    cursor.current = active;
+    reveal(scroller.current, boxOf(rectAt(active), edges, rowCount));
+  }, [active, edges, rowCount]);
+
+  const editsInCell = edit?.where === "cell";
+  useEffect(() => {
+    if (!editsInCell && document.activeElement === document.body) {
+      scroller.current?.focus({ preventScroll: true });
+    }
+  }, [editsInCell]);
+
+  function go(to: Point, how: "move" | "extend" | "add") {
+    const clamp = (at: number, count: number) => Math.max(0, Math.min(at, count - 1));
+    const point = { row: clamp(to.row, rowCount), column: clamp(to.column, columnCount) };
+    const anchor = how === "extend" ? active : { sheet: sheet.name, ...point };
+    const kept = { move: [], extend: areas.slice(0, -1), add: areas }[how];
+    const area = { sheet: sheet.name, ...spanning(anchor, point) };
+    cursor.current = point;
+    host.store.setState({ selection: { areas: [...kept, area], active: anchor } });
+    reveal(scroller.current, boxOf(rectAt(point), edges, rowCount));
+  }
+
+  function onKeyDown(event: KeyboardEvent) {
+    const end = { row: sheet.rows - 1, column: sheet.columns - 1 };
+    const to = destination(event, event.shiftKey ? cursor.current : active, end);
+    const cell = cells.get(pointKey(active));
+    const text = editStart(event, cell?.entry ?? "");
+    if (to) go(to, event.shiftKey ? "extend" : "move");
+    else if (text !== undefined) editing.type(text, "cell");
+    else if (event.key === "Delete" && cell) void pane.change(pane.api.enter(active, ""));
+    else if (event.key === "z" && (event.ctrlKey || event.metaKey)) void pane.undo();
+    else return;
+    event.preventDefault();
+  }
+
+  const dragging = useRef(false);
+  function onMouse(event: MouseEvent) {
+    const { row, column } = (event.target as Element).closest<HTMLElement>(".cell")?.dataset ?? {};
+    if (event.type === "mousedown") dragging.current = row !== undefined;
+    if (event.buttons !== 1) dragging.current = false;
+    if (!dragging.current || row === undefined) return;
+    const point = { row: Number(row), column: Number(column) };
+    if (event.type === "mouseover" || event.shiftKey) go(point, "extend");
+    else go(point, event.ctrlKey || event.metaKey ? "add" : "move");
+  }
+
+  /** How far a cell's text may run, across the blank cells to its right. */
+  function room(row: number, column: number) {
+    let end = column + 1;
+    while (end <= view.right && !cells.has(pointKey({ row, column: end }))) end++;
+    return (edges[end] ?? 0) - (edges[column] ?? 0);
+  }
+
+  const inRows = (row: number) => areas.some(({ top, bottom }) => row >= top && row <= bottom);
+  const inColumns = (at: number) => areas.some(({ left, right }) => at >= left && at <= right);
+  return (
+    <div
+      ref={scroller}
+      className="sheet"
+      role="grid"
+      tabIndex={0}
+      aria-label={sheet.name}
+      aria-rowcount={rowCount + 1}
+      aria-colcount={columnCount + 1}
+      aria-activedescendant={`cell-${pointName(active)}`}
+      onKeyDown={onKeyDown}
+      onMouseDown={onMouse}
+      onMouseOver={onMouse}
+    >
+      <Failure error={error} />
+      <div
+        className="canvas"
+        style={{ width: columns.getTotalSize(), height: rows.getTotalSize() }}
+      >
+        <div className="column-headers" role="row" style={{ height: HEADER_HEIGHT }}>
+          <div className="header corner" style={{ width: GUTTER_WIDTH }} />
+          {columnItems.map(({ index, start, size }) => (
+            <div
+              key={index}
+              role="columnheader"
+              className={inColumns(index) ? "header lit" : "header"}
+              style={{ left: start, width: size }}
+            >
+              {columnName(index)}
+            </div>
+          ))}
+        </div>
+        {rowItems.map(({ index: row, start: top, size: height }) => (
+          <div key={row} role="row" aria-rowindex={row + 2} style={{ top, height }}>
+            <div
+              role="rowheader"
+              className={inRows(row) ? "header lit" : "header"}
+              style={{ width: GUTTER_WIDTH }}
+            >
+              {row + 1}
+            </div>
+            {columnItems.map(({ index: column, start, size }) => {
+              const key = pointKey({ row, column });
+              const cell = cells.get(key);
+              const asks = showsQuestions && cell?.mark === "question";
+              return (
+                <Cell
+                  key={column}
+                  {...{ row, column, cell }}
+                  left={start}
+                  width={size}
+                  room={cell?.align === "left" ? room(row, column) : size}
+                  tint={shades.get(key)}
+                  mark={marks.get(key) ?? (asks ? "question" : undefined)}
+                  onEdit={editing.type}
+                />
+              );
+            })}
+          </div>
+        ))}
+        {areas.map((area, index) => (
+          <div key={index} className="selection" style={boxOf(area, edges, rowCount)} />
+        ))}
+        {arrowsOf && <ArrowLayer details={arrowsOf} box={(it) => boxOf(it, edges, rowCount)} />}
+        {edit && (
+          <input
+            className="cell-editor"
+            aria-label="Cell editor"
+            spellCheck={false}
+            autoFocus={editsInCell}
+            style={{
+              ...boxOf(rectAt(edit.cell), edges, rowCount),
+              minWidth: `${Math.min(edit.text.length + 2, 60)}ch`,
+            }}
+            value={edit.text}
+            onChange={({ target }) => editing.type(target.value, "cell")}
+            onKeyDown={editing.onKeyDown}
+          />
+        )}
+      </div>
+    </div>
+  );
+}

@@ -1,0 +1,46 @@
+import type { Rect } from "../cells/address";
+
+export const ROW_HEIGHT = 24;
+export const HEADER_HEIGHT = 24;
+export const GUTTER_WIDTH = 52;
+const DEFAULT_WIDTH = 88;
+
+/** Where each column starts, in pixels from the first; one entry more than there are columns. */
+export function columnEdges(count: number, characters: readonly number[]): number[] {
+  const edges = [0];
+  for (let column = 0, x = 0; column < count; column++) {
+    const width = characters[column];
+    // Wider than in Excel, to leave room for a check box beside the value.
+    x += width === undefined ? DEFAULT_WIDTH : Math.round(Math.min(width, 80) * 7 + 24);
+    edges.push(x);
+  }
+  return edges;
+}
+
+export interface Box {
+  left: number;
+  top: number;
+  width: number;
+  height: number;
+}
+
+/** The pixels that `rect` covers, cut off where the grid ends. */
+export function boxOf(rect: Rect, edges: readonly number[], rows: number): Box {
+  const edge = (column: number) => edges[Math.min(column, edges.length - 1)] ?? 0;
+  return {
+    left: GUTTER_WIDTH + edge(rect.left),
+    top: HEADER_HEIGHT + rect.top * ROW_HEIGHT,
+    width: edge(rect.right + 1) - edge(rect.left),
+    height: (Math.min(rect.bottom + 1, rows) - rect.top) * ROW_HEIGHT,
+  };
+}
+
+/** Scrolls as little as it takes for `box` to be clear of the headers and the far edges. */
+export function reveal(scroller: HTMLElement | null, box: Box): void {
+  if (!scroller) return;
+  const { scrollLeft, scrollTop, clientWidth, clientHeight } = scroller;
+  scroller.scrollTo(
+    Math.min(Math.max(scrollLeft, box.left + box.width - clientWidth), box.left - GUTTER_WIDTH),
+    Math.min(Math.max(scrollTop, box.top + box.height - clientHeight), box.top - HEADER_HEIGHT),
+  );
+}

@@ -1,0 +1,41 @@
+import { useMemo } from "react";
+import type { GridCell } from "../api/types";
+import { intersection, LAST_COLUMN, LAST_ROW, pointKey, points, type Rect } from "../cells/address";
+import type { Paint, Tint } from "../host/host";
+import { useAnswer } from "../state/hooks";
+
+const ROW_STEP = 60;
+const COLUMN_STEP = 20;
+
+/** The cells in and around `view`. The window moves in steps, so scrolling seldom has to fetch. */
+export function useCells(sheet: string, view: Rect) {
+  const down = (at: number, step: number) => Math.max(0, Math.floor(at / step) - 1) * step;
+  const up = (at: number, step: number) => (Math.floor(at / step) + 2) * step - 1;
+  const area = {
+    sheet,
+    top: down(view.top, ROW_STEP),
+    left: down(view.left, COLUMN_STEP),
+    bottom: Math.min(up(view.bottom, ROW_STEP), LAST_ROW),
+    right: Math.min(up(view.right, COLUMN_STEP), LAST_COLUMN),
+  };
+  const { data, error } = useAnswer(["grid", area], (api) => api.grid(area));
+  const cells = useMemo(
+    () => new Map<number, GridCell>(data?.cells.map((cell) => [pointKey(cell), cell])),
+    [data],
+  );
+  return { cells, widths: data?.column_widths, error };
+}
+
+/** The shade and the mark of each cell in `view`. */
+export function tintsIn(paint: Paint[], sheet: string, view: Rect) {
+  const shades = new Map<number, Tint>();
+  const marks = new Map<number, "right" | "wrong">();
+  for (const { tint, area } of paint) {
+    const visible = area.sheet === sheet && intersection(area, view);
+    for (const point of visible ? points(visible) : []) {
+      if (tint === "right" || tint === "wrong") marks.set(pointKey(point), tint);
+      else shades.set(pointKey(point), tint);
+    }
+  }
+  return { shades, marks };
+}

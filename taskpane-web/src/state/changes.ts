@@ -1,0 +1,95 @@
+import { ServiceError } from "../api/service";
+import type { Request, SessionApi } from "../api/session-api";
+import type { Patch, Update } from "../api/types";
+import { areaAt, areaName, type Area } from "../cells/address";
+import type { Host } from "../host/host";
+import { tell, type Store } from "./store";
+
+/** What a change has made out of date. */
+export type Outdated = "marks" | "cells";
+
+/** Keeps the workbook in the host and the session in the service in step. */
+export class Changes {
+  private last: Promise<unknown> = Promise.resolve();
+
+  constructor(
+    private readonly api: SessionApi,
+    private readonly host: Host,
+    private readonly store: Store,
+    private readonly outdate: (what: Outdated) => void,
+  ) {}
+
+  /** Runs `task` after all earlier ones, once the service has seen the user's latest edits. */
+  inTurn<T>(task: () => Promise<T>, also: Area[] | "everything" = []): Promise<T> {
+    const result = this.last.then(async () => {
+      await this.report(also, false);
+      return task();
+    });
+    this.last = result.catch(() => undefined);
+    return result;
+  }
+
+  /** Makes a change from within a turn. A `quiet` one leaves the results of jobs standing. */
+  async send(request: Request, quiet = false): Promise<void> {
+    const { writes, reread } = await this.post(request, quiet);
+    if (writes.length === 0 && reread.length === 0) return;
+    try {
+      if (writes.length > 0) await this.host.write(writes);
+    } finally {
+      // Also after a failure, which may mean that the service's copy is behind.
+      await this.report([...writes.map(({ cell }) => areaAt(cell)), ...reread], quiet);
+    }
+  }
+
+  private async report(also: Area[] | "everything", quiet: boolean): Promise<void> {
+    const reread: Area[] = [];
+    const report = (areas: typeof also) =>
+      this.host.report(areas, async (edit) => {
+        const request =
+          "cells" in edit ? this.api.edit(edit.cells) : this.api.replace(edit.workbook);
+        reread.push(...(await this.post(request, quiet, true)).reread);
+      });
+    await report(also);
+    if (reread.length > 0) await report([...reread]);
+  }
+
+  /**
+   * When another window has changed the session, what the host holds is still the truth, so it is
+   * sent `again`. What the user asked for is not, since they asked while looking at something else.
+   */
+  private async post(request: Request, quiet: boolean, again = false): Promise<Update> {
+    const { revision } = this.store.getState().session;
+    let update;
+    try {
+      update = await request(revision);
+    } catch (error) {
+      if (!(error instanceof ServiceError) || error.code !== "stale") throw error;
+      this.store.setState({ session: await this.api.session() });
+      this.outdate("cells");
+      if (again) return this.post(request, quiet);
+      throw new Error("This workbook was changed in another window. Look again, then retry.", {
+        cause: error,
+      });
+    }
+    this.store.setState(({ session }) => ({
+      session: {
+        ...session,
+        revision: update.revision,
+        summary: update.summary,
+        shading: patched(session.shading, update),
+      },
+    }));
+    tell(this.store, ...update.notices);
+    if (!quiet && update.revision !== revision) {
+      this.outdate(update.cells_changed ? "cells" : "marks");
+    }
+    return update;
+  }
+}
+
+function patched(shading: Patch[], { removed, added }: Update): Patch[] {
+  if (removed.length === 0 && added.length === 0) return shading;
+  const key = ({ shade, area }: Patch) => `${shade} ${areaName(area)}`;
+  const gone = new Set(removed.map(key));
+  return shading.filter((patch) => !gone.has(key(patch))).concat(added);
+}

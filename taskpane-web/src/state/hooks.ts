@@ -1,0 +1,49 @@
+import { keepPreviousData, useQuery } from "@tanstack/react-query";
+import { createContext, use, useState } from "react";
+import { useStore } from "zustand";
+import type { SessionApi } from "../api/session-api";
+import type { Pane } from "./pane";
+import type { State } from "./store";
+
+export const PaneContext = createContext<Pane | undefined>(undefined);
+
+export function usePane(): Pane {
+  const pane = use(PaneContext);
+  if (!pane) throw new Error("A view was drawn outside the pane.");
+  return pane;
+}
+
+export function usePaneState<T>(select: (state: State) => T): T {
+  return useStore(usePane().store, select);
+}
+
+export function useSummary() {
+  return usePaneState((state) => state.session.summary);
+}
+
+/** Asks the service, and again after every change. The last answer stays up meanwhile. */
+export function useAnswer<T>(key: unknown[], ask: (api: SessionApi) => Promise<T>) {
+  const { api } = usePane();
+  const id = usePaneState((state) => state.session.id);
+  const revision = usePaneState((state) => state.session.revision);
+  return useQuery({
+    queryKey: [id, revision, ...key],
+    queryFn: () => ask(api),
+    placeholderData: keepPreviousData,
+  });
+}
+
+/** The start of a long list, and a way to get more of it. */
+export function useList<T>(
+  name: string,
+  step: number,
+  ask: (api: SessionApi, limit: number) => Promise<T>,
+) {
+  const [limit, setLimit] = useState(step);
+  const { data, error } = useAnswer([name, limit], (api) => ask(api, limit));
+  return { data, error, more: () => setLimit(limit + Math.max(step, limit)) };
+}
+
+export function useCell(cell: { sheet: string; row: number; column: number }) {
+  return useAnswer(["cell", cell.sheet, cell.row, cell.column], (api) => api.cell(cell));
+}

@@ -1,0 +1,78 @@
+import { createStore, type StoreApi } from "zustand";
+import type { At, Fix, Job, JobRequest, Notice, Proposal, Session } from "../api/types";
+import type { Selection } from "../host/host";
+
+export type Tab = "check" | "next" | "fix" | "results";
+export type ShadingMode = "tested" | "suspects" | "off";
+export type JobKind = JobRequest["kind"];
+
+export interface Message extends Omit<Notice, "tone"> {
+  tone: Notice["tone"] | "error";
+}
+
+/** A job from the moment it was asked for. */
+export interface Run {
+  request: JobRequest;
+  job?: Job;
+  error?: string;
+}
+
+export interface State {
+  session: Session;
+  selection?: Selection;
+  tab: Tab;
+  shadingMode: ShadingMode;
+  /** The user has answered the host's warning about shading. */
+  shadingOffered: boolean;
+  messages: Message[];
+  /** Actions of the user that are not finished. */
+  pending: number;
+  hostWaiting: boolean;
+  runs: Partial<Record<JobKind, Run>>;
+  /** The proposals of the `generate` run that were answered or skipped, by `proposalKey`. */
+  answered: string[];
+  /** The proposal whose inputs are on the sheet, by `proposalKey`. */
+  trying?: string;
+  /** What the search for fixes is asked for. */
+  search: { cell?: At & { title: string }; limit: number };
+  /** The fix that awaits confirmation, and how many of its steps are already applied. */
+  confirming?: { fix: Fix; applied: number };
+}
+
+export type Store = StoreApi<State>;
+
+export const FIXES_AT_A_TIME = 5;
+
+export function newStore(session: Session, shadingIsHarmless: boolean): Store {
+  const failing = session.summary.failing > 0;
+  return createStore<State>(() => ({
+    session,
+    tab: "check",
+    shadingMode: shadingIsHarmless ? (failing ? "suspects" : "tested") : "off",
+    shadingOffered: shadingIsHarmless,
+    messages: session.notices,
+    pending: 0,
+    hostWaiting: false,
+    runs: {},
+    answered: [],
+    search: { limit: FIXES_AT_A_TIME },
+  }));
+}
+
+export function isRunning(run: Run | undefined): boolean {
+  return run !== undefined && !run.error && (run.job?.state ?? "running") === "running";
+}
+
+/** Tells proposals apart while a job is still adding to and reordering its list. */
+export function proposalKey({ cell, inputs }: Proposal): string {
+  return JSON.stringify([cell.address, inputs.map((input) => [input.cell.address, input.value])]);
+}
+
+export function tell(store: Store, ...added: Message[]): void {
+  store.setState(({ messages }) => ({
+    messages: [
+      ...messages,
+      ...added.filter((a) => !messages.some((b) => a.sentence === b.sentence)),
+    ],
+  }));
+}

@@ -1,0 +1,125 @@
+import {
+  Button,
+  Menu,
+  MenuItem,
+  MenuList,
+  MenuPopover,
+  MenuTrigger,
+  Select,
+} from "@fluentui/react-components";
+import {
+  ArrowExportRegular,
+  ArrowImportRegular,
+  ArrowSyncRegular,
+  ArrowUndoRegular,
+  DocumentTextRegular,
+  MoreHorizontalRegular,
+} from "@fluentui/react-icons";
+import { SUSPECT_TINTS, TESTED_TINTS } from "../host/tints";
+import { usePane, usePaneState, useSummary } from "../state/hooks";
+import type { ShadingMode } from "../state/store";
+import { chooseFile, download } from "./parts/files";
+import { Swatch } from "./parts/gauges";
+
+export function Footer() {
+  const pane = usePane();
+  const mode = usePaneState((state) => state.shadingMode);
+  const busy = usePaneState((state) => state.pending > 0);
+  const { undo } = useSummary();
+  return (
+    <footer className="footer">
+      <Legend mode={mode} />
+      <div className="row">
+        <Select
+          size="small"
+          aria-label="Shading"
+          className="grow"
+          value={mode}
+          onChange={(_, { value }) => pane.shade(value as ShadingMode)}
+        >
+          <option value="tested">Shade what is tested</option>
+          <option value="suspects">Shade the suspects</option>
+          <option value="off">No shading</option>
+        </Select>
+        <Button
+          size="small"
+          appearance="subtle"
+          icon={<ArrowUndoRegular />}
+          title={undo ? `Undo: ${undo}` : "Nothing to undo"}
+          disabledFocusable={!undo || busy}
+          onClick={() => void pane.undo()}
+        >
+          Undo
+        </Button>
+        <MoreMenu />
+      </div>
+    </footer>
+  );
+}
+
+function Legend({ mode }: { mode: ShadingMode }) {
+  if (mode === "off") return null;
+  const tested = mode === "tested";
+  return (
+    <small className="legend muted">
+      {tested ? "Not tested" : "Unlikely"}
+      <span>
+        {(tested ? TESTED_TINTS : SUSPECT_TINTS).map((tint) => (
+          <Swatch key={tint} tint={tint} />
+        ))}
+      </span>
+      {tested ? "Fully tested" : "Likely"}
+      {!tested && (
+        <>
+          <span className="apart">
+            <Swatch tint="fix" />
+          </span>
+          Top fix
+        </>
+      )}
+    </small>
+  );
+}
+
+function MoreMenu() {
+  const pane = usePane();
+  const name = usePaneState((state) => state.session.name);
+  const inExcel = usePaneState((state) => state.session.host === "excel");
+  const importTests = (file: File) => void pane.change(pane.api.importTests(file));
+  return (
+    <Menu>
+      <MenuTrigger disableButtonEnhancement>
+        <Button
+          size="small"
+          appearance="subtle"
+          aria-label="More actions"
+          icon={<MoreHorizontalRegular />}
+        />
+      </MenuTrigger>
+      <MenuPopover>
+        <MenuList>
+          <MenuItem
+            icon={<ArrowExportRegular />}
+            onClick={() => download(pane, "tests-file", `${name}.tests.json`)}
+          >
+            Export tests
+          </MenuItem>
+          <MenuItem icon={<ArrowImportRegular />} onClick={() => chooseFile(".json", importTests)}>
+            Import tests
+          </MenuItem>
+          <MenuItem
+            icon={<DocumentTextRegular />}
+            onClick={() => download(pane, "report", `${name}.report.html`)}
+          >
+            Download a report
+          </MenuItem>
+          {inExcel && (
+            <MenuItem icon={<ArrowSyncRegular />} onClick={() => void pane.reread()}>
+              Read the workbook again
+            </MenuItem>
+          )}
+        </MenuList>
+      </MenuPopover>
+    </Menu>
+  );
+}

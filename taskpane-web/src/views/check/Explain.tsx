@@ -1,0 +1,77 @@
+import { Button } from "@fluentui/react-components";
+import { ArrowStepInRegular } from "@fluentui/react-icons";
+import { useState } from "react";
+import type { At, Explanation } from "../../api/types";
+import { useAnswer, usePane } from "../../state/hooks";
+import { Remarks } from "../parts/lists";
+import { Failure } from "../parts/Messages";
+
+export function Explain({ at }: { at: At }) {
+  const { data, error } = useAnswer(["explanation", at.sheet, at.row, at.column], (api) =>
+    api.explanation(at),
+  );
+  if (!data) return <Failure error={error} />;
+  const { cell, expression, conditions, trail } = data;
+  return (
+    <>
+      <Steps key={cell.address} {...data} />
+      {trail.length > 0 && (
+        <div>
+          <h3>Where it goes wrong</h3>
+          <Remarks remarks={trail} />
+        </div>
+      )}
+      <h3>In terms of the inputs</h3>
+      <p className="boxed">{expression}</p>
+      {conditions.length > 0 && (
+        <>
+          <h3>As long as</h3>
+          <ul className="bullets">
+            {conditions.map((condition, index) => (
+              <li key={index}>{condition}</li>
+            ))}
+          </ul>
+        </>
+      )}
+    </>
+  );
+}
+
+/** The formula's parts in the order they are computed. The chosen one is lit in the formula. */
+function Steps({ formula, steps }: Explanation) {
+  const pane = usePane();
+  const [chosen, choose] = useState(0);
+  const { start, end } = steps[chosen] ?? { start: 0, end: 0 };
+  if (!formula) return null;
+  return (
+    <>
+      <code className="formula boxed">
+        {formula.slice(0, start)}
+        <mark>{formula.slice(start, end)}</mark>
+        {formula.slice(end)}
+      </code>
+      <ol className="steps" aria-label="Steps">
+        {steps.map(({ text, value, cell }, index) => (
+          <li key={index} aria-current={index === chosen && "step"}>
+            <button type="button" onFocus={() => choose(index)} onClick={() => choose(index)}>
+              <span className="grow clipped" title={text}>
+                <code>{text}</code> <small className="muted">{cell?.label}</small>
+              </span>
+              <b className="clipped">{value}</b>
+            </button>
+            {cell && (
+              <Button
+                size="small"
+                appearance="transparent"
+                icon={<ArrowStepInRegular />}
+                aria-label={`Step into ${cell.title}`}
+                title={`Step into ${cell.title}`}
+                onClick={() => pane.goTo(cell)}
+              />
+            )}
+          </li>
+        ))}
+      </ol>
+    </>
+  );
+}

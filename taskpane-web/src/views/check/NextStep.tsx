@@ -1,0 +1,33 @@
+import { Button } from "@fluentui/react-components";
+import { sameCell } from "../../cells/address";
+import { usePane, usePaneState, useSummary } from "../../state/hooks";
+
+/** The one thing most worth doing now, as the service sees it. */
+export function NextStep() {
+  const pane = usePane();
+  const { action, sentence, cell } = useSummary().next;
+  const active = usePaneState((state) => state.selection?.active);
+  const step = {
+    check:
+      cell && !sameCell(cell, active)
+        ? { label: "Go to that cell", take: () => pane.goTo(cell) }
+        : undefined,
+    generate: { label: "What should I test next?", take: () => pane.propose() },
+    repair: { label: "Find the fault", take: () => pane.show("fix") },
+    mutate: { label: "Measure faults caught", take: () => pane.seedFaults() },
+    done: undefined,
+  }[action];
+  return (
+    <section className="next-step" aria-label="Next step">
+      <p>{sentence}</p>
+      {!step && action === "check" && (
+        <small className="muted">Choose Right or Wrong below, or select another cell.</small>
+      )}
+      {step && (
+        <Button appearance="primary" size="small" onClick={step.take}>
+          {step.label}
+        </Button>
+      )}
+    </section>
+  );
+}

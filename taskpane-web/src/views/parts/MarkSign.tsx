@@ -1,0 +1,19 @@
+import { CheckmarkFilled, DismissFilled, QuestionFilled } from "@fluentui/react-icons";
+import type { MarkState } from "../../api/types";
+
+const SIGNS = {
+  right: { name: "Marked right", icon: <CheckmarkFilled /> },
+  wrong: { name: "Marked wrong", icon: <DismissFilled /> },
+  question: { name: "Worth checking", icon: <QuestionFilled /> },
+  blank: { name: "Not marked", icon: null },
+} satisfies Record<MarkState, unknown>;
+
+/** A cell's check box: ✓, ✗, ? or blank. */
+export function MarkSign({ mark, name }: { mark: MarkState; name?: string }) {
+  const label = name ?? SIGNS[mark].name;
+  return (
+    <span className={`mark ${mark}`} role="img" aria-label={label} title={label}>
+      {SIGNS[mark].icon}
+    </span>
+  );
+}

@@ -1,0 +1,81 @@
+import { Link } from "@fluentui/react-components";
+import { ChevronRightRegular } from "@fluentui/react-icons";
+import { useState, type ReactNode } from "react";
+import type { ChangedInput, Place, Remark } from "../../api/types";
+import { usePane } from "../../state/hooks";
+
+/** A cell's name, which goes there when it is clicked. */
+export function CellLink({ cell, children }: { cell: Place; children?: ReactNode }) {
+  const pane = usePane();
+  return (
+    <Link title={cell.address} onClick={() => pane.goTo(cell)}>
+      {children ?? cell.title}
+    </Link>
+  );
+}
+
+export function Remarks({ remarks }: { remarks: Remark[] }) {
+  return (
+    <ul className="list">
+      {remarks.map(({ cell, sentence }, index) => (
+        <li key={index} className="stack tight">
+          <CellLink cell={cell} />
+          <span>{sentence}</span>
+        </li>
+      ))}
+    </ul>
+  );
+}
+
+/** Inputs that differ from the sheet's: what each is now, and what it is in the test. */
+export function Inputs({ inputs }: { inputs: ChangedInput[] }) {
+  return (
+    <ul className="pairs" aria-label="Inputs">
+      {inputs.map(({ cell, text, now }) => (
+        <li key={cell.address}>
+          <CellLink cell={cell} />
+          <span>
+            <span className="muted">{now} → </span>
+            <b>{text}</b>
+          </span>
+        </li>
+      ))}
+    </ul>
+  );
+}
+
+export function More({ left, onMore }: { left: number; onMore: () => void }) {
+  if (left <= 0) return null;
+  return <Link onClick={onMore}>Show more ({left.toLocaleString("en")} left)</Link>;
+}
+
+export function Section({ title, children }: { title: string; children: ReactNode }) {
+  return (
+    <section className="stack" aria-label={title}>
+      <h2>{title}</h2>
+      {children}
+    </section>
+  );
+}
+
+interface FoldProps {
+  title: string;
+  note?: ReactNode;
+  startOpen?: boolean;
+  children: ReactNode;
+}
+
+/** A section that starts closed, and draws and fetches nothing until it is opened. */
+export function Fold({ title, note, startOpen = false, children }: FoldProps) {
+  const [open, setOpen] = useState(startOpen);
+  return (
+    <section className="fold" aria-label={title}>
+      <button type="button" aria-expanded={open} onClick={() => setOpen(!open)}>
+        <ChevronRightRegular />
+        <span className="grow">{title}</span>
+        <small className="muted">{note}</small>
+      </button>
+      {open && <div className="stack">{children}</div>}
+    </section>
+  );
+}

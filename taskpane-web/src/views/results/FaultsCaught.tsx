@@ -1,0 +1,71 @@
+import { Button } from "@fluentui/react-components";
+import type { Mutation } from "../../api/types";
+import { usePane, usePaneState, useSummary } from "../../state/hooks";
+import { isRunning } from "../../state/store";
+import { RunStatus } from "../parts/gauges";
+import { Fold, Remarks } from "../parts/lists";
+import { count } from "../parts/words";
+
+export function FaultsCaught() {
+  return (
+    <section className="card" aria-label="Would your tests notice a mistake?">
+      <h2>Would your tests notice a mistake?</h2>
+      <Measurement />
+    </section>
+  );
+}
+
+function Measurement() {
+  const pane = usePane();
+  const run = usePaneState((state) => state.runs.mutate);
+  const { failing } = useSummary();
+  const measure = () => pane.seedFaults();
+  if (failing > 0) {
+    return (
+      <>
+        <p>This can be measured once every test passes. Now {count(failing, "fails", "fail")}.</p>
+        <Button onClick={() => pane.show("fix")}>Find the fault</Button>
+      </>
+    );
+  }
+  if (run && (isRunning(run) || run.error || run.job?.state === "failed")) {
+    return <RunStatus run={run} onRetry={measure} />;
+  }
+  if (run?.job?.mutation && run.job.state === "done") return <Score {...run.job.mutation} />;
+  return (
+    <>
+      <small className="muted">
+        {run?.job?.sentence ??
+          "Crossfoot plants small faults, one at a time, in a private copy of the workbook, and counts how many your tests catch."}
+      </small>
+      <Button onClick={measure}>Measure faults caught</Button>
+    </>
+  );
+}
+
+function Score({ caught, equivalent, sampling, survivors, more_survivors }: Mutation) {
+  const pane = usePane();
+  return (
+    <>
+      <div className="stack tight">
+        <output className="value">{caught.percent}%</output>
+        <span>{caught.sentence}.</span>
+        <small className="muted">
+          {equivalent > 0 && `Left out: ${count(equivalent, "fault")} proved to change nothing. `}
+          {sampling}
+        </small>
+      </div>
+      {survivors.length > 0 && (
+        <>
+          <Button appearance="primary" onClick={() => pane.propose("mutation")}>
+            Find tests that catch more
+          </Button>
+          <Fold title="Would go unnoticed" note={survivors.length + more_survivors} startOpen>
+            <Remarks remarks={survivors} />
+            {more_survivors > 0 && <small className="muted">and {more_survivors} more</small>}
+          </Fold>
+        </>
+      )}
+    </>
+  );
+}
