@@ -23,7 +23,6 @@ pub struct Date {
 
 impl Date {
     /// `#NUM!` for a serial number outside the calendar.
-    #[expect(dead_code)]
     pub fn of(serial: f64, dates: DateSystem) -> Result<Self, ErrorKind> {
         if serial < 0.0 || serial >= (LAST_DAY + 1 - origin(dates)) as f64 {
             return Err(ErrorKind::Num);
@@ -48,6 +47,17 @@ impl Date {
         let leaps_to = |year: i64| year / 4 - year / 100 + year / 400 + i64::from(year >= 1900);
         let leap_days = leaps_to(if month < 2 { year - 1 } else { year }) - leaps_to(1899);
         (year - 1900) * 365 + leap_days + DAYS_BEFORE_MONTH[month as usize] + i64::from(self.day)
+    }
+
+    /// The same day of another month, or that month's last if it is shorter.
+    pub fn months_later(self, months: i32) -> Self {
+        let months = self.year * 12 + self.month - 1 + months;
+        let (year, month) = (months.div_euclid(12), months.rem_euclid(12) + 1);
+        Self { year, month, day: self.day.min(days_in_month(year, month)) }
+    }
+
+    pub fn ends_month(self) -> bool {
+        self.day == days_in_month(self.year, self.month)
     }
 
     /// `#NUM!` for a date outside the calendar.

@@ -5,16 +5,28 @@
 
 mod aggregate;
 mod arrays;
+mod cash_flows;
 mod conditional;
+mod conversion;
+mod database;
+mod dates;
+mod day_count;
+mod higher_order;
 mod information;
+mod loans;
 mod logic;
 mod lookup;
 mod math;
 mod ranking;
 mod reference;
 mod rounding;
+mod sorting;
+mod splitting;
+mod statistics;
 mod subtotal;
 mod support;
+mod text;
+mod workdays;
 
 use std::sync::LazyLock;
 
@@ -91,23 +103,27 @@ impl Function {
 }
 
 /// The rows of each module, under the heading that the manual gives them.
-const GROUPS: &[(&str, &[Function])] = &[
-    ("Totals and counts", aggregate::ROWS),
-    ("Totals with conditions", conditional::ROWS),
-    ("Subtotals", subtotal::ROWS),
-    ("Rounding", rounding::ROWS),
-    ("Mathematics", math::ROWS),
-    ("Logic", logic::ROWS),
-    ("Information", information::ROWS),
-    ("Lookups", lookup::ROWS),
-    ("References", reference::ROWS),
-    ("Ranks and percentiles", ranking::ROWS),
+const GROUPS: &[(&str, &[&[Function]])] = &[
+    ("Totals and counts", &[aggregate::ROWS, conditional::ROWS, subtotal::ROWS, database::ROWS]),
+    ("Logic and information", &[logic::ROWS, information::ROWS]),
+    ("Lookups and references", &[lookup::ROWS, reference::ROWS]),
+    ("Arrays", &[arrays::ROWS, sorting::ROWS, higher_order::ROWS]),
+    ("Text", &[text::ROWS, splitting::ROWS, conversion::ROWS]),
+    ("Dates and times", &[dates::ROWS, workdays::ROWS]),
+    ("Finance", &[loans::ROWS, cash_flows::ROWS]),
+    ("Mathematics", &[rounding::ROWS, math::ROWS]),
+    ("Statistics", &[ranking::ROWS, statistics::ROWS]),
 ];
 
 /// The function with this name, in upper case and without a storage prefix.
 pub fn find(name: &str) -> Option<&'static Function> {
     static BY_NAME: LazyLock<FxHashMap<&str, &Function>> = LazyLock::new(|| {
-        GROUPS.iter().flat_map(|(_, rows)| *rows).map(|row| (row.name, row)).collect()
+        GROUPS
+            .iter()
+            .flat_map(|(_, modules)| *modules)
+            .flat_map(|rows| *rows)
+            .map(|row| (row.name, row))
+            .collect()
     });
     BY_NAME.get(name).copied()
 }

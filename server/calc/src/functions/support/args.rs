@@ -74,6 +74,16 @@ pub trait Args {
         }
     }
 
+    /// The first `N` arguments as numbers.
+    #[inline]
+    fn numbers<const N: usize>(&self, cx: &dyn Context) -> Fallible<[f64; N]> {
+        first(|index| self.number(cx, index))
+    }
+
+    fn strict_numbers<const N: usize>(&self, cx: &dyn Context) -> Fallible<[f64; N]> {
+        first(|index| self.strict_number(cx, index))
+    }
+
     /// A number without its fraction.
     #[inline]
     fn integer(&self, cx: &dyn Context, index: usize) -> Fallible<i64> {
@@ -109,6 +119,15 @@ pub trait Args {
             _ => Err(ErrorKind::Value),
         }
     }
+}
+
+#[inline]
+fn first<const N: usize>(read: impl Fn(usize) -> Fallible<f64>) -> Fallible<[f64; N]> {
+    let mut numbers = [0.0; N];
+    for (index, number) in numbers.iter_mut().enumerate() {
+        *number = read(index)?;
+    }
+    Ok(numbers)
 }
 
 impl Args for [Operand] {

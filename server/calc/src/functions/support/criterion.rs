@@ -26,6 +26,7 @@ enum Target<'a> {
     Number(f64),
     Text(&'a str),
     Wild(Pattern<'a>),
+    Start(Pattern<'a>),
     Bool(bool),
     Error(ErrorKind),
     Blank,
@@ -52,6 +53,17 @@ impl<'a> Criterion<'a> {
             Value::Text(text) => return Self::parse(text, dates),
         };
         Self { relation: Relation::Equal, target, dates }
+    }
+
+    /// In a range of criteria, text without an operator need only match the start.
+    pub fn for_database(value: &'a Value, dates: DateSystem) -> Self {
+        let criterion = Self::new(value, dates);
+        match (criterion.target, value.as_text()) {
+            (Target::Text(text) | Target::Wild(Pattern(text)), Some(all)) if text == all => {
+                Self { target: Target::Start(Pattern(text)), ..criterion }
+            }
+            _ => criterion,
+        }
     }
 
     fn parse(text: &'a str, dates: DateSystem) -> Self {
@@ -106,6 +118,7 @@ impl<'a> Criterion<'a> {
             (Target::Number(a), Value::Number(b)) => a == *b,
             (Target::Text(a), Value::Text(b)) => equal_text(a, b),
             (Target::Wild(pattern), Value::Text(text)) => pattern.matches(text),
+            (Target::Start(pattern), Value::Text(text)) => pattern.matches_start(text),
             (Target::Bool(a), Value::Bool(b)) => a == *b,
             (Target::Error(a), Value::Error(b)) => a == *b,
             (Target::Blank | Target::BlankOrEmpty, Value::Blank) => true,

@@ -1,5 +1,7 @@
 //! One view of references, arrays and lone values, which copies none of them.
 
+use std::ops::RangeInclusive;
+
 use crossfoot_workbook::{Area, Cell, ErrorKind, Value};
 
 use super::Fallible;
@@ -54,6 +56,11 @@ impl<'a> Grid<'a> {
 
     pub fn column(self, n: u32) -> Self {
         Self { window: self.window.column(n), ..self }
+    }
+
+    pub fn part(self, rows: RangeInclusive<u32>, cols: RangeInclusive<u32>) -> Self {
+        let first = self.window.cell(*rows.start(), *cols.start());
+        Self { window: Area::spanning(first, self.window.cell(*rows.end(), *cols.end())), ..self }
     }
 
     pub fn is_line(self) -> bool {

@@ -1,6 +1,7 @@
 //! What the function bodies share: reading arguments and ranges, matching, and memos.
 
 mod args;
+mod axis;
 mod criterion;
 mod grid;
 mod key_index;
@@ -10,6 +11,7 @@ mod tally;
 mod wildcard;
 
 pub use args::{Args, Fallible, dates, require, single};
+pub use axis::Axis;
 pub use criterion::Criterion;
 pub use grid::Grid;
 pub use numbers::{Counting, each_number, each_value, numbers, sorted_numbers};

@@ -22,9 +22,20 @@ impl Pattern<'_> {
         self.run(text, false)
     }
 
-    #[expect(dead_code)]
     pub fn matches_start(self, text: &str) -> bool {
         self.run(text, true)
+    }
+
+    /// The first byte of `text` at which a match starts.
+    pub fn find(self, text: &str) -> Option<usize> {
+        // If what follows a `*` fails after the first match of what precedes it, it always will.
+        let mut rest = self.0;
+        while let Some((Token::Any | Token::Letter(_), after)) = next_token(rest) {
+            rest = after;
+        }
+        let head = Pattern(&self.0[..self.0.len() - rest.len()]);
+        let mut starts = text.char_indices().map(|(byte, _)| byte).chain([text.len()]);
+        starts.find(|&at| head.run(&text[at..], true)).filter(|&at| self.run(&text[at..], true))
     }
 
     /// On a mismatch only the latest `*` need take more, which bounds the work.
