@@ -15,6 +15,20 @@ pub struct Pins {
     pub seed: u64,
 }
 
+impl Pins {
+    /// The pins of the moment `unix_seconds`, which should have the local time zone added.
+    pub fn at_unix_time(unix_seconds: f64, seed: u64) -> Self {
+        Self { now: 25_569.0 + unix_seconds / 86_400.0, seed }
+    }
+}
+
+/// Noon on 1 January 2000, for callers to whom the date does not matter.
+impl Default for Pins {
+    fn default() -> Self {
+        Self { now: 36_526.5, seed: 0 }
+    }
+}
+
 /// Something a function worked out from an area and may reuse: an index, a partial sum.
 pub type Memo = Arc<dyn Any + Send + Sync>;
 

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use crossfoot_workbook::{Area, ErrorKind, Value};
 
-use crate::Array;
+use crate::{Array, LambdaCode};
 
 /// What a function gives; the error becomes an error value.
 pub type Outcome = Result<Operand, ErrorKind>;
@@ -17,6 +17,9 @@ pub enum Operand {
     /// A union or a 3-D reference.
     Areas(Arc<[Area]>),
     Array(Arc<Array>),
+    /// What OFFSET or INDIRECT gives for an array: so many columns of references, in reading
+    /// order. The evaluator takes it apart, so no function's body meets one.
+    References(u32, Arc<Vec<Operand>>),
     Lambda(Arc<Lambda>),
     /// An argument left out.
     Missing,
@@ -26,6 +29,9 @@ pub enum Operand {
 #[derive(Debug)]
 pub struct Lambda {
     pub parameters: usize,
+    pub(crate) code: Arc<LambdaCode>,
+    /// The variables that were in scope where it was made.
+    pub(crate) captured: Vec<Operand>,
 }
 
 impl Operand {

@@ -34,6 +34,12 @@ use rustc_hash::FxHashMap;
 
 use crate::{Context, Operand, Outcome};
 
+pub(crate) use math::power;
+
+/// The functions that the compiler turns into forms of the code.
+pub const SPECIAL_FORMS: [&str; 8] =
+    ["CHOOSE", "IF", "IFERROR", "IFNA", "IFS", "LAMBDA", "LET", "SWITCH"];
+
 pub type Body = fn(&mut dyn Context, &[Operand]) -> Outcome;
 
 /// What a function wants of an argument. The letters are those of a row's `params`.

@@ -33,7 +33,7 @@ impl<'a> Grid<'a> {
             }
             Operand::Value(Value::Error(error)) => return Err(*error),
             Operand::Value(_) | Operand::Missing => (Source::Value(operand.value()), corner),
-            Operand::Areas(_) | Operand::Lambda(_) => return Err(ErrorKind::Value),
+            _ => return Err(ErrorKind::Value),
         };
         Ok(Self { source, window })
     }

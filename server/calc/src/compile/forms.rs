@@ -1,0 +1,123 @@
+//! The functions that do not evaluate all their arguments.
+
+use crossfoot_formula::{BinaryOp, Expr, ExprKind, Span, UnaryOp};
+use crossfoot_workbook::{ErrorKind, Value};
+
+use super::Compiler;
+use crate::functions::Param;
+use crate::{Choice, ChoiceKind, LambdaCode, Node, Op, Special};
+
+impl Compiler<'_> {
+    /// `None` unless `name` is such a function and the arguments suit it.
+    pub(super) fn form(
+        &mut self,
+        name: &str,
+        args: &[Expr],
+        wanted: Param,
+        span: Span,
+    ) -> Option<Node> {
+        let (kind, test, arms) = match (name, args) {
+            ("IF", [test, then]) => {
+                let test = self.compile(test, Param::Value);
+                (ChoiceKind::If, test, vec![self.arm(then, wanted), self.constant(false, span)])
+            }
+            ("IF", [test, arms @ ..]) if arms.len() == 2 => {
+                (ChoiceKind::If, self.compile(test, Param::Value), self.arms(arms, wanted))
+            }
+            ("CHOOSE", [test, arms @ ..]) if !arms.is_empty() => {
+                (ChoiceKind::Choose, self.compile(test, Param::Value), self.arms(arms, wanted))
+            }
+            ("IFERROR" | "IFNA", [test, fallback]) => {
+                let kind = if name == "IFNA" { ChoiceKind::IfNa } else { ChoiceKind::IfError };
+                (kind, self.arm(test, Param::Value), vec![self.arm(fallback, Param::Value)])
+            }
+            ("IFS", [_, _, ..]) if args.len().is_multiple_of(2) => {
+                return Some(self.cases(None, args, wanted, span));
+            }
+            ("SWITCH", [subject, cases @ ..]) if cases.len() >= 2 => {
+                return Some(self.cases(Some(subject), cases, wanted, span));
+            }
+            ("LET", [_, _, _, ..]) if args.len() % 2 == 1 => {
+                return self.with_arrays(|compiler| compiler.bindings(args, span));
+            }
+            ("LAMBDA", [parameters @ .., body]) => return self.lambda(parameters, body, span),
+            // INDIRECT can be handed the spelling of files.
+            ("SINGLE", [operand]) => {
+                let operand = self.compile(operand, Param::Array);
+                return Some(self.intersect(operand, span));
+            }
+            ("ANCHORARRAY", [operand]) => {
+                let operand = self.compile(operand, Param::Reference);
+                return Some(self.node(Op::Unary(UnaryOp::Spill, operand.into()), span));
+            }
+            _ => return None,
+        };
+        Some(self.choice(kind, test, arms, span))
+    }
+
+    fn choice(&mut self, kind: ChoiceKind, test: Node, arms: Vec<Node>, span: Span) -> Node {
+        self.node(Op::Choice(Choice { kind, test, arms: arms.into() }.into()), span)
+    }
+
+    fn arm(&mut self, expr: &Expr, wanted: Param) -> Node {
+        match expr.kind {
+            ExprKind::Missing => self.constant(Value::Blank, expr.span),
+            _ => self.compile(expr, wanted),
+        }
+    }
+
+    fn arms(&mut self, arms: &[Expr], wanted: Param) -> Vec<Node> {
+        arms.iter().map(|arm| self.arm(arm, wanted)).collect()
+    }
+
+    /// Pairs of a test and a result as nested IFs; with a subject, each test is equality with it.
+    fn cases(&mut self, subject: Option<&Expr>, cases: &[Expr], wanted: Param, span: Span) -> Node {
+        let [case, result, rest @ ..] = cases else {
+            return match cases.first() {
+                Some(default) => self.arm(default, wanted),
+                None => self.constant(ErrorKind::NA, span),
+            };
+        };
+        let mut test = self.compile(case, Param::Value);
+        if let Some(subject) = subject {
+            let pair = [self.compile(subject, Param::Value), test];
+            test = self.node(Op::Binary(BinaryOp::Equal, pair.into()), case.span);
+        }
+        let arms = vec![self.arm(result, wanted), self.cases(subject, rest, wanted, span)];
+        self.choice(ChoiceKind::If, test, arms, span)
+    }
+
+    fn bindings(&mut self, args: &[Expr], span: Span) -> Option<Node> {
+        let [name, value, rest @ ..] = args else {
+            return Some(self.arm(args.first()?, Param::Reference));
+        };
+        let (name, _) = variable(name)?;
+        let value = self.compile(value, Param::Reference);
+        self.variables.push(name);
+        let body = self.bindings(rest, span);
+        self.variables.pop();
+        Some(self.node(Op::Let([value, body?].into()), span))
+    }
+
+    fn lambda(&mut self, parameters: &[Expr], body: &Expr, span: Span) -> Option<Node> {
+        let parameters: Vec<_> = parameters.iter().map(variable).collect::<Option<_>>()?;
+        let required = parameters.iter().filter(|(_, optional)| !optional).count();
+        let outer = self.variables.len();
+        self.variables.extend(parameters.iter().map(|(name, _)| name.clone()));
+        let body = self.compile(body, Param::Array);
+        self.variables.truncate(outer);
+        let code = LambdaCode { parameters: parameters.len(), required, body };
+        Some(self.node(Op::Special(Special::Lambda(code.into())), span))
+    }
+}
+
+/// The name that a LET or LAMBDA declares, and whether it is optional, as in `[rate]`.
+fn variable(expr: &Expr) -> Option<(String, bool)> {
+    match &expr.kind {
+        ExprKind::Name { qualifier: None, name } => Some((name.to_uppercase(), false)),
+        ExprKind::Table(table) if table.table.is_none() => {
+            table.columns.as_ref().map(|(name, _)| (name.to_uppercase(), true))
+        }
+        _ => None,
+    }
+}

@@ -1,0 +1,150 @@
+//! The machine as functions see it.
+
+use std::hash::BuildHasher;
+use std::sync::Arc;
+
+use crossfoot_formula::{Expr, ExprKind, UnaryOp, parse};
+use crossfoot_workbook::{Area, Cell, DateSystem, ErrorKind, Mode, Value, Workbook};
+use rustc_hash::FxBuildHasher;
+
+use super::{Halt, Machine};
+use crate::{Array, Context, Lambda, MAX_ARRAY_CELLS, Memo, Operand, Outcome};
+
+const DAYS_FROM_1900_TO_1904: f64 = 1462.0;
+/// A fixed range this large is kept as an array, for the next copy of the formula.
+const WORTH_KEEPING: u64 = 64;
+
+impl Context for Machine<'_> {
+    #[inline]
+    fn workbook(&self) -> &Workbook {
+        self.view.workbook()
+    }
+
+    fn here(&self) -> Area {
+        let block = || self.workbook().array_around(self.cell);
+        (self.code.mode == Mode::Array).then(block).flatten().unwrap_or(self.cell.into())
+    }
+
+    #[inline]
+    fn cell(&mut self, cell: Cell) -> Value {
+        if self.may_read(cell.into()) {
+            self.view.stored(cell).clone()
+        } else {
+            ErrorKind::NA.into()
+        }
+    }
+
+    fn scan(&mut self, area: Area, visit: &mut dyn FnMut(Cell, &[Value])) {
+        if self.may_read(area) {
+            let values = &self.view.state.values;
+            self.view.layout.runs(area).for_each(|run| visit(run.first, &values[run.slots]));
+        }
+    }
+
+    fn array(&mut self, operand: &Operand) -> Result<Arc<Array>, ErrorKind> {
+        match operand {
+            Operand::Array(array) => Ok(array.clone()),
+            Operand::Area(area) => self.area_as_array(*area),
+            Operand::References(cols, all) => {
+                Array::new(*cols, all.iter().map(|each| self.first_value(each)).collect())
+                    .map(Arc::new)
+            }
+            Operand::Areas(_) | Operand::Lambda(_) => Err(ErrorKind::Value),
+            single => Ok(Arc::new(Array::single(single.value().clone()))),
+        }
+    }
+
+    fn recall(&mut self, area: Area, tag: &'static str) -> Option<Memo> {
+        let memo = self.scratch.memos.recall(area, tag, (self.view.layout, self.written))?;
+        self.may_read(area).then_some(memo)
+    }
+
+    fn remember(&mut self, area: Area, tag: &'static str, memo: Memo) {
+        if self.halt.is_none() && !self.pending.any_in(area) {
+            self.scratch.memos.remember(area, tag, memo, (self.view.layout, self.written));
+        }
+    }
+
+    fn is_traced(&self) -> bool {
+        self.trace.is_some()
+    }
+
+    fn decided_by(&mut self, searched: Area, decisive: &[Area]) {
+        if let Some(trace) = &mut self.trace {
+            trace.narrow(searched, decisive);
+        }
+    }
+
+    fn is_subtotal(&self, cell: Cell) -> bool {
+        self.view.code(cell).is_some_and(|code| code.is_subtotal)
+    }
+
+    fn resolve(&mut self, text: &str) -> Outcome {
+        let only_refers = |expr: &Expr| match &expr.kind {
+            ExprKind::Reference { .. } | ExprKind::Name { .. } | ExprKind::Table(_) => true,
+            ExprKind::Binary { op, .. } => op.joins_references(),
+            ExprKind::Unary { op, .. } => *op == UnaryOp::Spill,
+            _ => false,
+        };
+        if text.starts_with('=') || !parse(text).is_ok_and(|tree| tree.walk().all(only_refers)) {
+            return Err(ErrorKind::Ref);
+        }
+        self.evaluate_text(text)
+            .filter(|found| matches!(found, Operand::Area(_)))
+            .ok_or(ErrorKind::Ref)
+    }
+
+    fn call(&mut self, lambda: &Lambda, args: &[Operand]) -> Operand {
+        self.call_lambda(lambda, args)
+    }
+
+    fn now(&mut self) -> f64 {
+        self.is_volatile = true;
+        match self.workbook().settings.dates {
+            DateSystem::From1900 => self.view.pins.now,
+            DateSystem::From1904 => self.view.pins.now - DAYS_FROM_1900_TO_1904,
+        }
+    }
+
+    fn random(&mut self) -> f64 {
+        self.is_volatile = true;
+        self.random_draws += 1;
+        let seed = FxBuildHasher.hash_one((self.view.pins.seed, self.cell, self.random_draws));
+        fastrand::Rng::with_seed(seed).f64()
+    }
+
+    fn give_up(&mut self, reason: &str) {
+        self.stop(Halt::Unsupported(reason.into()));
+    }
+}
+
+impl Machine<'_> {
+    fn area_as_array(&mut self, area: Area) -> Result<Arc<Array>, ErrorKind> {
+        const TAG: &str = "array";
+        let is_large = area.cell_count() >= WORTH_KEEPING;
+        if let Some(kept) = is_large.then(|| self.recall(area, TAG)?.downcast().ok()).flatten() {
+            return Ok(kept);
+        }
+        // One blank row below those in use stands for all the rest.
+        let rows = area.rows().min(self.view.layout.trim(area).map_or(0, Area::rows) + 1);
+        let cols = area.cols() as usize;
+        if u64::from(rows) * cols as u64 > MAX_ARRAY_CELLS {
+            self.give_up(&format!("it works on an array of more than {MAX_ARRAY_CELLS} values"));
+            return Err(ErrorKind::Num);
+        }
+        let mut values = vec![Value::Blank; rows as usize * cols];
+        self.scan(area, &mut |first, column| {
+            let start = (first.row - area.top) as usize * cols + (first.col - area.left) as usize;
+            for (place, value) in values[start..].iter_mut().step_by(cols).zip(column) {
+                place.clone_from(value);
+            }
+        });
+        let array = Arc::new(Array::new(area.cols(), values)?.repeated_to(area.rows()));
+        if is_large
+            && self.code.targets.iter().any(|t| t.is_fixed() && t.area(self.cell) == Some(area))
+        {
+            self.remember(area, TAG, array.clone());
+        }
+        Ok(array)
+    }
+}

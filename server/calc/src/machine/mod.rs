@@ -1,0 +1,174 @@
+//! Concrete evaluation of one formula in one cell, traced or not.
+//!
+//! Reading a cell that is not calculated yet, or whose value is unknown, does not unwind: it
+//! notes a [`Halt`], and whatever the formula goes on to give is thrown away. So no function can
+//! hide an unknown, as IFERROR hides an error.
+
+mod calls;
+mod context;
+mod semantics;
+
+use std::sync::Arc;
+
+use crossfoot_workbook::{Area, Cell, ErrorKind, Mode, Value};
+use rustc_hash::FxHashMap;
+
+use crate::memos::Memos;
+use crate::{Array, CellSet, Code, Context, Op, Operand, Special, Trace, View, interpret};
+
+/// Buffers and caches that outlive one evaluation.
+#[derive(Default)]
+pub(crate) struct Scratch {
+    pub memos: Memos,
+    /// What the last formula read beyond its own references.
+    pub reached: Vec<Area>,
+    variables: Vec<Operand>,
+    /// Texts that INDIRECT was given, compiled for the cell that gave them.
+    resolved: FxHashMap<(Cell, Box<str>), Option<Arc<Code>>>,
+}
+
+/// Why an evaluation has no result.
+#[derive(Clone, Debug)]
+pub(crate) enum Halt {
+    /// Some cell of this area must be calculated first.
+    Waiting(Area),
+    ReadUnknown,
+    Unsupported(Arc<str>),
+}
+
+pub(crate) struct Evaluated {
+    pub value: Result<Value, Halt>,
+    /// The whole result, if it is more than one value and the formula may fill more cells.
+    pub array: Option<Arc<Array>>,
+    /// It asked for the time or for a random number.
+    pub is_volatile: bool,
+}
+
+pub(crate) struct Machine<'a> {
+    view: View<'a>,
+    pending: &'a CellSet,
+    written: &'a [u32],
+    scratch: &'a mut Scratch,
+    code: &'a Code,
+    cell: Cell,
+    trace: Option<&'a mut Trace>,
+    /// Whether a read needs more than a look at the values.
+    is_watched: bool,
+    halt: Option<Halt>,
+    is_volatile: bool,
+    random_draws: u64,
+    /// How deep, and how often, lambdas have been called.
+    depth: u32,
+    lambda_calls: u32,
+    /// Above zero within code other than `code`, whose node ids mean nothing to the trace.
+    foreign: u32,
+}
+
+impl<'a> Machine<'a> {
+    #[inline]
+    pub fn new(
+        view: View<'a>,
+        pending: &'a CellSet,
+        written: &'a [u32],
+        scratch: &'a mut Scratch,
+        code: &'a Code,
+        cell: Cell,
+    ) -> Self {
+        scratch.reached.clear();
+        Self {
+            is_watched: code.reaches_out || !pending.is_empty() || !view.state.unknown.is_empty(),
+            view,
+            pending,
+            written,
+            scratch,
+            code,
+            cell,
+            trace: None,
+            halt: None,
+            is_volatile: false,
+            random_draws: 0,
+            depth: 0,
+            lambda_calls: 0,
+            foreign: 0,
+        }
+    }
+
+    pub fn traced(self, trace: &'a mut Trace) -> Self {
+        Self { trace: Some(trace), is_watched: true, ..self }
+    }
+
+    #[inline]
+    pub fn run(&mut self) -> Evaluated {
+        let root = &self.code.root;
+        let (mut value, array) = match interpret(self, root) {
+            Operand::Value(value) => (value, None),
+            Operand::Area(area) if area.is_cell() => (self.cell(area.first()), None),
+            other => self.first_and_whole(&other),
+        };
+        if value.is_blank() && !matches!(root.op, Op::Special(Special::ArrayPart(_))) {
+            value = Value::Number(0.0);
+        }
+        Evaluated {
+            value: self.halt.take().map_or(Ok(value), Err),
+            array,
+            is_volatile: self.is_volatile,
+        }
+    }
+
+    fn first_and_whole(&mut self, result: &Operand) -> (Value, Option<Arc<Array>>) {
+        if let Operand::Lambda(_) = result {
+            return (ErrorKind::Calc.into(), None);
+        }
+        match self.array(result) {
+            Ok(array) => {
+                let fills_more =
+                    self.code.mode != Mode::Scalar && (array.rows(), array.cols()) != (1, 1);
+                (array.get(0, 0).clone(), fills_more.then_some(array))
+            }
+            Err(error) => (error.into(), None),
+        }
+    }
+
+    /// Called before any cell of `area` is read. `false` if there is no point in reading it.
+    #[inline]
+    fn may_read(&mut self, area: Area) -> bool {
+        !self.is_watched || self.watch(area)
+    }
+
+    #[inline(never)]
+    fn watch(&mut self, area: Area) -> bool {
+        if self.halt.is_some() {
+            return false;
+        }
+        if let Some(trace) = &mut self.trace {
+            trace.reads.push(area);
+        }
+        if self.code.reaches_out {
+            self.note_reach(area);
+        }
+        if self.pending.any_in(area) {
+            self.halt = Some(Halt::Waiting(area));
+        } else if self.view.state.unknown.any_in(area) {
+            self.halt = Some(Halt::ReadUnknown);
+        }
+        self.halt.is_none()
+    }
+
+    fn note_reach(&mut self, area: Area) {
+        let written = self.code.targets.iter().filter_map(|target| target.area(self.cell));
+        let mut known = written.chain(self.scratch.reached.iter().rev().take(16).copied());
+        if !known.any(|known| known.intersection(area) == Some(area)) {
+            self.scratch.reached.push(area);
+        }
+    }
+
+    /// Only the first reason counts, since all that follows it works on made-up values.
+    fn stop(&mut self, halt: Halt) {
+        self.halt.get_or_insert(halt);
+        self.is_watched = true;
+    }
+
+    fn node_trace(&mut self) -> Option<&mut Trace> {
+        self.trace.as_deref_mut().filter(|_| self.foreign == 0)
+    }
+}

@@ -1,0 +1,187 @@
+//! One recalculation: of everything, of what an edit affects, or of a what-if.
+//!
+//! There are two ways through. *Pushing* takes cells by rank, and goes on from those whose value
+//! changed. Where ranks cannot be relied on (a tangle, a formula that reads a later cell),
+//! *pulling* marks all that could change as pending and lets each cell wait for what it reads.
+
+mod iterate;
+mod pull;
+mod push;
+mod settle;
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
+use crossfoot_workbook::{Area, Cell, Layout, Value};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::dependents::Visited;
+use crate::machine::{Evaluated, Machine, Scratch};
+use crate::program::Program;
+use crate::view::{Replacement, Replacements, State};
+use crate::{CellSet, Code, Opaque, Pins, View};
+
+/// What a model remembers of its own calculation besides the values.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Record {
+    pub opaque: FxHashMap<Cell, Opaque>,
+    pub volatile: FxHashSet<Cell>,
+    /// Formulas that give `#SPILL!`, and the room that they want.
+    pub blocked: FxHashMap<Cell, Area>,
+}
+
+/// A cell's entries for the [`Record`] and the [`Program`].
+#[derive(Debug, Default)]
+pub(crate) struct Note {
+    pub opaque: Option<Opaque>,
+    pub is_volatile: bool,
+    pub blocked: Option<Area>,
+    pub reached: Vec<Area>,
+}
+
+/// Which cells have a value from Excel that belongs to the present inputs.
+#[derive(Clone, Copy)]
+pub(crate) enum Saved<'a> {
+    Nowhere,
+    In(&'a CellSet),
+    Everywhere,
+    /// The file's values may be out of date, so they only stand in for what we cannot compute.
+    AsFallback,
+}
+
+const QUEUED: u8 = 1;
+const WRITTEN: u8 = 2;
+
+/// The buffers of a pass, kept from one what-if to the next.
+#[derive(Default)]
+pub(crate) struct Work {
+    pub scratch: Scratch,
+    /// The slots whose value, array or being unknown has changed.
+    pub written: Vec<u32>,
+    /// Spills that no longer have the size that the workbook gives them.
+    pub resized: Vec<Area>,
+    /// Kept only for a model's own passes.
+    pub notes: Option<Vec<(Cell, Note)>>,
+    /// Some cell outside the focus was left with an old value.
+    pub skipped_some: bool,
+    pub evaluations: u64,
+    flags: Vec<u8>,
+    /// Rank above slot.
+    queue: BinaryHeap<Reverse<u64>>,
+    pending: CellSet,
+    visited: Visited,
+}
+
+impl Work {
+    /// Makes ready for another pass from the model's own values.
+    pub fn rewind(&mut self, layout: &Layout) {
+        self.scratch.memos.rewind((layout, &self.written));
+        for slot in self.written.drain(..).chain(self.queue.drain().map(|entry| entry.0 as u32)) {
+            self.flags[slot as usize] = 0;
+        }
+        if !self.pending.is_empty() {
+            self.pending = CellSet::default();
+        }
+        self.visited.clear();
+        self.resized.clear();
+        self.skipped_some = false;
+    }
+
+    fn was_written(&self, slot: usize) -> bool {
+        self.flags[slot] & WRITTEN != 0
+    }
+}
+
+/// A formula read a cell that the focus leaves out, so the pass must be made without one.
+pub(crate) struct OutOfFocus;
+
+pub(crate) struct Pass<'a> {
+    pub program: &'a Program,
+    pub record: &'a Record,
+    pub layout: &'a Layout,
+    pub state: &'a mut State,
+    pub work: &'a mut Work,
+    pub replacements: Option<&'a Replacements>,
+    pub pins: &'a Pins,
+    pub saved: Saved<'a>,
+    /// The computed cells that matter; `None` for all.
+    pub focus: Option<&'a CellSet>,
+}
+
+impl<'a> Pass<'a> {
+    /// Must come first.
+    #[inline]
+    pub fn begin(self) -> Self {
+        if self.work.flags.len() < self.layout.slot_count() {
+            self.work.flags.resize(self.layout.slot_count(), 0);
+            self.state.values.resize(self.layout.slot_count(), Value::Blank);
+        }
+        self
+    }
+
+    #[inline]
+    fn evaluate(&mut self, code: &Code, cell: Cell) -> Evaluated {
+        let (program, layout, replacements, pins) =
+            (self.program, self.layout, self.replacements, self.pins);
+        let view = View { program, layout, state: self.state, replacements, pins };
+        let work = &mut *self.work;
+        work.evaluations += 1;
+        Machine::new(view, &work.pending, &work.written, &mut work.scratch, code, cell).run()
+    }
+
+    /// The code in force, and whether it is the what-if's own.
+    #[inline]
+    fn code(&self, cell: Cell, slot: usize) -> Option<(&'a Code, bool)> {
+        match self.replacement(cell) {
+            Some(Replacement::Value | Replacement::Spilled) => None,
+            Some(Replacement::Code(code)) => Some((code, true)),
+            None => self.program.code_in(slot).map(|code| (&**code, false)),
+        }
+    }
+
+    #[inline]
+    fn replacement(&self, cell: Cell) -> Option<&'a Replacement> {
+        self.replacements?.get(&cell)
+    }
+
+    fn rank(&self, slot: usize) -> u32 {
+        self.program.slots.get(slot).map_or(0, |plan| plan.rank)
+    }
+
+    /// Stores a value, or that it is unknown. Whether that is a change.
+    #[inline]
+    fn write(&mut self, cell: Cell, slot: usize, value: Option<Value>) -> bool {
+        let changed = match value {
+            Some(value) => {
+                let was_unknown = !self.state.unknown.is_empty() && self.state.unknown.remove(cell);
+                let differs = self.state.values[slot] != value;
+                self.state.values[slot] = value;
+                differs || was_unknown
+            }
+            None => {
+                self.state.values[slot] = Value::Blank;
+                self.state.unknown.insert(cell)
+            }
+        };
+        if changed {
+            self.mark_written(slot);
+        }
+        changed
+    }
+
+    #[inline]
+    fn mark_written(&mut self, slot: usize) {
+        if !self.work.was_written(slot) {
+            self.work.flags[slot] |= WRITTEN;
+            self.work.written.push(slot as u32);
+        }
+    }
+
+    /// Whether any of these areas holds a computed cell that the focus leaves out.
+    pub fn leaves_focus(&self, areas: impl IntoIterator<Item = Area>) -> bool {
+        self.focus.is_some_and(|focus| {
+            let mut cells = areas.into_iter().flat_map(|area| self.program.computed.within(area));
+            cells.any(|cell| !focus.contains(cell))
+        })
+    }
+}

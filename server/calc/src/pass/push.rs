@@ -1,0 +1,98 @@
+//! Recalculation in rank order, which stops where values stay the same.
+
+use std::cmp::Reverse;
+
+use crossfoot_workbook::{Area, Cell, Value};
+
+use super::{OutOfFocus, Pass, QUEUED, Work};
+
+impl Pass<'_> {
+    /// Gives a cell a value that it keeps for this pass.
+    pub fn set(&mut self, cell: Cell, value: Value) {
+        let Some(slot) = self.layout.slot(cell) else { return };
+        let had_array = !self.state.arrays.is_empty() && self.state.arrays.remove(&cell).is_some();
+        if self.write(cell, slot, Some(value)) || had_array {
+            self.mark_written(slot);
+            self.wake_readers(cell);
+            self.wake_spills_over(cell);
+        }
+    }
+
+    /// A blocked spill depends on the cells in its way, though no reference says so.
+    pub fn wake_spills_over(&mut self, cell: Cell) {
+        let record = self.record;
+        for (&anchor, _) in record.blocked.iter().filter(|(_, room)| room.contains(cell)) {
+            self.wake(anchor);
+        }
+    }
+
+    /// Has a cell evaluated in this pass.
+    pub fn wake(&mut self, cell: Cell) {
+        if let Some(slot) = self.layout.slot(cell) {
+            let rank = self.rank(slot);
+            self.work.enqueue(slot, rank);
+        }
+    }
+
+    #[inline]
+    fn wake_readers(&mut self, cell: Cell) {
+        let Work { visited, flags, queue, skipped_some, .. } = &mut *self.work;
+        self.program.each_dependent(cell, visited, |reader, slot| {
+            if flags[slot] & QUEUED != 0 {
+            } else if self.focus.is_none_or(|focus| focus.contains(reader)) {
+                flags[slot] |= QUEUED;
+                queue.push(Reverse(entry(self.program.slots[slot].rank, slot)));
+            } else {
+                *skipped_some = true;
+            }
+        });
+    }
+
+    /// Evaluates the woken cells and all that their changes reach.
+    pub fn run(&mut self) -> Result<(), OutOfFocus> {
+        while let Some(Reverse(entry)) = self.work.queue.pop() {
+            let (slot, rank) = (entry as u32 as usize, (entry >> 32) as u32);
+            self.work.flags[slot] &= !QUEUED;
+            let cell = self.layout.cell(slot);
+            let Some((code, is_replaced)) = self.code(cell, slot) else { continue };
+            let written = code.targets.iter().filter_map(|target| target.area(cell));
+            let is_tangled = self.program.slots.get(slot).is_some_and(|plan| plan.tangled);
+            if is_tangled || (is_replaced && (rank == 0 || self.any_from_rank(written, rank))) {
+                return self.pull_from(cell);
+            }
+            let result = self.evaluate(code, cell);
+            let reached = self.work.scratch.reached.iter().copied();
+            if code.reaches_out && self.leaves_focus(reached.clone()) {
+                return Err(OutOfFocus);
+            }
+            if code.reaches_out && self.any_from_rank(reached, rank) {
+                return self.pull_from(cell);
+            }
+            if self.settle(cell, slot, code, is_replaced, result) {
+                self.wake_readers(cell);
+            }
+        }
+        Ok(())
+    }
+
+    /// Whether a computed cell of this rank or above, which may yet change, lies in the areas.
+    fn any_from_rank(&self, areas: impl Iterator<Item = Area>, rank: u32) -> bool {
+        let mut cells = areas.flat_map(|area| self.program.computed.within(area));
+        cells.any(|cell| self.program.plan_of(cell).rank >= rank)
+    }
+}
+
+impl Work {
+    fn enqueue(&mut self, slot: usize, rank: u32) {
+        if self.flags[slot] & QUEUED == 0 {
+            self.flags[slot] |= QUEUED;
+            self.queue.push(Reverse(entry(rank, slot)));
+        }
+    }
+}
+
+/// Sorts by rank, and keeps the slot in its low half.
+#[inline]
+pub(super) fn entry(rank: u32, slot: usize) -> u64 {
+    u64::from(rank) << 32 | slot as u64
+}

@@ -1,0 +1,209 @@
+//! What is known of a workbook without its values: each cell's code, who reads whom, and an
+//! order to calculate in.
+
+use std::sync::Arc;
+
+use crossfoot_workbook::{Area, Cell, Mode, Source, Workbook};
+use rustc_hash::FxHashMap;
+
+use crate::cell_set::grown;
+use crate::dependents::{Dependents, Visited};
+use crate::{CellSet, Code, Target, order};
+
+#[derive(Clone, Debug)]
+pub(crate) struct Program {
+    pub book: Workbook,
+    pub slots: Vec<SlotPlan>,
+    /// The cells that have code.
+    pub computed: CellSet,
+    /// What cells read, when last calculated, beyond the references in their code.
+    pub reached: FxHashMap<Cell, Vec<Area>>,
+    pub dependents: Dependents,
+    codes: Vec<Arc<Code>>,
+    code_of_formula: Vec<u32>,
+    code_of_other: FxHashMap<(Source, Mode), u32>,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct SlotPlan {
+    /// One more than the index of its code; zero for an input.
+    pub code: u32,
+    /// Above the ranks of all that it reads, unless it is tangled with them. Zero for an input.
+    pub rank: u32,
+    /// Its references lead back to it, though evaluation may never follow them round.
+    pub tangled: bool,
+}
+
+impl Program {
+    /// Compiles the workbook. [`Program::plan`] must follow.
+    pub fn new(book: Workbook) -> Self {
+        let cells: Vec<Cell> = book.cells().filter(|&cell| !book.is_input(cell)).collect();
+        let mut program = Self {
+            slots: vec![SlotPlan::default(); book.layout().slot_count()],
+            book,
+            computed: CellSet::default(),
+            reached: FxHashMap::default(),
+            dependents: Dependents::default(),
+            codes: Vec::new(),
+            code_of_formula: Vec::new(),
+            code_of_other: FxHashMap::default(),
+        };
+        for cell in cells {
+            program.assign_code(cell);
+        }
+        program
+    }
+
+    /// Gives `cell` the code for what the workbook now holds there. Whether that is new to it.
+    pub fn assign_code(&mut self, cell: Cell) -> bool {
+        self.slots.resize(self.book.layout().slot_count(), SlotPlan::default());
+        let Some(slot) = self.book.layout().slot(cell) else { return false };
+        let code = self.code_number(cell, self.book.sources_by_slot()[slot]);
+        let is_new = std::mem::replace(&mut self.slots[slot].code, code) != code;
+        if code == 0 {
+            self.computed.remove(cell);
+            self.slots[slot] = SlotPlan::default();
+        } else {
+            self.computed.insert(cell);
+        }
+        is_new
+    }
+
+    fn code_number(&mut self, cell: Cell, source: Source) -> u32 {
+        let (book, codes) = (&self.book, &mut self.codes);
+        let mut add = |code: Code| {
+            codes.push(Arc::new(code));
+            codes.len() as u32
+        };
+        match source {
+            Source::Input => 0,
+            Source::Formula(id) => {
+                let number = grown(&mut self.code_of_formula, id.0);
+                if *number == 0 {
+                    *number = add(Code::compile(book, book.formula_by_id(id)));
+                }
+                *number
+            }
+            Source::ArrayPart(_) => {
+                let anchor = book.array_around(cell).map_or(cell, Area::first);
+                let mode = book.mode_for(anchor);
+                let known = self.code_of_other.entry((source, mode));
+                *known.or_insert_with(|| add(Code::array_part(anchor, mode)))
+            }
+            Source::DataTable => {
+                add(Code::foreign("it is part of a data table", data_table_edges(book, cell)))
+            }
+            // A pivot table changes only when it is refreshed, so it has no precedents.
+            Source::PivotTable => *(self.code_of_other.entry((source, Mode::Scalar)))
+                .or_insert_with(|| add(Code::foreign("it is part of a pivot table", Vec::new()))),
+        }
+    }
+
+    /// Indexes and ranks all cells afresh, and returns their slots in an order to calculate in.
+    pub fn plan(&mut self) -> Vec<u32> {
+        let blocks = self.blocks();
+        let written = blocks.iter().flat_map(|&(block, code)| {
+            self.codes[code as usize - 1].targets.iter().map(move |&target| (block, code, target))
+        });
+        let reached = self.reached.iter().flat_map(|(&cell, areas)| {
+            let code = self.plan_of(cell).code;
+            areas.iter().map(move |&area| (cell.into(), code, Target::fixed(area)))
+        });
+        self.dependents = Dependents::new(written.chain(reached));
+        let ranked = order::rank(self);
+        for &(slot, rank, tangled) in &ranked {
+            self.slots[slot as usize] = SlotPlan { rank, tangled, ..self.slots[slot as usize] };
+        }
+        ranked.into_iter().map(|(slot, ..)| slot).collect()
+    }
+
+    /// Rectangles of cells with one code that together cover all computed cells.
+    fn blocks(&self) -> Vec<(Area, u32)> {
+        let mut strips: Vec<(Area, u32)> = Vec::new();
+        for cell in self.computed.iter() {
+            let code = self.plan_of(cell).code;
+            match strips.last_mut() {
+                Some((strip, same)) if *same == code && strip.last().moved(1, 0) == Some(cell) => {
+                    strip.bottom = cell.row;
+                }
+                _ => strips.push((cell.into(), code)),
+            }
+        }
+        strips
+            .sort_by_key(|&(strip, code)| (strip.sheet, strip.top, strip.bottom, code, strip.left));
+        strips.dedup_by(|(next, code), (block, same)| {
+            let joins = code == same
+                && *next == Area { left: block.right + 1, right: block.right + 1, ..*block };
+            block.right += u32::from(joins);
+            joins
+        });
+        strips
+    }
+
+    #[inline]
+    pub fn plan_of(&self, cell: Cell) -> SlotPlan {
+        self.book.layout().slot(cell).map_or_else(SlotPlan::default, |slot| self.slots[slot])
+    }
+
+    /// `None` for an input, and for a slot that only a what-if has added.
+    #[inline]
+    pub fn code_in(&self, slot: usize) -> Option<&Arc<Code>> {
+        self.codes.get((self.slots.get(slot)?.code as usize).wrapping_sub(1))
+    }
+
+    pub fn code(&self, cell: Cell) -> Option<&Arc<Code>> {
+        self.code_in(self.book.layout().slot(cell)?)
+    }
+
+    pub fn precedents(&self, cell: Cell) -> impl Iterator<Item = Area> {
+        let targets = self.code(cell).map_or(&[][..], |code| &code.targets);
+        targets
+            .iter()
+            .filter_map(move |target| target.area(cell))
+            .chain(self.reached_by(cell).iter().copied())
+    }
+
+    #[inline]
+    pub fn reached_by(&self, cell: Cell) -> &[Area] {
+        if self.reached.is_empty() {
+            &[]
+        } else {
+            self.reached.get(&cell).map_or(&[], Vec::as_slice)
+        }
+    }
+
+    /// Visits the cells that read `cell`, with their slots; some perhaps twice, and perhaps not
+    /// those that were visited before under the same `visited`.
+    #[inline]
+    pub fn each_dependent(
+        &self,
+        cell: Cell,
+        visited: &mut Visited,
+        mut visit: impl FnMut(Cell, usize),
+    ) {
+        self.dependents.each_reader(cell, |link, code, readers| {
+            let Some(readers) = visited.fresh(link, readers) else { return };
+            for col in readers.left..=readers.right {
+                for row in readers.top..=readers.bottom {
+                    let reader = Cell::new(readers.sheet, row, col);
+                    if let Some(slot) = self.book.layout().slot(reader)
+                        && self.slots[slot].code == code
+                    {
+                        visit(reader, slot);
+                    }
+                }
+            }
+        });
+    }
+}
+
+/// A data table recalculates the formulas in the row above it and the column to its left.
+fn data_table_edges(book: &Workbook, cell: Cell) -> Vec<Area> {
+    let beyond = |rows, cols| {
+        let path = std::iter::successors(Some(cell), |cell| cell.moved(rows, cols));
+        path.into_iter().find(|&cell| book.source(cell) != Source::DataTable)
+    };
+    let (above, left) = (beyond(-1, 0), beyond(0, -1));
+    let corner = above.zip(left).map(|(above, left)| Cell { col: left.col, ..above });
+    [above, left, corner].into_iter().flatten().map(Area::from).collect()
+}

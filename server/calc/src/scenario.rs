@@ -1,0 +1,217 @@
+//! What-ifs.
+
+use std::borrow::Cow;
+use std::sync::Arc;
+
+use crossfoot_workbook::{Cell, Layout, Value};
+
+use crate::pass::{OutOfFocus, Pass, Saved, Work};
+use crate::view::{Replacement, Replacements, State};
+use crate::{CellSet, Code, Model, Pins, View};
+
+/// Spills that feed each other's size settle in as many rounds as the chain is long.
+pub(crate) const MAX_SPILL_ROUNDS: usize = 32;
+
+/// What a what-if changes.
+#[derive(Clone, Debug, Default)]
+pub struct Overlay {
+    /// One for a formula cell overrides its result, also where `formulas` names the cell.
+    pub values: Vec<(Cell, Value)>,
+    /// Copies can share one code, since its references are relative.
+    pub formulas: Vec<(Cell, Arc<Code>)>,
+    pub pins: Option<Pins>,
+}
+
+/// One thread's scratch values. Making one copies the model's values; after that a what-if costs
+/// only what it changes, so keep it for many.
+pub struct Scenario<'m> {
+    model: &'m Model,
+    layout: Cow<'m, Layout>,
+    state: State,
+    work: Work,
+    replacements: Replacements,
+    pins: Pins,
+    focus: Option<Arc<CellSet>>,
+}
+
+impl<'m> Scenario<'m> {
+    pub(crate) fn new(model: &'m Model) -> Self {
+        Self {
+            model,
+            layout: Cow::Borrowed(model.workbook().layout()),
+            state: model.state.clone(),
+            work: Work::default(),
+            replacements: Replacements::default(),
+            pins: model.pins(),
+            focus: None,
+        }
+    }
+
+    pub fn model(&self) -> &'m Model {
+        self.model
+    }
+
+    /// From the next what-if on, recalculates only the cells of a [`Model::upstream`] set.
+    /// `None` recalculates all again.
+    pub fn focus_on(&mut self, cone: Option<Arc<CellSet>>) {
+        self.focus = cone;
+    }
+
+    /// Forgets the last what-if and calculates this one.
+    pub fn apply(&mut self, overlay: &Overlay) {
+        let mut spilled = Vec::new();
+        let mut is_focused = self.focus.is_some();
+        for _ in 0..MAX_SPILL_ROUNDS {
+            if self.calculate(overlay, &spilled, is_focused).is_err() {
+                is_focused = false;
+                continue;
+            }
+            if self.work.resized.is_empty() && spilled.is_empty() {
+                return;
+            }
+            let before = std::mem::replace(&mut spilled, self.overflow());
+            if before == spilled {
+                return;
+            }
+        }
+    }
+
+    /// `None` if the value is unknown, or out of date because it lies outside the focus.
+    #[inline]
+    pub fn value(&self, cell: Cell) -> Option<&Value> {
+        let is_left_out =
+            |focus: &Arc<CellSet>| !focus.contains(cell) && self.model.code(cell).is_some();
+        if self.work.skipped_some && self.focus.as_ref().is_some_and(is_left_out) {
+            return None;
+        }
+        self.view().value(cell)
+    }
+
+    /// Under a focus, only the cells within it are up to date.
+    #[inline]
+    pub fn view(&self) -> View<'_> {
+        let replacements = Some(&self.replacements).filter(|all| !all.is_empty());
+        View {
+            program: &self.model.program,
+            layout: &self.layout,
+            state: &self.state,
+            replacements,
+            pins: &self.pins,
+        }
+    }
+
+    /// The cells whose value differs from the model's, inputs included.
+    pub fn changed(&self) -> impl Iterator<Item = Cell> {
+        let cells = self.work.written.iter().map(|&slot| self.layout.cell(slot as usize));
+        cells.filter(|&cell| self.view().value(cell) != self.model.value(cell))
+    }
+
+    /// How many formulas this scenario has evaluated in all: the measure for budgets.
+    pub fn evaluations(&self) -> u64 {
+        self.work.evaluations
+    }
+
+    fn calculate(
+        &mut self,
+        overlay: &Overlay,
+        spilled: &[(Cell, Value)],
+        is_focused: bool,
+    ) -> Result<(), OutOfFocus> {
+        self.rewind();
+        self.pins = overlay.pins.unwrap_or(self.model.pins());
+        for (cell, code) in &overlay.formulas {
+            self.replace(*cell, Some(Replacement::Code(code.clone())));
+        }
+        for (cell, _) in spilled {
+            self.replace(*cell, Some(Replacement::Spilled));
+        }
+        for (cell, _) in &overlay.values {
+            let has_code = !overlay.formulas.is_empty() || self.model.code(*cell).is_some();
+            self.replace(
+                *cell,
+                (has_code && self.view().code(*cell).is_some()).then_some(Replacement::Value),
+            );
+        }
+        let model = self.model;
+        let mut pass = Pass {
+            program: &model.program,
+            record: &model.record,
+            layout: &self.layout,
+            state: &mut self.state,
+            work: &mut self.work,
+            replacements: Some(&self.replacements).filter(|all| !all.is_empty()),
+            pins: &self.pins,
+            saved: Saved::Nowhere,
+            focus: self.focus.as_deref(),
+        }
+        .begin();
+        let read = |(cell, code): &(Cell, Arc<Code>)| {
+            pass.leaves_focus(code.targets.iter().filter_map(|target| target.area(*cell)))
+        };
+        // A spill that grows can reach any cell, whatever the focus says feeds what.
+        if !is_focused || model.may_spill || overlay.formulas.iter().any(read) {
+            pass.focus = None;
+        }
+        for (cell, value) in spilled.iter().chain(&overlay.values) {
+            pass.set(*cell, value.clone());
+        }
+        overlay.formulas.iter().for_each(|(cell, _)| pass.wake(*cell));
+        if self.pins != model.pins() {
+            model.record.volatile.iter().for_each(|&cell| pass.wake(cell));
+        }
+        pass.run()
+    }
+
+    fn replace(&mut self, cell: Cell, replacement: Option<Replacement>) {
+        if self.layout.slot(cell).is_none() {
+            self.layout.to_mut().claim(cell);
+        }
+        if let Some(replacement) = replacement {
+            self.replacements.insert(cell, replacement);
+        }
+    }
+
+    fn rewind(&mut self) {
+        let (own, state) = (&self.model.state, &mut self.state);
+        let has_extras = !(own.unknown.is_empty()
+            && state.unknown.is_empty()
+            && own.arrays.is_empty()
+            && state.arrays.is_empty());
+        for &slot in &self.work.written {
+            state.values[slot as usize]
+                .clone_from(own.values.get(slot as usize).unwrap_or(&Value::Blank));
+            if has_extras {
+                let cell = self.layout.cell(slot as usize);
+                if own.unknown.contains(cell) {
+                    state.unknown.insert(cell)
+                } else {
+                    state.unknown.remove(cell)
+                };
+                match own.arrays.get(&cell) {
+                    Some(array) => state.arrays.insert(cell, array.clone()),
+                    None => state.arrays.remove(&cell),
+                };
+            }
+        }
+        self.work.rewind(&self.layout);
+        self.replacements.clear();
+    }
+
+    /// The values that spills have for cells beyond the room that the workbook gives them.
+    fn overflow(&self) -> Vec<(Cell, Value)> {
+        let book = self.model.workbook();
+        let mut values = Vec::new();
+        for &room in &self.work.resized {
+            let Some(array) = self.state.arrays.get(&room.first()) else { continue };
+            for (cell, value) in
+                room.cells().zip(array.iter()).skip(1).filter(|&(cell, _)| book.is_input(cell))
+            {
+                values.push((
+                    cell,
+                    if value.is_blank() { Value::Number(0.0) } else { value.clone() },
+                ));
+            }
+        }
+        values
+    }
+}
