@@ -12,6 +12,8 @@ pub(crate) enum Kind {
     Qualifier,
     Reference(Reference),
     Name,
+    /// The item of a DDE link, as in `[1]!'ACME,LAST'`.
+    QuotedName,
     /// A name that a `(` follows.
     Function,
     /// A structured reference, with the table's name if it has one.
@@ -58,7 +60,8 @@ fn next_token(text: &str) -> (Kind, usize) {
         [b'"', ..] => quoted(bytes).map_or((Kind::Invalid, bytes.len()), |end| (Kind::Text, end)),
         [b'\'', ..] => match quoted(bytes) {
             Some(end) if bytes.get(end) == Some(&b'!') => (Kind::Qualifier, end + 1),
-            end => (Kind::Invalid, end.unwrap_or(bytes.len())),
+            Some(end) => (Kind::QuotedName, end),
+            None => (Kind::Invalid, bytes.len()),
         },
         [b'#', ..] => match ErrorKind::at_start_of(text) {
             Some(kind) => (Kind::Error(kind), kind.as_str().len()),

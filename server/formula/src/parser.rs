@@ -189,7 +189,9 @@ impl Parser<'_> {
                 Some(ExprKind::Name { qualifier, name: without_storage_prefix(source).to_owned() })
             }
             // A table in another workbook is of no more use than a name there.
-            Kind::Table if qualifier.as_ref().is_some_and(|q| q.book.is_some()) => {
+            Kind::Table | Kind::QuotedName
+                if qualifier.as_ref().is_some_and(|q| q.book.is_some()) =>
+            {
                 Some(ExprKind::Name { qualifier, name: source.to_owned() })
             }
             Kind::Table => TableRef::parse(source).map(|table| ExprKind::Table(table.into())),
@@ -213,8 +215,8 @@ impl Parser<'_> {
     fn qualified(&mut self, prefix: Token) -> Parsed {
         let qualifier = Qualifier::parse(prefix.span.of(self.text).trim_end_matches('!'));
         let target = self.peek().filter(|token| {
-            use Kind::{Error, Function, Name, Reference, Table};
-            matches!(token.kind, Reference(_) | Name | Error(_) | Table | Function)
+            use Kind::{Error, Function, Name, QuotedName, Reference, Table};
+            matches!(token.kind, Reference(_) | Name | QuotedName | Error(_) | Table | Function)
         });
         let target = target.ok_or_else(|| self.unexpected("a cell or a name"))?;
         let expr = self.primary(target, Some(qualifier.into()))?;

@@ -36,6 +36,7 @@ fn reads_every_kind_of_operand() {
         ("={1,-2;\"a\",#N/A}", "{1,-2;\"a\",#N/A}"),
         ("=_xlfn._xlws.FILTER(a,,)", "FILTER(A,,)"),
         ("=_xlfn.LAMBDA(_xlpm.x,_xlpm.x)(2)", "LAMBDA(X,X)(2)"),
+        ("=[1]!'ACME,LAST'/100", "('[1]'!'ACME,LAST'/100)"),
         ("=Sheet1!#REF!+#REF!A1", "(#REF!+#REF!)"),
         ("=T[@[Net '#]]", "T[[#THIS ROW],[NET '#]]"),
         ("=T[[#Headers],[#Data],[a]:[b]]", "T[[#HEADERS],[#DATA],[A]:[B]]"),
