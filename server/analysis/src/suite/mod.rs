@@ -1,11 +1,13 @@
 //! Tests: what the user has told us, and whether the workbook agrees.
 
 mod expectation;
+mod run;
 
 use crossfoot_calc::Pins;
 use crossfoot_workbook::{Cell, Value};
 
 pub use expectation::Expectation;
+pub use run::{Runner, Verdict, run};
 
 /// Inputs laid over the workbook's own, and what some cells should then hold.
 #[derive(Clone, Debug, Default, PartialEq)]

@@ -1,0 +1,92 @@
+//! Runs tests.
+
+use crossfoot_calc::{Model, Overlay, Scenario, View};
+use crossfoot_workbook::{Cell, Value};
+
+use super::{Expectation, Test};
+
+/// How one expectation of one test fared.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Verdict {
+    /// The index of the test in the suite.
+    pub test: usize,
+    pub cell: Cell,
+    /// `None` if we cannot compute the value, or the one that it should equal.
+    pub actual: Option<Value>,
+    /// Never true of a value that we cannot compute.
+    pub passed: bool,
+}
+
+/// One verdict for each expectation, in the order of the tests.
+pub fn run(model: &Model, tests: &[Test]) -> Vec<Verdict> {
+    let mut runner = Runner::new(model);
+    let mut verdicts = Vec::new();
+    for (index, test) in tests.iter().enumerate() {
+        verdicts.extend(test.verdicts(index, runner.view(test)));
+    }
+    verdicts
+}
+
+/// Gives the values under each test's inputs, copying the model's only once a test needs that.
+pub struct Runner<'m> {
+    model: &'m Model,
+    scenario: Option<Scenario<'m>>,
+}
+
+impl<'m> Runner<'m> {
+    pub fn new(model: &'m Model) -> Self {
+        Self { model, scenario: None }
+    }
+
+    pub fn view(&mut self, test: &Test) -> View<'_> {
+        let overlay = test.overlay(self.model);
+        if overlay.values.is_empty() && overlay.pins.is_none() {
+            return self.model.view();
+        }
+        let scenario = self.scenario.get_or_insert_with(|| self.model.scenario());
+        scenario.apply(&overlay);
+        scenario.view()
+    }
+}
+
+impl Test {
+    /// The test's inputs and pins, without those that the model has anyway.
+    pub fn overlay(&self, model: &Model) -> Overlay {
+        let matters = |(cell, value): &&(Cell, Value)| {
+            model.code(*cell).is_some() || model.value(*cell) != Some(value)
+        };
+        let values = self.inputs.iter().filter(matters).cloned().collect();
+        Overlay {
+            values,
+            formulas: Vec::new(),
+            pins: self.pins.filter(|&pins| pins != model.pins()),
+        }
+    }
+
+    /// The cells that its expectations speak of.
+    pub fn cells(&self) -> impl Iterator<Item = Cell> {
+        self.expect
+            .iter()
+            .flat_map(|(cell, expectation)| std::iter::once(*cell).chain(expectation.other_cell()))
+    }
+
+    /// `view` must have the test's inputs.
+    pub fn verdicts(&self, index: usize, view: View<'_>) -> impl Iterator<Item = Verdict> {
+        self.expect.iter().map(move |(cell, expectation)| {
+            let met = expectation.judge(*cell, |cell| view.value(cell));
+            let actual = view.value(*cell).filter(|_| met.is_some()).cloned();
+            Verdict { test: index, cell: *cell, actual, passed: met == Some(true) }
+        })
+    }
+}
+
+impl Expectation {
+    /// Whether `cell` meets it; `None` if a value that it needs is unknown.
+    pub fn judge<'v>(&self, cell: Cell, value: impl Fn(Cell) -> Option<&'v Value>) -> Option<bool> {
+        let other = match self.other_cell() {
+            Some(other) => Some(value(other)?),
+            None => None,
+        };
+        Some(self.is_met(value(cell)?, other))
+    }
+}
