@@ -13,6 +13,7 @@ mod dates;
 mod day_count;
 mod higher_order;
 mod information;
+mod library;
 mod loans;
 mod logic;
 mod lookup;
@@ -114,11 +115,12 @@ const GROUPS: &[(&str, &[&[Function]])] = &[
     ("Logic and information", &[logic::ROWS, information::ROWS]),
     ("Lookups and references", &[lookup::ROWS, reference::ROWS]),
     ("Arrays", &[arrays::ROWS, sorting::ROWS, higher_order::ROWS]),
-    ("Text", &[text::ROWS, splitting::ROWS, conversion::ROWS]),
+    ("Text", &[text::ROWS, splitting::ROWS, conversion::ROWS, library::TEXT]),
     ("Dates and times", &[dates::ROWS, workdays::ROWS]),
-    ("Finance", &[loans::ROWS, cash_flows::ROWS]),
-    ("Mathematics", &[rounding::ROWS, math::ROWS]),
-    ("Statistics", &[ranking::ROWS, statistics::ROWS]),
+    ("Finance", &[loans::ROWS, cash_flows::ROWS, library::FINANCE]),
+    ("Mathematics", &[rounding::ROWS, math::ROWS, library::MATHEMATICS]),
+    ("Statistics", &[ranking::ROWS, statistics::ROWS, library::STATISTICS]),
+    ("Engineering", &[library::ENGINEERING]),
 ];
 
 /// The function with this name, in upper case and without a storage prefix.
