@@ -232,6 +232,8 @@ impl<'a> Compiler<'a> {
         }
         let reason = if function.is_some() || functions::SPECIAL_FORMS.contains(&name) {
             format!("it gives {name} arguments that it does not take")
+        } else if let Some(reason) = functions::beyond_reach(name) {
+            format!("it calls {name}, which {reason}")
         } else {
             format!(
                 "it calls {name}, which is a macro, an add-in or a function unknown to Crossfoot"

@@ -10,7 +10,7 @@ use crate::{Context, Operand, Outcome};
 pub const ROWS: &[Function] = &[Function::new("CELL", 1, "vp", cell).reaching_out()];
 
 /// Functions that are known, and whose result only Excel can give, with the reason.
-pub const BEYOND_REACH: &[(&[&str], &str)] = &[
+const BEYOND_REACH: &[(&[&str], &str)] = &[
     (&["GETPIVOTDATA"], "reads a pivot table"),
     (&["INFO"], "asks about the computer that Excel runs on"),
     (&["PHONETIC"], "reads the pronunciation stored with a cell"),
@@ -21,16 +21,37 @@ pub const BEYOND_REACH: &[(&[&str], &str)] = &[
     ),
     (
         &[
-            "CUBEKPIMEMBER", "CUBEMEMBER", "CUBEMEMBERPROPERTY", "CUBERANKEDMEMBER", "CUBESET",
-            "CUBESETCOUNT", "CUBEVALUE", "FIELDVALUE", "RTD",
+            "CUBEKPIMEMBER",
+            "CUBEMEMBER",
+            "CUBEMEMBERPROPERTY",
+            "CUBERANKEDMEMBER",
+            "CUBESET",
+            "CUBESETCOUNT",
+            "CUBEVALUE",
+            "FIELDVALUE",
+            "RTD",
         ],
         "reads a data source outside the sheets",
     ),
     (
-        &["COPILOT", "DETECTLANGUAGE", "FILTERXML", "IMAGE", "PY", "STOCKHISTORY", "TRANSLATE", "WEBSERVICE"],
+        &[
+            "COPILOT",
+            "DETECTLANGUAGE",
+            "FILTERXML",
+            "IMAGE",
+            "PY",
+            "STOCKHISTORY",
+            "TRANSLATE",
+            "WEBSERVICE",
+        ],
         "works with a service on the web",
     ),
 ];
+
+/// Why no result can be given for a function of Excel's, as in "it calls RTD, which …".
+pub fn beyond_reach(name: &str) -> Option<&'static str> {
+    BEYOND_REACH.iter().find(|(names, _)| names.contains(&name)).map(|&(_, reason)| reason)
+}
 
 fn cell(cx: &mut dyn Context, args: &[Operand]) -> Outcome {
     let asked = args.text(0)?.to_ascii_lowercase();

@@ -11,6 +11,7 @@ mod conversion;
 mod database;
 mod dates;
 mod day_count;
+mod environment;
 mod higher_order;
 mod information;
 mod library;
@@ -35,6 +36,7 @@ use rustc_hash::FxHashMap;
 
 use crate::{Context, Operand, Outcome};
 
+pub(crate) use environment::beyond_reach;
 pub(crate) use math::power;
 
 /// The functions that the compiler turns into forms of the code.
@@ -112,7 +114,7 @@ impl Function {
 /// The rows of each module, under the heading that the manual gives them.
 const GROUPS: &[(&str, &[&[Function]])] = &[
     ("Totals and counts", &[aggregate::ROWS, conditional::ROWS, subtotal::ROWS, database::ROWS]),
-    ("Logic and information", &[logic::ROWS, information::ROWS]),
+    ("Logic and information", &[logic::ROWS, information::ROWS, environment::ROWS]),
     ("Lookups and references", &[lookup::ROWS, reference::ROWS]),
     ("Arrays", &[arrays::ROWS, sorting::ROWS, higher_order::ROWS]),
     ("Text", &[text::ROWS, splitting::ROWS, conversion::ROWS, library::TEXT]),
