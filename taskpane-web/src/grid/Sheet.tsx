@@ -11,6 +11,7 @@ import {
   rectAt,
   spanning,
   type Point,
+  type Rect,
 } from "../cells/address";
 import type { BrowserHost } from "../host/browser/browser-host";
 import { usePane, usePaneState } from "../state/hooks";
@@ -96,6 +97,13 @@ export function Sheet({ host, sheet, editing, arrowsOf }: Props) {
     reveal(scroller.current, boxOf(rectAt(point), edges, rowCount));
   }
 
+  /** Selects what is used of a row or a column. */
+  function selectUsed(line: Partial<Rect>) {
+    const last = (count: number) => Math.max(count - 1, 0);
+    const used = { top: 0, left: 0, bottom: last(sheet.rows), right: last(sheet.columns) };
+    void host.select({ sheet: sheet.name, ...used, ...line });
+  }
+
   function onKeyDown(event: KeyboardEvent) {
     const end = { row: sheet.rows - 1, column: sheet.columns - 1 };
     const to = destination(event, event.shiftKey ? cursor.current : active, end);
@@ -156,6 +164,7 @@ export function Sheet({ host, sheet, editing, arrowsOf }: Props) {
               role="columnheader"
               className={inColumns(index) ? "header lit" : "header"}
               style={{ left: start, width: size }}
+              onClick={() => selectUsed({ left: index, right: index })}
             >
               {columnName(index)}
             </div>
@@ -167,6 +176,7 @@ export function Sheet({ host, sheet, editing, arrowsOf }: Props) {
               role="rowheader"
               className={inRows(row) ? "header lit" : "header"}
               style={{ width: GUTTER_WIDTH }}
+              onClick={() => selectUsed({ top: row, bottom: row })}
             >
               {row + 1}
             </div>

@@ -2,7 +2,7 @@ import { Input, Tab, TabList, ToggleButton } from "@fluentui/react-components";
 import { ArrowRoutingRegular } from "@fluentui/react-icons";
 import { useState } from "react";
 import { useStore } from "zustand";
-import { areaAt, parseArea, pointName, sameCell } from "../cells/address";
+import { parseArea, pointName, sameCell } from "../cells/address";
 import type { BrowserHost } from "../host/browser/browser-host";
 import { useCell, useSummary } from "../state/hooks";
 import "./grid.css";
@@ -58,9 +58,7 @@ export function Workbook({ host }: { host: BrowserHost }) {
         className="sheet-tabs"
         aria-label="Sheets"
         selectedValue={active.sheet}
-        onTabSelect={(_, { value }) =>
-          void host.select(areaAt({ sheet: String(value), row: 0, column: 0 }))
-        }
+        onTabSelect={(_, { value }) => host.activate(String(value))}
       >
         {sheets.map(({ name, hidden }) => (
           <Tab key={name} value={name}>

@@ -10,8 +10,8 @@ export function columnEdges(count: number, characters: readonly number[]): numbe
   const edges = [0];
   for (let column = 0, x = 0; column < count; column++) {
     const width = characters[column];
-    // Wider than in Excel, to leave room for a check box beside the value.
-    x += width === undefined ? DEFAULT_WIDTH : Math.round(Math.min(width, 80) * 7 + 24);
+    // Wider than in Excel, for the check box. Hidden columns are shown, as faults hide there too.
+    x += width ? Math.round(Math.min(width, 80) * 7 + 24) : DEFAULT_WIDTH;
     edges.push(x);
   }
   return edges;

@@ -79,6 +79,10 @@ export class Changes {
         shading: patched(session.shading, update),
       },
     }));
+    // News of an edit in the host replaces older news. An action of the user has cleared it already.
+    if (update.notices.length > 0 && this.store.getState().pending === 0) {
+      this.store.setState({ messages: [] });
+    }
     tell(this.store, ...update.notices);
     if (!quiet && update.revision !== revision) {
       this.outdate(update.cells_changed ? "cells" : "marks");

@@ -10,7 +10,7 @@ import type {
   Session,
   Verdict,
 } from "../api/types";
-import { areaAt, type Area } from "../cells/address";
+import { areaAt, size, type Area } from "../cells/address";
 import type { Host } from "../host/host";
 import { Changes, type Outdated } from "./changes";
 import { Jobs } from "./jobs";
@@ -26,6 +26,8 @@ import {
   type Store,
   type Tab,
 } from "./store";
+
+const REREAD_LIMIT = 10_000;
 
 export interface Judgement {
   verdict: Verdict;
@@ -81,10 +83,12 @@ export class Pane {
   }
 
   mark(areas: Area[], judgement: Judgement): Promise<boolean> {
+    // Values can change without an event, and the mark must be of those that the user sees.
+    const reread = areas.filter((area) => size(area) <= REREAD_LIMIT);
     return this.act(async () => {
       await this.changes.send(this.api.mark({ areas, ...judgement }));
       this.showFixesAfter(judgement);
-    });
+    }, reread);
   }
 
   /** Judges a proposed test or a question; without a judgement, skips it. */
@@ -195,7 +199,7 @@ export class Pane {
     return this.store.getState();
   }
 
-  private async act(task: () => Promise<void>, also?: "everything"): Promise<boolean> {
+  private async act(task: () => Promise<void>, also?: Area[] | "everything"): Promise<boolean> {
     this.store.setState(({ pending }) => ({ pending: pending + 1, messages: [] }));
     const done = await this.reporting(() => this.changes.inTurn(task, also));
     this.store.setState(({ pending }) => ({ pending: pending - 1 }));

@@ -1,5 +1,5 @@
 import { createStore } from "zustand";
-import { corner, type Area } from "../../cells/address";
+import { areaAt, corner, type Area } from "../../cells/address";
 import type { Host, HostListener, Paint, Selection } from "../host";
 
 export interface GridState {
@@ -13,6 +13,7 @@ export interface GridState {
  */
 export class BrowserHost implements Host {
   readonly store;
+  private readonly lastSelections = new Map<string, Selection>();
 
   constructor(start: Area) {
     this.store = createStore<GridState>(() => ({ selection: selectionOf(start), paint: [] }));
@@ -32,6 +33,14 @@ export class BrowserHost implements Host {
   select(area: Area): Promise<void> {
     this.store.setState({ selection: selectionOf(area) });
     return Promise.resolve();
+  }
+
+  /** Goes to a sheet, where the selection is as it was left. */
+  activate(sheet: string): void {
+    const left = this.store.getState().selection;
+    this.lastSelections.set(left.active.sheet, left);
+    const home = selectionOf(areaAt({ sheet, row: 0, column: 0 }));
+    this.store.setState({ selection: this.lastSelections.get(sheet) ?? home });
   }
 
   shade(paint: Paint[]): Promise<string[]> {

@@ -50,7 +50,7 @@ export function CellView({ at }: { at: At }) {
             <Cases cases={cases} />
           </Fold>
         )}
-        {kind === "formula" && (
+        {(kind === "formula" || isInput) && (
           <Fold title="How it is calculated">
             <Explain at={cell} />
           </Fold>

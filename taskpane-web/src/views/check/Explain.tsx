@@ -1,28 +1,46 @@
-import { Button } from "@fluentui/react-components";
+import { Button, Link } from "@fluentui/react-components";
 import { ArrowStepInRegular } from "@fluentui/react-icons";
 import { useState } from "react";
-import type { At, Explanation } from "../../api/types";
+import type { At, Explanation, Place } from "../../api/types";
+import { sameCell } from "../../cells/address";
 import { useAnswer, usePane } from "../../state/hooks";
 import { Remarks } from "../parts/lists";
 import { Failure } from "../parts/Messages";
 
 export function Explain({ at }: { at: At }) {
+  const pane = usePane();
+  const [descent, setDescent] = useState<{ from: Place; to: Place }[]>([]);
   const { data, error } = useAnswer(["explanation", at.sheet, at.row, at.column], (api) =>
     api.explanation(at),
   );
   if (!data) return <Failure error={error} />;
   const { cell, expression, conditions, trail } = data;
+  const last = descent.at(-1);
+  const cameFrom = last && sameCell(last.to, cell) ? last.from : undefined;
+  const stepInto = (to: Place) => {
+    setDescent([...(cameFrom ? descent : []), { from: cell, to }]);
+    pane.goTo(to);
+  };
+  const stepOut = (to: Place) => {
+    setDescent(descent.slice(0, -1));
+    pane.goTo(to);
+  };
   return (
     <>
-      <Steps key={cell.address} {...data} />
+      {cameFrom && <Link onClick={() => stepOut(cameFrom)}>Back to {cameFrom.title}</Link>}
+      <Steps key={cell.address} {...data} onStepInto={stepInto} />
       {trail.length > 0 && (
         <div>
           <h3>Where it goes wrong</h3>
           <Remarks remarks={trail} />
         </div>
       )}
-      <h3>In terms of the inputs</h3>
-      <p className="boxed">{expression}</p>
+      {data.formula && expression && (
+        <>
+          <h3>In terms of the inputs</h3>
+          <p className="boxed">{expression}</p>
+        </>
+      )}
       {conditions.length > 0 && (
         <>
           <h3>As long as</h3>
@@ -38,11 +56,14 @@ export function Explain({ at }: { at: At }) {
 }
 
 /** The formula's parts in the order they are computed. The chosen one is lit in the formula. */
-function Steps({ formula, steps }: Explanation) {
-  const pane = usePane();
+function Steps({
+  formula,
+  steps,
+  onStepInto,
+}: Explanation & { onStepInto: (cell: Place) => void }) {
   const [chosen, choose] = useState(0);
   const { start, end } = steps[chosen] ?? { start: 0, end: 0 };
-  if (!formula) return null;
+  if (!formula) return <p className="muted">This is an input, so nothing is calculated here.</p>;
   return (
     <>
       <code className="formula boxed">
@@ -66,7 +87,7 @@ function Steps({ formula, steps }: Explanation) {
                 icon={<ArrowStepInRegular />}
                 aria-label={`Step into ${cell.title}`}
                 title={`Step into ${cell.title}`}
-                onClick={() => pane.goTo(cell)}
+                onClick={() => onStepInto(cell)}
               />
             )}
           </li>

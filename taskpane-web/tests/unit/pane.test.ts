@@ -1,0 +1,109 @@
+import { expect, test, vi } from "vitest";
+import { ServiceError } from "../../src/api/service";
+import type { Request, SessionApi } from "../../src/api/session-api";
+import type { Job, Patch, Proposal, Session, Update } from "../../src/api/types";
+import type { Host } from "../../src/host/host";
+import { Pane } from "../../src/state/pane";
+import { area } from "./excel";
+
+const cell = { sheet: "Pay", row: 1, column: 0, address: "Pay!A2", title: "A2" };
+const proposal: Proposal = { cell, inputs: [], value: { value: 20, text: "20" }, why: "" };
+const untested: Patch = { layer: "tested", shade: "untested", area: area("A2") };
+const summary = { failing: 0 } as Session["summary"];
+const session: Session = {
+  id: "s",
+  name: "Pay",
+  host: "excel",
+  revision: 1,
+  summary,
+  shading: [untested],
+  notices: [],
+};
+
+const job = (parts: Partial<Job>) =>
+  ({ id: "j", version: 1, proposals: [proposal], ...parts }) as Job;
+
+/** A change that succeeds and raises the revision. */
+function change(parts: Partial<Update> = {}) {
+  const nothing = { removed: [], added: [], writes: [], reread: [], notices: [] };
+  return vi.fn<Request>((revision) =>
+    Promise.resolve({
+      revision: revision + 1,
+      summary,
+      cells_changed: false,
+      ...nothing,
+      ...parts,
+    }),
+  );
+}
+
+function open(api: Partial<SessionApi>) {
+  const host = {
+    watch: vi.fn(),
+    select: vi.fn(),
+    write: vi.fn<Host["write"]>(),
+    report: vi.fn<Host["report"]>(),
+    shade: vi.fn<Host["shade"]>(() => Promise.resolve([])),
+  };
+  const pane = new Pane({ refresh: () => change(), ...api } as SessionApi, host, session);
+  const errors = () => pane.store.getState().messages.map(({ sentence }) => sentence);
+  return { pane, host, errors, runs: () => pane.store.getState().runs };
+}
+
+test("changes go one at a time, and each paints what it changed", async () => {
+  const mark = change({ removed: [{ ...untested }], added: [{ ...untested, shade: "tested" }] });
+  const other = change();
+  const { pane, host } = open({});
+  await Promise.all([pane.change(mark), pane.change(other)]);
+  expect([mark.mock.calls, other.mock.calls]).toEqual([[[1]], [[2]]]);
+  expect(host.shade).toHaveBeenLastCalledWith([{ tint: "tested", area: area("A2") }]);
+});
+
+test("a change that another window overtook is not made blindly", async () => {
+  const mark = change().mockRejectedValueOnce(new ServiceError("stale", ""));
+  const { pane, errors } = open({ session: () => Promise.resolve({ ...session, revision: 7 }) });
+  expect(await pane.change(mark)).toBe(false);
+  expect(errors()).toEqual([expect.stringContaining("another window")]);
+  expect(await pane.change(mark)).toBe(true);
+  expect(mark.mock.calls).toEqual([[1], [7]]);
+});
+
+test("a proposal cannot be ticked once an edit may have changed its value", async () => {
+  const mark = change();
+  const { pane, host, errors, runs } = open({
+    startJob: () => Promise.resolve(job({ state: "done" })),
+    edit: () => change({ cells_changed: true }),
+    mark: () => mark,
+  });
+  await pane.jobs.start({ kind: "generate" });
+  host.report.mockImplementationOnce((_, post) => post({ cells: [] }));
+  expect(await pane.answer(proposal, { verdict: "right" })).toBe(false);
+  expect(mark).not.toHaveBeenCalled();
+  expect(errors()).toEqual([expect.stringContaining("has changed")]);
+  expect(runs().generate).toBeUndefined();
+});
+
+test("results stream in, marks go on meanwhile, and Cancel keeps what was found", async () => {
+  let finish: (job: Job) => void = () => undefined;
+  const cancelled = job({ state: "cancelled", version: 2 });
+  const { pane, runs } = open({
+    startJob: () => Promise.resolve(job({ state: "running" })),
+    job: () => new Promise((resolve) => (finish = resolve)),
+    cancelJob: () => (finish(cancelled), Promise.resolve(cancelled)),
+    mark: () => change(),
+  });
+  const running = pane.jobs.start({ kind: "generate" });
+  await vi.waitFor(() => expect(runs().generate?.job?.proposals).toHaveLength(1));
+  expect(await pane.answer(proposal, { verdict: "right" })).toBe(true);
+  pane.jobs.cancel("generate");
+  await running;
+  expect(runs().generate?.job).toEqual(cancelled);
+});
+
+test("a cell that could not be written is read again, so that the service learns why", async () => {
+  const { pane, host, errors } = open({});
+  host.write.mockRejectedValue(new Error("A2 has changed"));
+  expect(await pane.change(change({ writes: [{ cell, before: {}, after: {} }] }))).toBe(false);
+  expect(host.report).toHaveBeenLastCalledWith([area("A2")], expect.anything());
+  expect(errors()).toEqual(["A2 has changed"]);
+});
