@@ -45,7 +45,8 @@ function open(api: Partial<SessionApi>) {
     report: vi.fn<Host["report"]>(),
     shade: vi.fn<Host["shade"]>(() => Promise.resolve([])),
   };
-  const pane = new Pane({ refresh: () => change(), ...api } as SessionApi, host, session);
+  const routes = Object.assign(Object.create(null) as SessionApi, { refresh: () => change() }, api);
+  const pane = new Pane(routes, host, session);
   const errors = () => pane.store.getState().messages.map(({ sentence }) => sentence);
   return { pane, host, errors, runs: () => pane.store.getState().runs };
 }
