@@ -100,6 +100,13 @@ pub enum ChoiceKind {
     IfNa,
 }
 
+impl Code {
+    /// Whether the cell is filled by the array formula of another.
+    pub fn is_array_part(&self) -> bool {
+        matches!(self.root.op, Op::Special(Special::ArrayPart(_)))
+    }
+}
+
 impl Choice {
     pub fn outcomes(&self) -> usize {
         self.arms.len() + usize::from(self.passes_test_on())

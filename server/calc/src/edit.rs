@@ -71,12 +71,13 @@ impl Model {
     /// Number formats do not affect values, so this recalculates nothing.
     pub fn set_number_format(&mut self, cell: Cell, code: &str) {
         self.program.book.set_number_format(cell, code);
-        self.program.assign_code(cell);
+        self.program.fit_layout();
         self.state.values.resize(self.workbook().layout().slot_count(), Value::Blank);
     }
 
     /// Brings code, links and ranks up to date with the workbook. Returns the cells with new code.
     fn recode(&mut self, cells: &[Cell]) -> Vec<Cell> {
+        self.program.fit_layout();
         // Past this, planning afresh is quicker than cell by cell.
         let mut is_ranked = cells.len() <= 64 + self.computed().len() / 64;
         let mut recoded = Vec::new();
@@ -121,8 +122,6 @@ impl Model {
             resized =
                 self.make_pass(Saved::Nowhere, |pass| wake_edited(pass, &touched), &mut edited);
         }
-        let is_dynamic = |anchor: &Cell| self.workbook().mode_for(*anchor) == Mode::Dynamic;
-        self.may_spill = self.state.arrays.keys().chain(self.record.blocked.keys()).any(is_dynamic);
         edited
     }
 

@@ -16,8 +16,6 @@ pub struct Model {
     pub(crate) state: State,
     pub(crate) record: Record,
     pub(crate) pins: Pins,
-    /// Some formula fills, or wants to fill, a block whose size can change.
-    pub(crate) may_spill: bool,
 }
 
 impl Model {
@@ -30,13 +28,8 @@ impl Model {
         } else {
             Saved::Everywhere
         };
-        let mut model = Self {
-            program: Program::new(book),
-            state,
-            record: Record::default(),
-            pins,
-            may_spill: false,
-        };
+        let mut model =
+            Self { program: Program::new(book), state, record: Record::default(), pins };
         let order = model.program.plan();
         model.recalculate(saved, |pass| pass.pull_all(&order));
         // The comparison needed Excel's clock and random numbers; from here on ours hold.

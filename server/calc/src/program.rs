@@ -54,9 +54,13 @@ impl Program {
         program
     }
 
+    /// Must follow any change to the workbook, which may have added slots.
+    pub fn fit_layout(&mut self) {
+        self.slots.resize(self.book.layout().slot_count(), SlotPlan::default());
+    }
+
     /// Gives `cell` the code for what the workbook now holds there. Whether that is new to it.
     pub fn assign_code(&mut self, cell: Cell) -> bool {
-        self.slots.resize(self.book.layout().slot_count(), SlotPlan::default());
         let Some(slot) = self.book.layout().slot(cell) else { return false };
         let code = self.code_number(cell, self.book.sources_by_slot()[slot]);
         let is_new = std::mem::replace(&mut self.slots[slot].code, code) != code;

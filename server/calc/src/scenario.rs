@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::sync::Arc;
 
-use crossfoot_workbook::{Cell, Layout, Value};
+use crossfoot_workbook::{Cell, Layout, Mode, Value};
 
 use crate::pass::{OutOfFocus, Pass, Saved, Work};
 use crate::view::{Replacement, Replacements, State};
@@ -54,7 +54,18 @@ impl<'m> Scenario<'m> {
     /// From the next what-if on, recalculates only the cells of a [`Model::upstream`] set.
     /// `None` recalculates all again.
     pub fn focus_on(&mut self, cone: Option<Arc<CellSet>>) {
-        self.focus = cone;
+        // A spill that grows can reach any cell, whatever the references say feeds what.
+        let anchors = self.model.state.arrays.keys().chain(self.model.record.blocked.keys());
+        let may_grow = |&anchor: &Cell| self.model.workbook().mode_for(anchor) == Mode::Dynamic;
+        self.focus = cone.map(|mut cone| {
+            let outside =
+                anchors.copied().filter(|&anchor| !cone.contains(anchor)).filter(may_grow);
+            let missing = self.model.upstream(outside);
+            if !missing.is_empty() {
+                Arc::make_mut(&mut cone).extend(missing.iter());
+            }
+            cone
+        });
     }
 
     /// Forgets the last what-if and calculates this one.
@@ -148,8 +159,7 @@ impl<'m> Scenario<'m> {
         let read = |(cell, code): &(Cell, Arc<Code>)| {
             pass.leaves_focus(code.targets.iter().filter_map(|target| target.area(*cell)))
         };
-        // A spill that grows can reach any cell, whatever the focus says feeds what.
-        if !is_focused || model.may_spill || overlay.formulas.iter().any(read) {
+        if !is_focused || overlay.formulas.iter().any(read) {
             pass.focus = None;
         }
         for (cell, value) in spilled.iter().chain(&overlay.values) {

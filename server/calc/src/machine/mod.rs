@@ -14,7 +14,7 @@ use crossfoot_workbook::{Area, Cell, ErrorKind, Mode, Value};
 use rustc_hash::FxHashMap;
 
 use crate::memos::Memos;
-use crate::{Array, CellSet, Code, Context, Op, Operand, Special, Trace, View, interpret};
+use crate::{Array, CellSet, Code, Context, Operand, Trace, View, interpret};
 
 /// Buffers and caches that outlive one evaluation.
 #[derive(Default)]
@@ -38,7 +38,7 @@ pub(crate) enum Halt {
 
 pub(crate) struct Evaluated {
     pub value: Result<Value, Halt>,
-    /// The whole result, if it is more than one value and the formula may fill more cells.
+    /// The whole result, if it is an array and the formula may fill more cells than its own.
     pub array: Option<Arc<Array>>,
     /// It asked for the time or for a random number.
     pub is_volatile: bool,
@@ -105,7 +105,7 @@ impl<'a> Machine<'a> {
             Operand::Area(area) if area.is_cell() => (self.cell(area.first()), None),
             other => self.first_and_whole(&other),
         };
-        if value.is_blank() && !matches!(root.op, Op::Special(Special::ArrayPart(_))) {
+        if value.is_blank() && !self.code.is_array_part() {
             value = Value::Number(0.0);
         }
         Evaluated {
@@ -121,9 +121,7 @@ impl<'a> Machine<'a> {
         }
         match self.array(result) {
             Ok(array) => {
-                let fills_more =
-                    self.code.mode != Mode::Scalar && (array.rows(), array.cols()) != (1, 1);
-                (array.get(0, 0).clone(), fills_more.then_some(array))
+                (array.get(0, 0).clone(), (self.code.mode != Mode::Scalar).then_some(array))
             }
             Err(error) => (error.into(), None),
         }

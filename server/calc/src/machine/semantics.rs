@@ -221,8 +221,8 @@ impl Machine<'_> {
             other => return Err(error_in(other).unwrap_or(ErrorKind::Ref)),
         };
         let is_blocked = self.cell(anchor).as_error() == Some(ErrorKind::Spill);
-        let has_formula = !is_blocked && self.workbook().formula(anchor).is_some();
-        let mode = self.view.code(anchor).filter(|_| has_formula).ok_or(ErrorKind::Ref)?.mode;
+        let code = self.view.code(anchor).filter(|code| !is_blocked && !code.is_array_part());
+        let mode = code.ok_or(ErrorKind::Ref)?.mode;
         let area = match self.view.state.arrays.get(&anchor) {
             Some(array) if mode == Mode::Dynamic => Area::sized(anchor, array.rows(), array.cols()),
             _ if mode == Mode::Array => self.workbook().array_around(anchor),

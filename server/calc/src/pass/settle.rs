@@ -59,7 +59,7 @@ impl Pass<'_> {
         if let Some(whole) = array.as_ref().filter(|_| code.mode == Mode::Dynamic && value.is_ok())
         {
             let wanted = Area::sized(cell, whole.rows(), whole.cols());
-            match wanted.filter(|&wanted| self.is_free(wanted)) {
+            match wanted.filter(|&wanted| wanted.is_cell() || self.is_free(wanted)) {
                 Some(free) => room = free,
                 None => (value, array, note.blocked) = (Ok(ErrorKind::Spill.into()), None, wanted),
             }

@@ -1,0 +1,225 @@
+//! Order, cycles, arrays, names, opaque cells, what-ifs and traces.
+
+use crossfoot_calc::{Edit, Model, Opaque, Overlay, Pins, STACK_SIZE};
+use crossfoot_workbook::{Cell, Content, Iteration, Value, Workbook, fixture};
+
+fn book(text: &str) -> Workbook {
+    fixture::workbook(text).unwrap()
+}
+
+fn model(text: &str) -> Model {
+    Model::new(book(text), Pins::default())
+}
+
+fn at(model: &Model, address: &str) -> Cell {
+    let first_sheet = || model.workbook().parse_cell(&format!("Sheet1!{address}")).unwrap();
+    model.workbook().parse_cell(address).unwrap_or_else(|_| first_sheet())
+}
+
+/// `expected` reads like `A1=3; B1=#N/A; C1=?`, where `?` is unknown.
+#[track_caller]
+fn check<'a>(model: &Model, value: impl Fn(Cell) -> Option<&'a Value>, expected: &str) {
+    for (address, wanted) in expected.split("; ").map(|pair| pair.split_once('=').unwrap()) {
+        let wanted = (wanted != "?").then(|| fixture::value(wanted));
+        assert_eq!(value(at(model, address)), wanted.as_ref(), "{address}");
+    }
+}
+
+#[track_caller]
+fn holds(model: &Model, expected: &str) {
+    check(model, |cell| model.value(cell), expected);
+}
+
+/// `changes` reads like `A1=3; B1==A1*2`.
+#[track_caller]
+fn what_if(model: &Model, changes: &str, expected: &str) {
+    let mut overlay = Overlay::default();
+    for (address, content) in changes.split("; ").map(|pair| pair.split_once('=').unwrap()) {
+        let cell = at(model, address);
+        if content.starts_with('=') {
+            overlay.formulas.push((cell, model.compile(content, cell)));
+        } else {
+            overlay.values.push((cell, fixture::value(content)));
+        }
+    }
+    let mut scenario = model.scenario();
+    scenario.apply(&overlay);
+    check(model, |cell| scenario.value(cell), expected);
+}
+
+fn with_saved(mut book: Workbook, saved: &[(&str, f64)]) -> Model {
+    for (address, value) in saved {
+        let cell = book.parse_cell(address).unwrap();
+        book.set(cell, book.source(cell), (*value).into());
+    }
+    Model::new(book, Pins::default())
+}
+
+#[test]
+fn plain_formulas_intersect_and_typed_ones_spill() {
+    let model = model(
+        "A1:A3: 1|2|3\nB2: legacy =A1:A3*10\nB5: legacy =A1:A3\nC1: =A1:A3*10\nD1: =SUM(C1#)
+         E2: legacy =SUM(A1:A3*2)\nE3: legacy =SUMPRODUCT(A1:A3*2)\nF3: =@A:A\nG1:G4: {=A1:A3}",
+    );
+    holds(&model, "B2=20; B5=#VALUE!; C3=30; D1=60; E2=4; E3=12; F3=3; G3=3; G4=#N/A");
+}
+
+#[test]
+fn a_spill_grows_shrinks_and_is_blocked() {
+    let mut model = model("A1: 2\nB1: =SEQUENCE(A1)\nB5: x\nC1: =SUM(B1#)\nD1: =B4");
+    holds(&model, "B2=2; C1=3; D1=0");
+    what_if(&model, "A1=4", "B4=4; C1=10; D1=4");
+    what_if(&model, "A1=1", "B2=; C1=1");
+    what_if(&model, "A1=5", "B1=#SPILL!; B2=");
+    model.edit(&[Edit::new(at(&model, "A1"), Content::Value(5.0.into()))]);
+    holds(&model, "B1=#SPILL!; B2=");
+    model.edit(&[Edit::new(at(&model, "B5"), Content::Value(Value::Blank))]);
+    holds(&model, "B5=5; C1=15; D1=4");
+}
+
+#[test]
+fn names_tables_and_sheet_runs_resolve() {
+    let model = model(
+        "A1:B3: Item|Net|a|4|b|6\ntable Sales: Sheet1!A1:B3\nname Rate: =0.5\nname Jan!Rate: =2
+         name Left: =Sheet1!XFD1\nname Fact: =LAMBDA(n,IF(n<2,1,n*Fact2(n-1)))\nname Fact2: =Fact
+         C3: =Sales[@Net]*Rate\nD3: =Left+SUM(Sales[Net])\nE1: =SUM(Jan:Mar!B2)\nE2: =Nope
+         E3: =LET(x,2,f,LAMBDA(y,x*y),f(4))\nE4: =Sales[@Net]\nname Tri: =LAMBDA(n,IF(n,n+Tri(n-1),0))
+         E5: =Tri(10)\nJan!B2: =Rate\nFeb!B2: 10\nMar!B2: 100",
+    );
+    holds(&model, "C3=3; D3=13; E1=112; E2=#NAME?; E3=8; E4=#VALUE!; E5=55");
+}
+
+#[test]
+fn only_a_circle_that_evaluation_follows_is_a_cycle() {
+    let model = model("A1: FALSE\nA2: =IF(A1,A3,1)\nA3: =A2+1\nA7: =ROW(A7)-6\nB1: =A3*2");
+    holds(&model, "A3=2; A7=1; B1=4");
+    what_if(&model, "A1=TRUE", "A2=?; A3=?; B1=?; A7=1");
+    what_if(&model, "A7==B1+A7", "A7=?; B1=4");
+}
+
+#[test]
+fn a_cycle_keeps_excels_values_and_spoils_nothing_else() {
+    let model =
+        with_saved(book("A1: =A2\nA2: =A1\nB1: =A1+1\nC1: =2+2"), &[("A1", 0.0), ("A2", 0.0)]);
+    assert_eq!(model.opaque(at(&model, "A2")), Some(&Opaque::Cycle));
+    holds(&model, "B1=1; C1=4");
+    what_if(&model, "A2==5", "A1=5; B1=6");
+}
+
+#[test]
+fn iteration_converges_or_says_that_it_does_not() {
+    let mut book = book("A1: 100\nA2: =0.1*A3\nA3: =A1+A2\nB1: =B1+1");
+    book.settings.iteration = Some(Iteration { max_rounds: 100, max_change: 1e-12 });
+    let model = Model::new(book, Pins::default());
+    assert!(model.value(at(&model, "A3")).unwrap().agrees_with(&(100.0 / 0.9).into()));
+    assert_eq!(model.opaque(at(&model, "B1")), Some(&Opaque::NotConverged));
+}
+
+#[test]
+fn an_opaque_cell_holds_until_its_precedents_change() {
+    let text =
+        "A1:B1: 1|1\nA2: =MYMACRO(A1)\nA3: =IFERROR(A2,0)+B1\nB2: =B1+1\nB3: =B2*2\nC1: =A1+)";
+    let model = with_saved(book(text), &[("A2", 7.0), ("B2", 5.0), ("C1", 9.0)]);
+    holds(&model, "A3=8; B2=5; B3=10; C1=9");
+    let mismatch = Opaque::Mismatch { saved: 5.0.into(), computed: 2.0.into() };
+    assert_eq!(model.opaque(at(&model, "B2")), Some(&mismatch));
+    assert!(model.opaque(at(&model, "A2")).unwrap().to_string().contains("MYMACRO"));
+    what_if(&model, "A1=2", "A2=?; A3=?; C1=?; B3=10");
+    what_if(&model, "B1=2", "A3=9; B2=?; B3=?");
+    what_if(&model, "A1==B1", "A2=7; A3=8");
+}
+
+#[test]
+fn stale_saved_values_give_way_to_ours() {
+    let mut book = book("A1: =1+1\nA2: =MYMACRO()");
+    book.settings.stale_because = Some("the workbook is set to manual calculation".into());
+    holds(&with_saved(book, &[("A1", 5.0), ("A2", 7.0)]), "A1=2; A2=7");
+}
+
+#[test]
+fn the_clock_is_pinned_and_not_compared() {
+    let model = with_saved(book("A1: =TODAY()\nA2: =A1+1"), &[("A1", 45_000.0), ("A2", 45_001.0)]);
+    assert!(model.opaque_cells().is_empty());
+    holds(&model, "A2=36527");
+    let mut scenario = model.scenario();
+    scenario.apply(&Overlay { pins: Some(Pins { now: 40_000.25, seed: 1 }), ..Overlay::default() });
+    check(&model, |cell| scenario.value(cell), "A2=40001");
+}
+
+#[test]
+fn computed_references_are_dependencies() {
+    let model = model(
+        "A1: 1\nA2: =INDIRECT(\"C\"&A1)\nA3: =SUM(OFFSET(C1,0,0,A1))\nB1: 5\nC1:C2: =$B$1*ROW()
+         D1:D2: x\nA4: =SUMIF(D1:D2,\"x\",C1)",
+    );
+    what_if(&model, "B1=7", "A2=7; A3=7; A4=21");
+    what_if(&model, "A1=2; B1=7", "A2=14; A3=21");
+    what_if(&model, "C2=0", "A4=5");
+}
+
+#[test]
+fn a_focus_skips_other_cells_and_never_reports_them() {
+    let model = model("A1: 1\nB1: =A1*2\nC1: =A1*3");
+    let mut scenario = model.scenario();
+    scenario.focus_on(Some(model.upstream([at(&model, "B1")]).into()));
+    let mut overlay =
+        Overlay { values: vec![(at(&model, "A1"), 2.0.into())], ..Overlay::default() };
+    scenario.apply(&overlay);
+    check(&model, |cell| scenario.value(cell), "B1=4; C1=?");
+    assert_eq!(scenario.evaluations(), 1);
+    overlay.formulas.push((at(&model, "B1"), model.compile("=C1+1", at(&model, "B1"))));
+    scenario.apply(&overlay);
+    check(&model, |cell| scenario.value(cell), "B1=7");
+}
+
+#[test]
+fn recalculation_stops_where_values_stay_the_same() {
+    let model = model("A1: 1\nA2: =MAX(A1,5)\nA3:A99: =A2+1");
+    let mut scenario = model.scenario();
+    scenario.apply(&Overlay { values: vec![(at(&model, "A1"), 2.0.into())], ..Overlay::default() });
+    assert_eq!(scenario.evaluations(), 1);
+}
+
+#[test]
+fn a_trace_holds_the_branch_taken_and_what_decided_a_lookup() {
+    let model =
+        model("A1:B3: a|1|b|2|c|3\nC1: b\nC2: 9\nD1: =IF(C1=\"\",C2,VLOOKUP(C1,A1:B3,2,FALSE))");
+    let mut evaluator = model.view().evaluator();
+    let trace = evaluator.trace(at(&model, "D1")).unwrap();
+    assert_eq!(trace.decisions.iter().map(|&(_, outcome)| outcome).collect::<Vec<_>>(), [1]);
+    let mut read: Vec<_> = trace.reads.iter().flat_map(|area| area.cells()).collect();
+    read.sort();
+    read.dedup();
+    assert_eq!(read, ["C1", "A2", "B2"].map(|address| at(&model, address)));
+}
+
+#[test]
+fn long_chains_need_no_stack() {
+    let model = model(
+        "A30000: 1\nA1:A29999: =A2+1\nB1: =INDIRECT(\"B2\")\nB2:B9000: =OFFSET($B$1,ROW(),0)+1",
+    );
+    holds(&model, "A1=30000; B1=8999");
+    what_if(&model, "A30000=2", "A1=30001");
+}
+
+#[test]
+fn excels_longest_and_deepest_formulas_work() {
+    let run = || {
+        let nested = format!("{}1{}", "ABS(".repeat(64), ")".repeat(64));
+        let text = format!(
+            "A1: =1{}\nA2: ={nested}\nname Loop: =LAMBDA(n,Loop(n))\nA3: =Loop(1)",
+            "+1".repeat(4095)
+        );
+        holds(&model(&text), "A1=4096; A2=1; A3=?");
+    };
+    std::thread::Builder::new().stack_size(STACK_SIZE).spawn(run).unwrap().join().unwrap();
+}
+
+#[test]
+fn far_cells_and_whole_columns_cost_only_what_is_in_use() {
+    let model = model(
+        "XFD1048576: 4\nA1:A2: x|y\nB1:B2: 2|3\nC1: =SUMPRODUCT((A:A<>\"y\")*(B:B+1))+SUM(XFD:XFD)",
+    );
+    holds(&model, "C1=1048581");
+    assert_eq!(model.workbook().layout().slot_count(), 4 * 64);
+}

@@ -1,0 +1,2 @@
+mod evaluator;
+mod incremental;
