@@ -3,7 +3,7 @@
 //! - [`Model`] is a compiled and calculated workbook, shared read-only between threads.
 //! - [`Scenario`] is one thread's scratch copy of its values, for what-ifs given as an [`Overlay`].
 //! - [`View`] reads the values of either, and its [`Evaluator`] traces or tries single formulas.
-//! - [`interpret`] runs compiled [`Code`] under any [`Semantics`].
+//! - [`interpret`] runs compiled [`Code`] under any [`Semantics`], such as the [`symbolic`] one.
 
 mod array;
 mod calendar;
@@ -26,6 +26,7 @@ mod order;
 mod pass;
 mod program;
 mod scenario;
+pub mod symbolic;
 mod target;
 mod trace;
 mod view;
