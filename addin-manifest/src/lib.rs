@@ -8,4 +8,4 @@ mod manifest;
 pub use certificate::{Certificate, CertificateError};
 pub use check::check;
 pub use icons::icon;
-pub use manifest::{ADDIN_ID, manifest};
+pub use manifest::{manifest, sideloading_steps};

@@ -1,1 +1,56 @@
-fn main() {}
+//! The `crossfoot` binary: the command line and the HTTP service.
+
+#![allow(dead_code)]
+
+mod cli;
+mod files;
+
+use std::io::{self, Write};
+use std::path::Path;
+use std::process::ExitCode;
+
+use clap::Parser;
+use crossfoot_session::STACK_SIZE;
+
+use cli::{Cli, Status};
+
+/// The error is the one line that tells the user why a command could not run.
+type Outcome<T> = Result<T, Box<dyn std::error::Error + Send + Sync>>;
+
+trait Context<T> {
+    fn context(self, verb: &str, path: &Path) -> Outcome<T>;
+}
+
+impl<T> Context<T> for io::Result<T> {
+    fn context(self, verb: &str, path: &Path) -> Outcome<T> {
+        self.map_err(|error| {
+            let cause = match error.kind() {
+                io::ErrorKind::NotFound => "there is no such file or folder".to_owned(),
+                io::ErrorKind::IsADirectory => "it is a folder".to_owned(),
+                io::ErrorKind::PermissionDenied => "permission denied".to_owned(),
+                _ => error.to_string(),
+            };
+            format!("cannot {verb} {}: {cause}", path.display()).into()
+        })
+    }
+}
+
+fn main() -> ExitCode {
+    match run(Cli::parse()) {
+        Ok(Status::Done) => ExitCode::SUCCESS,
+        Ok(Status::Findings) => ExitCode::from(1),
+        Err(error) => {
+            let line = crossfoot_report::text::printable(&error.to_string());
+            // With standard error gone too, the status is all that is left to tell.
+            let _ = writeln!(io::stderr(), "crossfoot: {line}");
+            ExitCode::from(2)
+        }
+    }
+}
+
+/// Formulas nest deeply, so every thread that evaluates them has a large stack.
+fn run(cli: Cli) -> Outcome<Status> {
+    rayon::ThreadPoolBuilder::new().stack_size(STACK_SIZE).build_global()?;
+    let command = std::thread::Builder::new().stack_size(STACK_SIZE).spawn(|| cli.run())?;
+    command.join().unwrap_or_else(|_| Err(crossfoot_session::Error::internal().into()))
+}

@@ -1,1 +1,10 @@
-//! Crossfoot results as terminal text, HTML and JUnit.
+//! Results as terminal text, JSON, HTML and JUnit. A user's text stays text in all of them.
+
+mod html;
+pub mod json;
+mod junit;
+mod markup;
+pub mod text;
+
+pub use html::html;
+pub use junit::junit;

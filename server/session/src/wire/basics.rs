@@ -1,12 +1,13 @@
 //! Cells, areas and values.
 
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Serialize, Serializer};
 use utoipa::{IntoParams, ToSchema};
 
 /// What a cell holds or computes. Dates are serial numbers and `null` is a blank.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(untagged, expecting = "a number, text, true, false, null or {\"error\": \"#N/A\"}")]
 pub enum CellValue {
+    #[serde(serialize_with = "without_point_zero")]
     Number(f64),
     Bool(bool),
     Text(String),
@@ -16,6 +17,11 @@ pub enum CellValue {
     },
     #[default]
     Blank,
+}
+
+fn without_point_zero<S: Serializer>(number: &f64, to: S) -> Result<S::Ok, S::Error> {
+    let whole = number.fract() == 0.0 && number.abs() < 1e15;
+    if whole { to.serialize_i64(*number as i64) } else { to.serialize_f64(*number) }
 }
 
 /// A value, and how its cell displays it.

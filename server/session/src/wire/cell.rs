@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use super::{Area, Level, Place, Remark, Shade, Shown, Suspect, TestEntry};
+use super::{Area, CellValue, Level, Place, Remark, Shade, Shown, Suspect, TestEntry};
 
 #[derive(Clone, Debug, Serialize, ToSchema)]
 pub struct CellDetails {
@@ -167,6 +167,9 @@ pub struct Grid {
 pub struct GridCell {
     pub row: u32,
     pub column: u32,
+    pub value: CellValue,
+    /// Its number format, unless that is General.
+    pub format: Option<String>,
     /// Under its number format.
     pub text: String,
     /// What a formula bar shows, and what editing starts from.

@@ -93,6 +93,8 @@ pub struct AcceptedChange {
     pub after: Content,
     /// What the user made of `after` in the confirmation, as typed. It replaces `after`.
     pub edited: Option<String>,
+    /// The cell that `edited` was typed for, if another: it is copied here as a fill would.
+    pub edited_at: Option<At>,
 }
 
 #[derive(Clone, Debug, Deserialize, ToSchema)]

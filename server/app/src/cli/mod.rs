@@ -1,0 +1,50 @@
+//! The command line.
+
+mod commands;
+mod output;
+
+use clap::{Parser, Subcommand};
+
+use crate::Outcome;
+use output::Output;
+
+/// Test and debug Excel workbooks.
+#[derive(Parser)]
+#[command(
+    version,
+    after_help = "Exit status: 0 done, 1 something is wrong with the workbook, 2 could not run."
+)]
+pub struct Cli {
+    #[command(subcommand)]
+    command: Command,
+    /// Print one JSON object instead of a report
+    #[arg(long, global = true)]
+    json: bool,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Recalculate a workbook and compare with the values that Excel saved
+    Calc(commands::Calc),
+}
+
+pub enum Status {
+    Done,
+    /// The command judges, and the workbook fell short.
+    Findings,
+}
+
+impl Status {
+    fn unless(passed: bool) -> Self {
+        if passed { Self::Done } else { Self::Findings }
+    }
+}
+
+impl Cli {
+    pub fn run(self) -> Outcome<Status> {
+        let output = Output { json: self.json };
+        match self.command {
+            Command::Calc(command) => command.run(output),
+        }
+    }
+}

@@ -1,0 +1,32 @@
+//! Standard output, and the progress bar on standard error.
+
+use std::io::{self, BufWriter, Write};
+
+use serde::Serialize;
+
+use crate::Outcome;
+
+#[derive(Clone, Copy)]
+pub struct Output {
+    pub json: bool,
+}
+
+impl Output {
+    /// Prints the JSON or the text. Colours reach a terminal only.
+    pub fn say(self, json: &impl Serialize, text: impl FnOnce() -> String) -> Outcome<()> {
+        let written = if self.json {
+            let mut out = BufWriter::with_capacity(1 << 16, io::stdout().lock());
+            let json = serde_json::to_writer(&mut out, json).map_err(io::Error::from);
+            json.and_then(|()| writeln!(out)).and_then(|()| out.flush())
+        } else {
+            anstream::stdout().write_all(text().as_bytes())
+        };
+        match written {
+            // A reader such as `head` has seen enough.
+            Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
+                Err(format!("cannot write to standard output: {error}").into())
+            }
+            _ => Ok(()),
+        }
+    }
+}

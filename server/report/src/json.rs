@@ -1,0 +1,171 @@
+//! The commands' `--json`. Scripts rely on these fields: add to them, but never rename one.
+
+use crossfoot_session::results::{
+    Calculation, Counts, Diagnosis, Generation, MutationRun, TestRun,
+};
+use crossfoot_session::wire::{
+    Case, CaseState, CellValue, ChangedInput, Content, Explanation, Fix, Level, Remark, TestEntry,
+    TestState,
+};
+use serde::{Serialize, Serializer};
+use serde_json::{Value as Json, json};
+
+fn list<T>(items: impl IntoIterator<Item = T>, entry: impl FnMut(T) -> Json) -> Json {
+    items.into_iter().map(entry).collect()
+}
+
+fn inputs(inputs: &[ChangedInput]) -> Json {
+    inputs.iter().map(|input| (&input.cell.address, json!(input.value))).collect()
+}
+
+fn content(content: &Content) -> Json {
+    content.formula.as_ref().map_or_else(|| json!(content.value), |formula| json!(formula))
+}
+
+fn remarks(remarks: &[Remark], key: &str) -> Json {
+    list(remarks, |remark| json!({"cell": remark.cell.address, key: remark.sentence}))
+}
+
+fn coverage(Counts { total, exercised, infeasible, waived }: Counts) -> Json {
+    json!({"total": total, "exercised": exercised, "infeasible": infeasible, "waived": waived})
+}
+
+fn level(level: &Level) -> Json {
+    json!({"done": level.done, "total": level.total, "percent": level.percent})
+}
+
+fn cases(cases: &[Case], state: CaseState) -> Json {
+    list(cases.iter().filter(|case| case.state == state), |case| {
+        json!({"cell": case.cell.address, "case": case.key, "sentence": case.sentence,
+               "reason": case.reason})
+    })
+}
+
+/// Streams `cells`, of which there may be a million.
+pub fn calculation(result: &Calculation) -> impl Serialize {
+    #[derive(Serialize)]
+    struct Report<'a> {
+        #[serde(serialize_with = "as_object")]
+        cells: &'a [(String, CellValue)],
+        mismatches: Json,
+        unsupported: Json,
+        note: &'a Option<String>,
+    }
+    fn as_object<S: Serializer>(cells: &[(String, CellValue)], to: S) -> Result<S::Ok, S::Error> {
+        to.collect_map(cells.iter().map(|(address, value)| (address, value)))
+    }
+    let mismatches = list(
+        &result.mismatches,
+        |m| json!({"cell": m.cell.address, "saved": m.saved.value, "computed": m.computed.value}),
+    );
+    let unsupported = remarks(&result.unsupported, "reason");
+    Report { cells: &result.cells, mismatches, unsupported, note: &result.note }
+}
+
+fn result(entry: &TestEntry) -> Json {
+    let mut result = json!({
+        "test": entry.name,
+        "cell": entry.cell.as_ref().map(|cell| &cell.address),
+        "passed": entry.state == TestState::Passed,
+        "expected": entry.expected,
+    });
+    match &entry.actual {
+        Some(actual) => result["actual"] = json!(actual.value),
+        None => result["reason"] = json!(entry.sentence),
+    }
+    result
+}
+
+pub fn test_run(run: &TestRun) -> Json {
+    let (orphans, results): (Vec<_>, Vec<_>) =
+        run.results.iter().partition(|entry| entry.state == TestState::Orphaned);
+    json!({
+        "results": list(results, result),
+        "coverage": coverage(run.coverage),
+        "checked": level(&run.summary.checked),
+        "tested": level(&run.summary.tested),
+        "untested": cases(&run.cases.cases, CaseState::Untested),
+        "orphans": list(orphans, |orphan| json!({"test": orphan.name, "reason": orphan.sentence})),
+    })
+}
+
+pub fn generation(found: &Generation) -> Json {
+    let tests = list((1..).zip(&found.tests), |(number, test)| {
+        let check = test.checks.iter().map(|(cell, shown)| (&cell.address, json!(shown.value)));
+        json!({"name": format!("generated {number}"), "inputs": inputs(&test.inputs),
+               "check": check.collect::<Json>(), "why": test.why})
+    });
+    json!({
+        "tests": tests,
+        "coverage": coverage(found.coverage),
+        "infeasible": cases(&found.unreached, CaseState::Infeasible),
+        "unreached": cases(&found.unreached, CaseState::Untested),
+        "cut_short": found.cut_short,
+    })
+}
+
+fn fix(fix: &Fix) -> Json {
+    let changes = list(fix.steps.iter().flat_map(|step| &step.changes), |change| {
+        json!({"cell": change.cell.address, "from": content(&change.before),
+               "to": content(&change.after)})
+    });
+    let cells = |tests: &[Remark]| list(tests, |test| json!(test.cell.address));
+    json!({
+        "changes": changes,
+        "why": fix.why,
+        "key": fix.key,
+        "complete": fix.complete,
+        "plug": fix.plug,
+        "satisfies": cells(&fix.satisfies),
+        "leaves": cells(&fix.leaves),
+        "breaks": cells(&fix.breaks),
+        "moves": list(&fix.moves, |m| json!({"cell": m.cell.address, "from": m.from, "to": m.to})),
+    })
+}
+
+pub fn diagnosis(found: &Diagnosis) -> Json {
+    let question = found.question.as_ref().map(|question| {
+        json!({"inputs": inputs(&question.inputs), "cell": question.cell.address,
+               "value": question.value.value, "why": question.why})
+    });
+    json!({
+        "failing": list(&found.failing, result),
+        "suspects": list(&found.suspects.suspects, |suspect| {
+            json!({"cell": suspect.cell.address, "score": suspect.score, "why": suspect.why})
+        }),
+        "contradictions": remarks(&found.suspects.contradictions, "why"),
+        "fixes": list(&found.fixes, fix),
+        "question": question,
+        "what_ifs": found.what_ifs,
+        "cut_short": found.cut_short,
+    })
+}
+
+pub fn mutation(run: &MutationRun) -> Json {
+    json!({
+        "total": run.caught.total + run.equivalent as u64,
+        "caught": run.caught.done,
+        "equivalent": run.equivalent,
+        "survivors": list(&run.survivors, |s| {
+            json!({"cell": s.cell.address, "operator": s.operator, "to": content(&s.to),
+                   "sentence": s.sentence})
+        }),
+        "sampling": run.sampling,
+        "cut_short": run.cut_short,
+    })
+}
+
+pub fn explanation(explained: &Explanation) -> Json {
+    json!({
+        "cell": explained.cell.address,
+        "formula": explained.formula,
+        "value": explained.value.as_ref().map(|shown| &shown.value),
+        "steps": list(&explained.steps, |step| {
+            json!({"part": step.text, "value": step.value,
+                   "cell": step.cell.as_ref().map(|cell| &cell.address)})
+        }),
+        "expression": explained.expression,
+        "conditions": explained.conditions,
+        "trail": remarks(&explained.trail, "sentence"),
+    })
+}

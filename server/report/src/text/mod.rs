@@ -1,0 +1,172 @@
+//! Short reports for a terminal, with what needs action first. They carry ANSI colours, which the
+//! caller strips where they are not wanted.
+
+mod debug;
+mod page;
+
+use crossfoot_session::counted;
+use crossfoot_session::results::{Calculation, Generation, MutationRun, TestRun};
+use crossfoot_session::wire::{
+    Case, CaseState, ChangedInput, Level, Movement, Remark, TestEntry, TestState,
+};
+
+pub use debug::{diagnosis, explanation};
+pub use page::printable;
+use page::{BAD, BOLD, DIM, GOOD, PLAIN, Page, SHOWN, WARN};
+
+impl Page {
+    fn remark(&mut self, remark: &Remark) {
+        self.line(2, PLAIN, &format!("{}: {}", remark.cell.title, remark.sentence));
+    }
+
+    fn case(&mut self, case: &Case) {
+        self.line(2, PLAIN, &format!("{}: {}", case.cell.title, case.sentence));
+        if let Some(reason) = &case.reason {
+            self.line(4, DIM, reason);
+        }
+    }
+
+    fn movement(&mut self, indent: usize, Movement { cell, from, to, by }: &Movement) {
+        let by = by.as_ref().map(|by| format!(" ({by})")).unwrap_or_default();
+        self.line(indent, PLAIN, &format!("{}: {from} → {to}{by}", cell.title));
+    }
+
+    fn input(&mut self, indent: usize, input: &ChangedInput) {
+        let text = format!("with {} = {}", input.cell.title, input.text);
+        self.styled(indent, [(PLAIN, text.as_str()), (DIM, &format!(" (now {})", input.now))]);
+    }
+
+    fn failure(&mut self, result: &TestEntry) {
+        let (style, sign) =
+            if result.state == TestState::Failed { (BAD, "✗ ") } else { (WARN, "? ") };
+        let name = format!("  [{}]", result.name);
+        self.styled(2, [(style, sign), (PLAIN, &result.sentence), (DIM, &name)]);
+        result.inputs.iter().for_each(|input| self.input(6, input));
+        self.more(6, result.more_inputs);
+    }
+
+    fn level(&mut self, level: &Level) {
+        self.styled(
+            0,
+            [(BOLD, format!("{:>4}%  ", level.percent).as_str()), (PLAIN, &level.sentence)],
+        );
+    }
+
+    fn cut_short(&mut self, cut_short: bool) {
+        if cut_short {
+            self.paragraph(WARN, "The time limit cut this short, so it is incomplete.");
+        }
+    }
+}
+
+pub fn calculation(result: &Calculation) -> String {
+    let mut page = Page::default();
+    page.list("Different from the saved value", &result.mismatches, |page, m| {
+        let (saved, computed) = (&m.saved.text, &m.computed.text);
+        page.line(2, PLAIN, &format!("{}: saved {saved}, computed {computed}", m.cell.title));
+    });
+    page.list("Cannot be computed", &result.unsupported, Page::remark);
+    let moves = (&result.moves, result.moves.len() + result.more_moves, usize::MAX);
+    page.section("What changes", moves, |page, movement| page.movement(2, movement));
+
+    let mut summary = format!("{} computed", counted(result.computed, "formula"));
+    match (result.mismatches.len(), &result.note) {
+        (0, None) if result.computed > 0 => summary += "; all agree with the saved values",
+        (0, _) => {}
+        (count, _) => summary += &format!("; {count} different from the saved values"),
+    }
+    if !result.unsupported.is_empty() {
+        summary += &format!("; {} not computed", result.unsupported.len());
+    }
+    let clean = result.mismatches.is_empty() && result.unsupported.is_empty();
+    page.paragraph(if clean { GOOD } else { BAD }, &(summary + "."));
+    result.note.iter().for_each(|note| page.line(0, DIM, note));
+    page.finish()
+}
+
+pub fn test_run(run: &TestRun, min_coverage: Option<f64>) -> String {
+    let mut page = Page::default();
+    let sections = [
+        ("Failing", TestState::Failed),
+        ("Cannot be computed", TestState::Unknown),
+        ("Orphaned, and not run", TestState::Orphaned),
+    ];
+    for (heading, state) in sections {
+        let results = run.results.iter().filter(|result| result.state == state);
+        page.section(heading, (results, run.count(state), 2 * SHOWN), Page::failure);
+    }
+    let open: Vec<_> = run.cases.cases.iter().filter(|c| c.state == CaseState::Untested).collect();
+    page.section("Not tested yet", (&open, open.len(), SHOWN / 2), |page, case| page.case(case));
+
+    let (passed, failed) = (run.count(TestState::Passed), run.summary.failing);
+    match passed + failed {
+        0 => page.paragraph(WARN, "There are no tests yet. `crossfoot generate` proposes some."),
+        _ => page.paragraph(
+            if failed == 0 { GOOD } else { BAD },
+            &format!("{passed} passed, {failed} failed."),
+        ),
+    }
+    page.level(&run.summary.checked);
+    page.level(&run.summary.tested);
+    if let Some(least) = min_coverage.filter(|&least| !run.summary.tested.reaches(least)) {
+        page.paragraph(BAD, &format!("Fewer than the required {least}% of paths are tested."));
+    }
+    if run.count(TestState::Failed) > 0 {
+        page.paragraph(
+            DIM,
+            "`crossfoot debug` shows where the fault probably is, and ranks fixes.",
+        );
+    }
+    page.finish()
+}
+
+pub fn generation(found: &Generation) -> String {
+    let mut page = Page::default();
+    let tests = ((1..).zip(&found.tests), found.tests.len(), 2 * SHOWN);
+    page.section("Are these right?", tests, |page, (number, test)| {
+        for (n, (cell, value)) in test.checks.iter().enumerate() {
+            let number = if n == 0 { format!("{number:>3}. ") } else { " ".repeat(5) };
+            page.styled(
+                0,
+                [(PLAIN, format!("{number}{} is ", cell.title).as_str()), (BOLD, &value.text)],
+            );
+        }
+        test.inputs.iter().for_each(|input| page.input(7, input));
+        page.line(7, DIM, &test.why);
+    });
+    for (heading, state) in
+        [("Not reached", CaseState::Untested), ("Can never run", CaseState::Infeasible)]
+    {
+        let cases: Vec<_> = found.unreached.iter().filter(|case| case.state == state).collect();
+        page.section(heading, (&cases, cases.len(), SHOWN / 2), |page, case| page.case(case));
+    }
+    match found.tests.len() {
+        0 => page.paragraph(PLAIN, "No further test was found. As it stands:"),
+        count => {
+            page.paragraph(PLAIN, &format!("{}. With all of them ticked:", counted(count, "test")))
+        }
+    }
+    page.level(&found.tested);
+    page.cut_short(found.cut_short);
+    page.finish()
+}
+
+pub fn mutation(run: &MutationRun, min_score: Option<f64>) -> String {
+    let mut page = Page::default();
+    page.list("Faults that would go unnoticed", &run.survivors, |page, survivor| {
+        page.line(2, PLAIN, &format!("{}: {}", survivor.cell.title, survivor.sentence));
+    });
+    page.paragraph(BOLD, &format!("{}%: {}.", run.caught.percent, run.caught.sentence));
+    if run.equivalent > 0 {
+        page.line(0, DIM, &format!("Not counted: {} proved to change nothing.", run.equivalent));
+    }
+    run.sampling.iter().for_each(|sampling| page.line(0, DIM, sampling));
+    if !run.survivors.is_empty() {
+        page.line(0, DIM, "`crossfoot generate --goal mutation` proposes tests that catch more.");
+    }
+    if let Some(least) = min_score.filter(|&least| !run.caught.reaches(least)) {
+        page.paragraph(BAD, &format!("Fewer than the required {least}% of faults are caught."));
+    }
+    page.cut_short(run.cut_short);
+    page.finish()
+}

@@ -1,0 +1,53 @@
+//! From a file's bytes to a workbook, and the clock that it is calculated under.
+
+use crossfoot_calc::Pins;
+use crossfoot_workbook::{DateSystem, Workbook};
+use time::OffsetDateTime;
+
+use crate::typed::{self, Locale};
+use crate::wire::ProblemCode;
+use crate::{Error, Result};
+
+/// A workbook file, and how to read it.
+#[derive(Clone, Debug, Default)]
+pub struct BookFile {
+    /// What to call it in messages.
+    pub name: String,
+    pub bytes: Vec<u8>,
+    /// A language tag such as `de-DE`, for typed numbers and dates.
+    pub locale: Option<String>,
+    /// The date that TODAY and NOW give, as typed; today by default.
+    pub today: Option<String>,
+    /// For RAND, and for every search and sample.
+    pub seed: u64,
+}
+
+impl BookFile {
+    pub(crate) fn workbook(&self) -> Result<Workbook> {
+        read(&self.name, &self.bytes)
+    }
+
+    pub(crate) fn locale(&self) -> Locale {
+        Locale::from_tag(self.locale.as_deref())
+    }
+
+    pub(crate) fn pins(&self) -> Result<Pins> {
+        let Some(text) = &self.today else { return Ok(Pins { seed: self.seed, ..today() }) };
+        match typed::date::read(text, self.locale(), DateSystem::From1900)[..] {
+            [(now, _)] => Ok(Pins { now, seed: self.seed }),
+            _ => Err(Error::invalid(format!("\"{text}\" is not a date such as 2026-03-31"))),
+        }
+    }
+}
+
+pub fn read(name: &str, bytes: &[u8]) -> Result<Workbook> {
+    let unreadable =
+        |why| Error::new(ProblemCode::Unreadable, format!("cannot open {name}: {why}"));
+    crossfoot_workbook::read(bytes).map_err(unreadable)
+}
+
+/// The start of today, so that results repeat all day.
+pub fn today() -> Pins {
+    let date = OffsetDateTime::now_local().unwrap_or_else(|_| OffsetDateTime::now_utc()).date();
+    Pins { now: typed::date::serial(date, DateSystem::From1900).unwrap_or_default(), seed: 0 }
+}

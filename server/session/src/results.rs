@@ -1,0 +1,142 @@
+//! The results of the commands, which `crossfoot-report` renders.
+
+use crate::wire::{
+    Case, CaseList, CellValue, ChangedInput, Fix, GridCell, Level, Movement, OpaqueList, Patch,
+    Place, Proposal, Remark, SheetSummary, Shown, Summary, SuspectList, TestEntry, TestState,
+};
+
+#[derive(Clone, Debug, Default)]
+pub struct Calculation {
+    /// How many formula cells were computed.
+    pub computed: usize,
+    /// Their addresses and values, if asked for.
+    pub cells: Vec<(String, CellValue)>,
+    pub mismatches: Vec<Mismatch>,
+    pub unsupported: Vec<Remark>,
+    /// Under changed inputs: the first results that move, final outputs first, and how many more.
+    pub moves: Vec<Movement>,
+    pub more_moves: usize,
+    /// Why saved values were not compared, if they were not.
+    pub note: Option<String>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Mismatch {
+    pub cell: Place,
+    pub saved: Shown,
+    pub computed: Shown,
+}
+
+/// Counts of du-associations. The total includes the other three.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Counts {
+    pub total: u64,
+    pub exercised: u64,
+    pub infeasible: u64,
+    pub waived: u64,
+}
+
+#[derive(Clone, Debug)]
+pub struct TestRun {
+    /// The workbook's name.
+    pub name: String,
+    /// In file order, orphans last.
+    pub results: Vec<TestEntry>,
+    pub coverage: Counts,
+    pub summary: Summary,
+    pub cases: CaseList,
+}
+
+/// What someone who signs a workbook off needs to see.
+#[derive(Clone, Debug)]
+pub struct SignOff {
+    pub run: TestRun,
+    pub waived: Vec<Case>,
+    pub opaque: OpaqueList,
+    pub maps: Vec<HeatMap>,
+}
+
+#[derive(Clone, Debug)]
+pub struct HeatMap {
+    pub sheet: SheetSummary,
+    /// The shading of the whole sheet.
+    pub patches: Vec<Patch>,
+    /// The size of the top left part that `cells` covers.
+    pub rows: u32,
+    pub columns: u32,
+    pub cells: Vec<GridCell>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Generation {
+    pub tests: Vec<GeneratedTest>,
+    /// As it would be with every test ticked.
+    pub coverage: Counts,
+    pub tested: Level,
+    /// Paths that are impossible or were not reached.
+    pub unreached: Vec<Case>,
+    pub cut_short: bool,
+}
+
+#[derive(Clone, Debug)]
+pub struct GeneratedTest {
+    pub inputs: Vec<ChangedInput>,
+    /// The cells to judge, with what they compute.
+    pub checks: Vec<(Place, Shown)>,
+    pub why: String,
+}
+
+#[derive(Clone, Debug)]
+pub struct Diagnosis {
+    /// How many expectations there are, and those that do not pass.
+    pub tests: usize,
+    pub failing: Vec<TestEntry>,
+    pub suspects: SuspectList,
+    pub fixes: Vec<Fix>,
+    pub more_fixes: bool,
+    pub question: Option<Proposal>,
+    /// How many recalculations the search took.
+    pub what_ifs: u64,
+    pub cut_short: bool,
+}
+
+#[derive(Clone, Debug)]
+pub struct MutationRun {
+    /// Caught, out of those that are not equivalent.
+    pub caught: Level,
+    pub equivalent: usize,
+    pub survivors: Vec<Survivor>,
+    /// Says so when the faults are a sample.
+    pub sampling: Option<String>,
+    pub cut_short: bool,
+}
+
+#[derive(Clone, Debug)]
+pub struct Survivor {
+    pub cell: Place,
+    pub operator: String,
+    /// The cell's content with the fault in it.
+    pub to: crate::wire::Content,
+    pub sentence: String,
+}
+
+impl Level {
+    /// Whether at least `percent` is done, without rounding.
+    pub fn reaches(&self, percent: f64) -> bool {
+        match self.total {
+            0 => f64::from(self.percent) >= percent,
+            total => self.done as f64 * 100.0 >= percent * total as f64,
+        }
+    }
+}
+
+impl TestRun {
+    pub fn count(&self, state: TestState) -> usize {
+        self.results.iter().filter(|result| result.state == state).count()
+    }
+
+    /// A value that cannot be computed is never a pass.
+    pub fn passed(&self) -> bool {
+        self.count(TestState::Failed) + self.count(TestState::Unknown) == 0
+    }
+}

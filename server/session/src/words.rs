@@ -1,0 +1,82 @@
+//! Cells, values and amounts in the words that users read.
+
+use crossfoot_calc::Model;
+use crossfoot_workbook::{Cell, Value, Workbook};
+
+use crate::wire::{ChangedInput, Movement, Place, Remark, Shown};
+
+/// `1 test`, `1,200 tests`.
+pub fn counted(count: usize, noun: &str) -> String {
+    format!("{} {noun}{}", grouped(count as u64), if count == 1 { "" } else { "s" })
+}
+
+pub fn grouped(count: u64) -> String {
+    match count {
+        ..1000 => count.to_string(),
+        _ => format!("{},{:03}", grouped(count / 1000), count % 1000),
+    }
+}
+
+pub fn capitalised(text: &str) -> String {
+    let mut chars = text.chars();
+    chars.next().map(|first| first.to_uppercase().chain(chars).collect()).unwrap_or_default()
+}
+
+pub fn place(book: &Workbook, cell: Cell) -> Place {
+    Place {
+        sheet: book.sheet_name(cell.sheet).to_owned(),
+        row: cell.row,
+        column: cell.col,
+        address: book.address(cell),
+        label: book.label(cell),
+        title: book.describe(cell),
+    }
+}
+
+pub fn remark(book: &Workbook, cell: Cell, sentence: impl Into<String>) -> Remark {
+    Remark { cell: place(book, cell), sentence: sentence.into() }
+}
+
+/// `value` as `cell` displays it, except that it is never invisible.
+pub fn display(book: &Workbook, cell: Cell, value: &Value) -> String {
+    let text = book.display(cell, value);
+    match value {
+        _ if !text.trim().is_empty() => text,
+        Value::Blank => "(blank)".to_owned(),
+        Value::Number(number) => number.to_string(),
+        _ => format!("\"{}\"", value.as_text().unwrap_or_default()),
+    }
+}
+
+pub fn shown(book: &Workbook, cell: Cell, value: &Value) -> Shown {
+    Shown { value: value.into(), text: display(book, cell, value) }
+}
+
+/// Two values of one cell, with more digits where its format would make them look the same.
+pub fn contrast(book: &Workbook, cell: Cell, a: &Value, b: &Value) -> (String, String) {
+    let exact = |value: &Value| match value {
+        Value::Number(number) => crossfoot_calc::coerce::number_text(*number),
+        Value::Text(text) => format!("the text \"{text}\""),
+        _ => display(book, cell, value),
+    };
+    let usual = (display(book, cell, a), display(book, cell, b));
+    if usual.0 == usual.1 && !a.agrees_with(b) { (exact(a), exact(b)) } else { usual }
+}
+
+pub fn movement(book: &Workbook, cell: Cell, from: Option<&Value>, to: Option<&Value>) -> Movement {
+    let known = |value: Option<&Value>| value.map_or("unknown".into(), |v| display(book, cell, v));
+    let texts = from.zip(to).map(|(from, to)| contrast(book, cell, from, to));
+    let numbers = from.and_then(Value::as_number).zip(to.and_then(Value::as_number));
+    let by = numbers.filter(|_| !book.format_of(cell).is_date()).map(|(from, to)| {
+        let size = contrast(book, cell, &(to - from).abs().into(), &0.0.into()).0;
+        format!("{}{size}", if to < from { "−" } else { "+" })
+    });
+    let (from, to) = texts.unwrap_or_else(|| (known(from), known(to)));
+    Movement { cell: place(book, cell), from, to, by }
+}
+
+pub fn input(model: &Model, cell: Cell, value: &Value) -> ChangedInput {
+    let book = model.workbook();
+    let (text, now) = contrast(book, cell, value, model.value(cell).unwrap_or(&Value::Blank));
+    ChangedInput { cell: place(book, cell), value: value.into(), text, now }
+}
