@@ -2,8 +2,11 @@
 //!
 //! Every analysis is a plain function of a calculated workbook and the user's tests. None does I/O.
 
+pub mod coverage;
+pub mod graph;
 mod progress;
 pub mod reason;
 pub mod suite;
+mod wording;
 
 pub use progress::Progress;

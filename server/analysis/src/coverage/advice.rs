@@ -1,0 +1,102 @@
+//! Where a tick would be worth the user's time, with the values as they stand.
+
+use std::cmp::Reverse;
+
+use crossfoot_calc::{CellSet, Model};
+use crossfoot_workbook::{Area, Cell};
+
+use super::{Coverage, State};
+use crate::graph::{Slice, owner};
+
+/// A value that rests on more formulas than this is hard to judge, and is suggested last.
+const EASY_SLICE: usize = 200;
+/// The formulas that may be traced to find a suggestion.
+const SEARCH_BUDGET: usize = 3_000;
+const ENOUGH_CANDIDATES: usize = 12;
+
+impl Coverage {
+    /// Those of `cells` where a tick would exercise something new, which show a question mark.
+    pub fn worth_checking(&self, model: &Model, cells: impl IntoIterator<Item = Cell>) -> CellSet {
+        let (book, mut fruitful) = (model.workbook(), CellSet::default());
+        if self.counts().open() == 0 {
+            return fruitful;
+        }
+        let cells: Vec<Cell> = cells.into_iter().collect();
+        let mut slice = Slice::new(&self.graph, model.view());
+        slice.add(cells.iter().copied());
+        let add = |set: &mut CellSet, cell| {
+            set.extend(book.array_around(cell).unwrap_or(cell.into()).cells());
+        };
+        // Layer by layer, and no further back from a formula that has something new itself.
+        let (mut layer, mut barren) = (0..slice.visits.len(), Vec::new());
+        while !layer.is_empty() {
+            let (new, old): (Vec<_>, Vec<_>) =
+                layer.clone().partition(|&visit| self.adds(&slice, visit));
+            new.into_iter().for_each(|visit| add(&mut fruitful, slice.visits[visit].cell));
+            old.iter().for_each(|&visit| slice.expand(visit));
+            barren.extend(old);
+            layer = layer.end..slice.visits.len();
+        }
+        barren.sort_by_cached_key(|&visit| model.rank(slice.visits[visit].cell));
+        for visit in barren {
+            if slice.reads(visit).iter().any(|&read| fruitful.any_in(read))
+                || self.adds(&slice, visit)
+            {
+                add(&mut fruitful, slice.visits[visit].cell);
+            }
+        }
+        cells.into_iter().filter(|&cell| fruitful.contains(owner(book, cell))).collect()
+    }
+
+    fn adds(&self, slice: &Slice, visit: usize) -> bool {
+        let (cell, id) = (slice.visits[visit].cell, slice.visits[visit].id);
+        if self.of_region(id).open() == 0 {
+            return false;
+        }
+        let is_open = |item| self.state(item) == State::Open;
+        let mut adds = self.two_copies(id).is_some_and(is_open) && self.has_other_copy(id, cell);
+        slice.each_item(visit, |item| adds |= is_open(item));
+        adds
+    }
+
+    /// A cell where a tick would exercise much, and how many items. The search is brief: it
+    /// samples long blocks, so generating tests may find a row that it misses.
+    pub fn next_to_check(&self, model: &Model) -> Option<(Cell, usize)> {
+        let book = model.workbook();
+        let mut regions: Vec<_> =
+            self.open_regions().filter_map(|id| self.graph.region(id)).collect();
+        regions.sort_by_cached_key(|region| (Reverse(model.rank(region.first())), region.first()));
+        let mut samples: Vec<_> =
+            regions.iter().take(SEARCH_BUDGET).map(|r| sample(r.areas())).collect();
+        let mut slice = Slice::new(&self.graph, model.view());
+        let (mut candidates, mut spent) = (Vec::new(), 0);
+        while !samples.is_empty() {
+            samples.retain_mut(|sample| {
+                let goes_on = spent < SEARCH_BUDGET && candidates.len() < ENOUGH_CANDIDATES;
+                let Some(cell) = sample.next().filter(|_| goes_on) else { return false };
+                slice.clear();
+                slice.add([cell]);
+                let is_easy = slice.complete(EASY_SLICE);
+                spent += slice.visits.len().max(1);
+                let gain = self.gain(&slice.evidence()).len();
+                let Some(value) = model.value(cell).filter(|_| gain > 0) else { return true };
+                let sheet = &book.sheets[cell.sheet as usize];
+                let is_shown = !sheet.hidden && !sheet.hidden_rows.contains(&cell.row);
+                let is_telling = value.as_error().is_none() && value.as_text() != Some("");
+                candidates.push(((is_shown, is_telling, is_easy, gain, Reverse(cell)), cell, gain));
+                true
+            });
+        }
+        candidates.into_iter().max().map(|(_, cell, gain)| (cell, gain))
+    }
+}
+
+/// The first cells of each area, then ever sparser ones.
+fn sample(areas: &[Area]) -> impl Iterator<Item = Cell> {
+    areas.iter().flat_map(|&area| {
+        let places = std::iter::successors(Some(0), |place| Some(place + 1 + place / 32));
+        let cols = u64::from(area.cols());
+        (places.take_while(move |&place| place < area.cell_count()))
+            .map(move |place| area.cell((place / cols) as u32, (place % cols) as u32))
+    })
+}

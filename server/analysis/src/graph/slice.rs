@@ -1,0 +1,310 @@
+//! Follows traces back from the judged cells, to find the du-associations that influenced them.
+
+use std::cell::OnceCell;
+use std::ops::Range;
+
+use crossfoot_calc::{Evaluator, View};
+use crossfoot_workbook::{Area, Cell};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::{Association, BranchId, Graph, Item, Need, Origin, Region, RegionId, Sharing, owner};
+
+/// A strip no longer than this is looked at cell by cell.
+const SHORT_STRIP: u32 = 8;
+
+/// What a tick on some cells exercises, under one set of inputs. It holds until the next edit.
+#[derive(Clone, Debug, Default)]
+pub struct Evidence {
+    pub(crate) judged: Vec<Cell>,
+    /// Sorted, and without [`Need::TwoCopies`].
+    pub(crate) items: Vec<Item>,
+    /// One or two copies from each region that took part, sorted.
+    pub(crate) copies: Vec<(RegionId, Cell)>,
+    /// Some formula read cells that it does not name.
+    pub(crate) reaches_out: bool,
+}
+
+impl Evidence {
+    /// In order. The item for two copies is not among them, since tests can share the work.
+    pub fn items(&self) -> &[Item] {
+        &self.items
+    }
+
+    pub fn exercises(&self, item: Item) -> bool {
+        self.items.binary_search(&item).is_ok()
+    }
+}
+
+impl Graph {
+    /// What it would exercise to find these cells right, with the values of `view`.
+    pub fn evidence(&self, view: View, judged: &[Cell]) -> Evidence {
+        let mut slice = Slice::new(self, view);
+        slice.add(judged.iter().copied());
+        slice.complete(usize::MAX);
+        Evidence { judged: judged.to_vec(), ..slice.evidence() }
+    }
+
+    /// The items that each of these formulas exercises itself, not through the cells that it
+    /// reads. It costs their traces and those of their direct precedents.
+    pub fn items_at(&self, view: View, cells: &[Cell], mut found: impl FnMut(Cell, Item)) {
+        let mut slice = Slice::new(self, view);
+        slice.add(cells.iter().copied());
+        let own = 0..slice.visits.len();
+        own.clone().for_each(|visit| slice.expand(visit));
+        own.for_each(|visit| slice.each_item(visit, |item| found(slice.visits[visit].cell, item)));
+    }
+}
+
+/// One formula's evaluation.
+pub(crate) struct Visit<'a> {
+    pub cell: Cell,
+    pub id: RegionId,
+    region: &'a Region,
+    /// Where its branches begin in [`Slice::taken`].
+    branches: usize,
+    reads: Range<usize>,
+}
+
+/// The formulas that some values rest on, as far as they have been followed.
+pub(crate) struct Slice<'a> {
+    graph: &'a Graph,
+    evaluator: Evaluator<'a>,
+    /// In the order in which they were met.
+    pub visits: Vec<Visit<'a>>,
+    visit_of: FxHashMap<Cell, u32>,
+    taken: Vec<bool>,
+    reads: Vec<Area>,
+    reaches_out: bool,
+    /// The rows last added from a region's column, so that running totals add each cell once.
+    added: FxHashMap<(RegionId, u32), Range<u32>>,
+    /// The definition that each cell has, as region, definition, column and row; sorted.
+    defined: OnceCell<Vec<(RegionId, BranchId, u32, u32)>>,
+}
+
+impl<'a> Slice<'a> {
+    pub fn new(graph: &'a Graph, view: View<'a>) -> Self {
+        Self {
+            graph,
+            evaluator: view.evaluator(),
+            visits: Vec::new(),
+            visit_of: FxHashMap::default(),
+            taken: Vec::new(),
+            reads: Vec::new(),
+            reaches_out: false,
+            added: FxHashMap::default(),
+            defined: OnceCell::new(),
+        }
+    }
+
+    /// Starts again, keeping the indexes that lookups have built.
+    pub fn clear(&mut self) {
+        self.visits.clear();
+        self.visit_of.clear();
+        self.taken.clear();
+        self.reads.clear();
+        self.added.clear();
+        self.defined.take();
+    }
+
+    pub fn add(&mut self, cells: impl IntoIterator<Item = Cell>) {
+        for cell in cells {
+            if let Some(id) = self.graph.region_at(cell) {
+                self.visit(cell, id);
+            }
+        }
+    }
+
+    /// Follows every read, unless that takes about `limit` formulas or more. Whether it did.
+    pub fn complete(&mut self, limit: usize) -> bool {
+        let mut next = 0;
+        while next < self.visits.len() && self.visits.len() < limit {
+            self.expand_within(next, limit);
+            next += 1;
+        }
+        self.visits.len() < limit
+    }
+
+    /// Adds the formulas that a visit read.
+    pub fn expand(&mut self, visit: usize) {
+        self.expand_within(visit, usize::MAX);
+    }
+
+    fn expand_within(&mut self, visit: usize, limit: usize) {
+        for read in self.visits[visit].reads.clone() {
+            let area = self.reads[read];
+            if area.is_cell() {
+                self.add([area.first()]);
+                continue;
+            }
+            for (strip, id) in self.graph.strips.within(area) {
+                let rows = self.fresh_rows(strip, id).into_iter().flatten();
+                for row in rows.take(limit.saturating_sub(self.visits.len())) {
+                    self.visit(Cell::new(strip.sheet, row, strip.left), id);
+                }
+            }
+        }
+    }
+
+    fn fresh_rows(&mut self, strip: Area, id: RegionId) -> [Range<u32>; 2] {
+        let rows = strip.top..strip.bottom + 1;
+        if strip.rows() <= SHORT_STRIP {
+            return [rows, 0..0];
+        }
+        let added = self.added.entry((id, strip.left)).or_insert(0..0);
+        if added.end < rows.start || rows.end < added.start {
+            *added = rows.start..rows.start;
+        }
+        let fresh = [rows.start..added.start, added.end..rows.end];
+        *added = added.start.min(rows.start)..added.end.max(rows.end);
+        fresh
+    }
+
+    fn visit(&mut self, cell: Cell, id: RegionId) {
+        if self.visit_of.contains_key(&cell) {
+            return;
+        }
+        let view = self.evaluator.view();
+        // A test can override a formula's result, and then the formula takes no part.
+        let (Some(code), Some(region)) = (view.code(cell), self.graph.region(id)) else { return };
+        self.defined.take();
+        let anchor = owner(view.workbook(), cell);
+        if anchor != cell {
+            self.visit(anchor, id);
+            self.visit_of.extend(self.visit_of.get(&anchor).map(|&visit| (cell, visit)));
+            return;
+        }
+        let Some(trace) = self.evaluator.trace(cell) else { return };
+        // Where our result is not the cell's value, neither are our decisions to be trusted.
+        let trusted =
+            matches!((&trace.value, view.value(cell)), (Some(a), Some(b)) if a.agrees_with(b));
+        let (branches, start) = (self.taken.len(), self.reads.len());
+        region.formula.push_taken(if trusted { &trace.decisions } else { &[] }, &mut self.taken);
+        if trusted || region.formula.branches.len() == 1 {
+            self.reads.extend(&trace.reads);
+        }
+        self.reaches_out |= code.reaches_out;
+        self.visit_of.insert(cell, self.visits.len() as u32);
+        // A cell that is named in a node that ran is used, even if an error cut the node short.
+        for site in region.formula.sites.iter().filter(|s| self.taken[branches + s.branch as usize])
+        {
+            let pieces =
+                site.references.iter().flat_map(|&r| &region.formula.references[r as usize].pieces);
+            for area in pieces.filter(|piece| piece.target.is_cell()).filter_map(|p| p.area(cell)) {
+                if !self.reads[start..].iter().take(64).any(|&read| read == area) {
+                    self.reads.push(area);
+                }
+            }
+        }
+        self.visits.push(Visit { cell, id, region, branches, reads: start..self.reads.len() });
+    }
+
+    pub fn reads(&self, visit: usize) -> &[Area] {
+        &self.reads[self.visits[visit].reads.clone()]
+    }
+
+    pub fn evidence(&self) -> Evidence {
+        let mut items = FxHashSet::default();
+        let mut copies: FxHashMap<RegionId, [Cell; 2]> = FxHashMap::default();
+        for (index, visit) in self.visits.iter().enumerate() {
+            self.each_item(index, |item| _ = items.insert(item));
+            copies.entry(visit.id).or_insert([visit.cell; 2])[1] = visit.cell;
+        }
+        let mut items: Vec<Item> = items.into_iter().collect();
+        let mut copies: Vec<_> =
+            copies.into_iter().flat_map(|(id, two)| two.map(|c| (id, c))).collect();
+        items.sort_unstable();
+        copies.sort_unstable();
+        copies.dedup();
+        Evidence { judged: Vec::new(), items, copies, reaches_out: self.reaches_out }
+    }
+
+    /// The items of the visit's own region that it exercises, some perhaps twice. Those whose
+    /// definition lies in a formula are found once the visit is expanded.
+    pub fn each_item(&self, index: usize, mut found: impl FnMut(Item)) {
+        let Visit { cell, id, region, branches, .. } = self.visits[index];
+        if region.needs.first() == Some(&Need::Value) {
+            return found(Item { region: id, index: 0 });
+        }
+        for (site, uses) in (0..).zip(&region.formula.sites) {
+            if !self.taken[branches + uses.branch as usize] {
+                continue;
+            }
+            for &used in &uses.references {
+                let reference = self.graph.reference_key(used);
+                let mut reached = |origin, definition| {
+                    let need =
+                        Need::Association(Association { site, reference, origin, definition });
+                    if let Ok(index) = region.needs.binary_search(&need) {
+                        found(Item { region: id, index: index as u32 });
+                    }
+                };
+                for piece in &region.formula.references[used as usize].pieces {
+                    let Some(area) = piece.area(cell) else { continue };
+                    if piece.target.is_cell() {
+                        self.definitions_at(area.first(), &mut reached);
+                        continue;
+                    }
+                    for read in self.reads(index).iter().filter_map(|read| read.intersection(area))
+                    {
+                        self.definitions_in(read, &mut reached);
+                    }
+                }
+            }
+        }
+    }
+
+    fn active(&self, visit: u32) -> impl Iterator<Item = BranchId> {
+        let Visit { region, branches, .. } = self.visits[visit as usize];
+        let definitions = region.formula.definitions.iter().copied();
+        definitions.filter(move |&branch| self.taken[branches + branch as usize])
+    }
+
+    fn definitions_at(&self, cell: Cell, reached: &mut impl FnMut(Origin, BranchId)) {
+        match self.graph.origin_at(cell) {
+            origin @ Origin::Region(_) => {
+                let active =
+                    self.visit_of.get(&cell).into_iter().flat_map(|&visit| self.active(visit));
+                active.for_each(|definition| reached(origin, definition));
+            }
+            input => reached(input, super::ENTRY),
+        }
+    }
+
+    fn definitions_in(&self, area: Area, reached: &mut impl FnMut(Origin, BranchId)) {
+        let mut covered = 0;
+        for (strip, id) in self.graph.strips.within(area) {
+            covered += strip.cell_count();
+            if strip.rows() <= SHORT_STRIP {
+                strip.cells().for_each(|cell| self.definitions_at(cell, reached));
+                continue;
+            }
+            let defined = self.defined.get_or_init(|| self.list_definitions());
+            for &definition in self.graph.definitions(Origin::Region(id)) {
+                let at = |row| (id, definition, strip.left, row);
+                let next = defined.get(defined.partition_point(|entry| *entry < at(strip.top)));
+                if next.is_some_and(|entry| *entry <= at(strip.bottom)) {
+                    reached(Origin::Region(id), definition);
+                }
+            }
+        }
+        if covered == area.cell_count() {
+            return;
+        }
+        match self.graph.sharing {
+            Sharing::Regions => reached(Origin::Inputs, super::ENTRY),
+            Sharing::PerCell if area.is_cell() => self.definitions_at(area.first(), reached),
+            Sharing::PerCell => (self.evaluator.view().workbook().cells_in(area))
+                .for_each(|cell| reached(Origin::Input(cell), super::ENTRY)),
+        }
+    }
+
+    fn list_definitions(&self) -> Vec<(RegionId, BranchId, u32, u32)> {
+        let mut list = Vec::new();
+        for (cell, &visit) in &self.visit_of {
+            let id = self.visits[visit as usize].id;
+            list.extend(self.active(visit).map(|definition| (id, definition, cell.col, cell.row)));
+        }
+        list.sort_unstable();
+        list
+    }
+}
