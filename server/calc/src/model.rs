@@ -101,6 +101,15 @@ impl Model {
         cells
     }
 
+    pub fn opaque_count(&self) -> usize {
+        self.record.opaque.len()
+    }
+
+    /// The cells that [`Model::is_volatile`] holds of, in no order.
+    pub fn volatile_cells(&self) -> impl Iterator<Item = Cell> {
+        self.record.volatile.iter().copied()
+    }
+
     /// Whether the cell's own formula asks for the time or a random number.
     pub fn is_volatile(&self, cell: Cell) -> bool {
         self.record.volatile.contains(&cell)
