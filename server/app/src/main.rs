@@ -1,9 +1,10 @@
 //! The `crossfoot` binary: the command line and the HTTP service.
 
-#![allow(dead_code)]
-
 mod cli;
+mod demo;
 mod files;
+mod home;
+mod http;
 
 use std::io::{self, Write};
 use std::path::Path;

@@ -1,5 +1,7 @@
 //! The results of the commands, which `crossfoot-report` renders.
 
+pub use crossfoot_analysis::coverage::Counts;
+
 use crate::wire::{
     Case, CaseList, CellValue, ChangedInput, Fix, GridCell, Level, Movement, OpaqueList, Patch,
     Place, Proposal, Remark, SheetSummary, Shown, Summary, SuspectList, TestEntry, TestState,
@@ -25,15 +27,6 @@ pub struct Mismatch {
     pub cell: Place,
     pub saved: Shown,
     pub computed: Shown,
-}
-
-/// Counts of du-associations. The total includes the other three.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Counts {
-    pub total: u64,
-    pub exercised: u64,
-    pub infeasible: u64,
-    pub waived: u64,
 }
 
 #[derive(Clone, Debug)]

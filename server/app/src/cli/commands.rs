@@ -1,13 +1,14 @@
 //! The commands that work on a file. None of them changes it, or touches the service's database.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::Args;
 use crossfoot_report::{json, text};
-use crossfoot_session::BookFile;
+use crossfoot_session::{BookFile, Hints, Session};
 
 use super::{Output, Status};
-use crate::{Outcome, files};
+use crate::Outcome;
+use crate::files::{self, Visibility};
 
 #[derive(Args)]
 pub struct Book {
@@ -36,6 +37,44 @@ impl Book {
     }
 }
 
+/// A workbook and its tests.
+#[derive(Args)]
+pub struct Suite {
+    #[command(flatten)]
+    book: Book,
+    /// The tests file [default: BOOK.tests.json, if there is one]
+    #[arg(long, value_name = "FILE")]
+    tests: Option<PathBuf>,
+}
+
+impl Suite {
+    fn tests_path(&self) -> Option<PathBuf> {
+        let beside = self.book.book.with_added_extension("tests.json");
+        self.tests.clone().or(beside.exists().then_some(beside))
+    }
+
+    fn open(&self, per_cell: bool, hints: &Hints) -> Outcome<Session> {
+        let mut session = Session::from_file(self.book.read()?, per_cell)?;
+        if let Some(path) = self.tests_path() {
+            session.load_tests(&path.to_string_lossy(), &files::read(&path)?)?;
+        }
+        session.load_hints(hints)?;
+        session.run_tests();
+        Ok(session)
+    }
+
+    fn write(&self, path: &Path, bytes: &[u8]) -> Outcome<()> {
+        let mut inputs = std::iter::once(self.book.book.clone()).chain(self.tests_path());
+        inputs.try_for_each(|input| files::ensure_distinct(path, &input))?;
+        files::write(path, bytes, Visibility::Usual)
+    }
+}
+
+fn percentage(text: &str) -> Result<f64, String> {
+    let number = text.trim_end_matches('%').parse().ok();
+    number.filter(|n| (0.0..=100.0).contains(n)).ok_or("give a percentage from 0 to 100".into())
+}
+
 #[derive(Args)]
 pub struct Calc {
     #[command(flatten)]
@@ -50,5 +89,38 @@ impl Calc {
         let result = crossfoot_session::calculate(self.book.read()?, &self.set, output.json)?;
         output.say(&json::calculation(&result), || text::calculation(&result))?;
         Ok(Status::unless(result.mismatches.is_empty() && result.unsupported.is_empty()))
+    }
+}
+
+#[derive(Args)]
+pub struct Test {
+    #[command(flatten)]
+    suite: Suite,
+    /// Count every copy of a formula on its own
+    #[arg(long)]
+    per_cell: bool,
+    /// Fail if less than this percentage of the paths is tested
+    #[arg(long, value_name = "N", value_parser = percentage)]
+    min_coverage: Option<f64>,
+    /// Write the results as JUnit XML
+    #[arg(long, value_name = "FILE")]
+    junit: Option<PathBuf>,
+    /// Write a self-contained report with a heat map of each sheet
+    #[arg(long, value_name = "FILE")]
+    html: Option<PathBuf>,
+}
+
+impl Test {
+    pub fn run(self, output: Output) -> Outcome<Status> {
+        let session = self.suite.open(self.per_cell, &Hints::default())?;
+        let (run, least) = (session.test_run(), self.min_coverage);
+        if let Some(path) = &self.junit {
+            self.suite.write(path, crossfoot_report::junit(&run, least).as_bytes())?;
+        }
+        if let Some(path) = &self.html {
+            self.suite.write(path, crossfoot_report::html(&session.sign_off()).as_bytes())?;
+        }
+        output.say(&json::test_run(&run), || text::test_run(&run, least))?;
+        Ok(Status::unless(run.passed() && least.is_none_or(|n| run.summary.tested.reaches(n))))
     }
 }

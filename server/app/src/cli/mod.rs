@@ -2,6 +2,7 @@
 
 mod commands;
 mod output;
+mod serve;
 
 use clap::{Parser, Subcommand};
 
@@ -26,6 +27,14 @@ pub struct Cli {
 enum Command {
     /// Recalculate a workbook and compare with the values that Excel saved
     Calc(commands::Calc),
+    /// Run a workbook's tests and measure what they cover
+    Test(commands::Test),
+    /// Run the service for Excel and the browser
+    Serve(serve::Serve),
+    /// Open a payroll with a fault in it, in the browser
+    Demo(serve::Demo),
+    /// Write the add-in's manifest, and say how to load it in Excel
+    Manifest(serve::Manifest),
 }
 
 pub enum Status {
@@ -45,6 +54,10 @@ impl Cli {
         let output = Output { json: self.json };
         match self.command {
             Command::Calc(command) => command.run(output),
+            Command::Test(command) => command.run(output),
+            Command::Serve(command) => command.run(output),
+            Command::Demo(command) => command.run(output),
+            Command::Manifest(command) => command.run(output),
         }
     }
 }

@@ -1,0 +1,232 @@
+//! What the user tells a session: marks, tests, waivers, ranges, trials and verdicts on fixes.
+
+use axum::Json;
+use axum::body::Bytes;
+use axum::extract::{Path, Query, State};
+use axum::http::header;
+use axum::response::{IntoResponse, Response};
+use crossfoot_session::wire::{
+    AcceptRequest, MarkRequest, RangeRequest, RejectRequest, TestChange, TestList, TrialRequest,
+    Update, WaiverRequest,
+};
+use serde::Deserialize;
+use utoipa::IntoParams;
+use utoipa_axum::router::OpenApiRouter;
+use utoipa_axum::routes;
+
+use super::{File, Id, Page, Seen};
+use crate::http::{Answer, Api};
+
+#[derive(Deserialize, IntoParams)]
+#[into_params(parameter_in = Path)]
+struct TestId {
+    /// The session's id.
+    id: String,
+    /// The test's id.
+    test: u64,
+}
+
+pub fn routes() -> OpenApiRouter<Api> {
+    OpenApiRouter::new()
+        .routes(routes!(mark))
+        .routes(routes!(undo))
+        .routes(routes!(list_tests))
+        .routes(routes!(change_test, delete_test))
+        .routes(routes!(export_tests, import_tests))
+        .routes(routes!(waive))
+        .routes(routes!(set_range))
+        .routes(routes!(start_trial, keep_trial))
+        .routes(routes!(restore_trial))
+        .routes(routes!(accept_fix))
+        .routes(routes!(reject_fix))
+}
+
+/// Marks cells right or wrong, or clears their marks.
+#[utoipa::path(
+    post, path = "/sessions/{id}/marks", params(Id, Seen), request_body = MarkRequest,
+    responses((status = 200, description = "What changed", body = Update))
+)]
+async fn mark(
+    State(api): State<Api>,
+    Path(Id { id }): Path<Id>,
+    Query(Seen { revision }): Query<Seen>,
+    Json(request): Json<MarkRequest>,
+) -> Answer<Json<Update>> {
+    api.change(id, revision, move |session| session.mark(&request)).await
+}
+
+/// Takes back the action that `summary.undo` names.
+#[utoipa::path(
+    post, path = "/sessions/{id}/undo", params(Id, Seen),
+    responses((status = 200, description = "What changed", body = Update))
+)]
+async fn undo(
+    State(api): State<Api>,
+    Path(Id { id }): Path<Id>,
+    Query(Seen { revision }): Query<Seen>,
+) -> Answer<Json<Update>> {
+    api.change(id, revision, |session| session.undo()).await
+}
+
+/// Lists the stored tests with their verdicts.
+#[utoipa::path(
+    get, path = "/sessions/{id}/tests", params(Id, Page),
+    responses((status = 200, description = "Success", body = TestList))
+)]
+async fn list_tests(
+    State(api): State<Api>,
+    Path(Id { id }): Path<Id>,
+    Query(page): Query<Page>,
+) -> Answer<Json<TestList>> {
+    api.read(id, move |session| Ok(session.tests(page.range()))).await.map(Json)
+}
+
+/// Renames a test, or attaches an orphaned one to a cell.
+#[utoipa::path(
+    patch, path = "/sessions/{id}/tests/{test}", params(TestId, Seen), request_body = TestChange,
+    responses((status = 200, description = "What changed", body = Update))
+)]
+async fn change_test(
+    State(api): State<Api>,
+    Path(TestId { id, test }): Path<TestId>,
+    Query(Seen { revision }): Query<Seen>,
+    Json(request): Json<TestChange>,
+) -> Answer<Json<Update>> {
+    api.change(id, revision, move |session| session.change_test(test, request)).await
+}
+
+/// Deletes a test.
+#[utoipa::path(
+    delete, path = "/sessions/{id}/tests/{test}", params(TestId, Seen),
+    responses((status = 200, description = "What changed", body = Update))
+)]
+async fn delete_test(
+    State(api): State<Api>,
+    Path(TestId { id, test }): Path<TestId>,
+    Query(Seen { revision }): Query<Seen>,
+) -> Answer<Json<Update>> {
+    api.change(id, revision, move |session| session.delete_test(test)).await
+}
+
+/// Downloads the tests file, which the command line reads.
+#[utoipa::path(
+    get, path = "/sessions/{id}/tests-file", params(Id),
+    responses((status = 200, description = "The file", body = Object))
+)]
+async fn export_tests(State(api): State<Api>, Path(Id { id }): Path<Id>) -> Answer<Response> {
+    let text = api.read(id, |session| session.export()).await?;
+    Ok(([(header::CONTENT_TYPE, "application/json")], text).into_response())
+}
+
+/// Adds the contents of a tests file. What the session already has is not added twice.
+#[utoipa::path(
+    post,
+    path = "/sessions/{id}/tests-file",
+    params(Id, Seen),
+    request_body(content = File, content_type = "application/octet-stream"),
+    responses((status = 200, description = "What changed", body = Update))
+)]
+async fn import_tests(
+    State(api): State<Api>,
+    Path(Id { id }): Path<Id>,
+    Query(Seen { revision }): Query<Seen>,
+    bytes: Bytes,
+) -> Answer<Json<Update>> {
+    api.change(id, revision, move |session| session.import(&bytes)).await
+}
+
+/// Waives an untested path, or withdraws a waiver.
+#[utoipa::path(
+    post, path = "/sessions/{id}/waivers", params(Id, Seen), request_body = WaiverRequest,
+    responses((status = 200, description = "What changed", body = Update))
+)]
+async fn waive(
+    State(api): State<Api>,
+    Path(Id { id }): Path<Id>,
+    Query(Seen { revision }): Query<Seen>,
+    Json(request): Json<WaiverRequest>,
+) -> Answer<Json<Update>> {
+    api.change(id, revision, move |session| session.waive(request)).await
+}
+
+/// Limits or locks inputs for generated tests.
+#[utoipa::path(
+    post, path = "/sessions/{id}/ranges", params(Id, Seen), request_body = RangeRequest,
+    responses((status = 200, description = "What changed", body = Update))
+)]
+async fn set_range(
+    State(api): State<Api>,
+    Path(Id { id }): Path<Id>,
+    Query(Seen { revision }): Query<Seen>,
+    Json(request): Json<RangeRequest>,
+) -> Answer<Json<Update>> {
+    api.change(id, revision, move |session| session.set_range(&request)).await
+}
+
+/// Puts inputs on the sheet, after recording the ones that are there.
+#[utoipa::path(
+    post, path = "/sessions/{id}/trial", params(Id, Seen), request_body = TrialRequest,
+    responses((status = 200, description = "What changed", body = Update))
+)]
+async fn start_trial(
+    State(api): State<Api>,
+    Path(Id { id }): Path<Id>,
+    Query(Seen { revision }): Query<Seen>,
+    Json(request): Json<TrialRequest>,
+) -> Answer<Json<Update>> {
+    api.change(id, revision, move |session| session.start_trial(&request)).await
+}
+
+/// Keeps the trial inputs, and forgets the recorded ones.
+#[utoipa::path(
+    delete, path = "/sessions/{id}/trial", params(Id, Seen),
+    responses((status = 200, description = "What changed", body = Update))
+)]
+async fn keep_trial(
+    State(api): State<Api>,
+    Path(Id { id }): Path<Id>,
+    Query(Seen { revision }): Query<Seen>,
+) -> Answer<Json<Update>> {
+    api.change(id, revision, |session| session.keep_trial()).await
+}
+
+/// Puts the recorded inputs back. The record stays until they are seen on the sheet.
+#[utoipa::path(
+    post, path = "/sessions/{id}/trial/restore", params(Id, Seen),
+    responses((status = 200, description = "What changed", body = Update))
+)]
+async fn restore_trial(
+    State(api): State<Api>,
+    Path(Id { id }): Path<Id>,
+    Query(Seen { revision }): Query<Seen>,
+) -> Answer<Json<Update>> {
+    api.change(id, revision, |session| session.restore_trial()).await
+}
+
+/// Applies a fix, unless one of its cells has changed meanwhile. It can be undone.
+#[utoipa::path(
+    post, path = "/sessions/{id}/fixes/accept", params(Id, Seen), request_body = AcceptRequest,
+    responses((status = 200, description = "What changed", body = Update))
+)]
+async fn accept_fix(
+    State(api): State<Api>,
+    Path(Id { id }): Path<Id>,
+    Query(Seen { revision }): Query<Seen>,
+    Json(request): Json<AcceptRequest>,
+) -> Answer<Json<Update>> {
+    api.change(id, revision, move |session| session.accept(&request)).await
+}
+
+/// Rejects a fix, so that later searches leave it out.
+#[utoipa::path(
+    post, path = "/sessions/{id}/fixes/reject", params(Id, Seen), request_body = RejectRequest,
+    responses((status = 200, description = "What changed", body = Update))
+)]
+async fn reject_fix(
+    State(api): State<Api>,
+    Path(Id { id }): Path<Id>,
+    Query(Seen { revision }): Query<Seen>,
+    Json(request): Json<RejectRequest>,
+) -> Answer<Json<Update>> {
+    api.change(id, revision, move |session| session.reject(request)).await
+}

@@ -1,0 +1,234 @@
+//! Keeps facts true to what the user meant while the workbook changes under them.
+
+use std::collections::BTreeMap;
+
+use crossfoot_analysis::suite::Expectation;
+use crossfoot_calc::{CellSet, Model};
+use crossfoot_workbook::{Cell, Value};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::align::{self, Alignment, Version};
+use crate::facts::{Check, Fact, FactId, Facts, Input, Orphan, Waiver};
+use crate::verdicts::{Runner, Verdict, Verdicts};
+
+fn compare<T>(old: &Model, new: &Model, with: impl FnOnce(&Version, &Version) -> T) -> T {
+    let old_value = |cell| old.value(cell).cloned().unwrap_or_default();
+    let new_value = |cell| new.value(cell).cloned().unwrap_or_default();
+    with(&Version::new(old.workbook(), &old_value), &Version::new(new.workbook(), &new_value))
+}
+
+pub fn align(old: &Model, new: &Model) -> Alignment {
+    compare(old, new, Alignment::between)
+}
+
+pub fn related(old: &Model, new: &Model) -> bool {
+    compare(old, new, align::related)
+}
+
+/// What became of a workbook's inputs, by their new addresses.
+#[derive(Default)]
+pub struct InputChanges {
+    /// Inputs that hold something else now, with what they held.
+    pub changed: Vec<Input>,
+    /// Inputs that have become formulas.
+    pub computed: FxHashSet<Cell>,
+    /// Cells that were not there before.
+    pub new: Vec<Cell>,
+}
+
+/// Moves every fact to where its cells are in `new`, and keeps what each check says true.
+/// Returns how many checks moved.
+pub fn to_new_version(facts: &mut Facts, verdicts: &Verdicts, old: &Model, new: &Model) -> usize {
+    let alignment = align(old, new);
+    let (before, after) = (old.workbook(), new.workbook());
+    let (mut changes, mut known, mut lost) =
+        (InputChanges::default(), CellSet::default(), Vec::new());
+    let mut anything_moved =
+        before.sheets.iter().map(|s| &s.name).ne(after.sheets.iter().map(|s| &s.name));
+    for from in before.cells() {
+        let to = alignment.cell(from);
+        anything_moved |= to != Some(from);
+        known.extend(to);
+        match to {
+            _ if !before.is_input(from) => {}
+            None => lost.push(from),
+            Some(to) if !after.is_input(to) => drop(changes.computed.insert(to)),
+            Some(to) if after.value(to) != before.value(from) => {
+                changes.changed.push(Input { cell: to, value: before.value(from).clone() });
+            }
+            Some(_) => {}
+        }
+    }
+    changes.new = after.cells().filter(|&cell| !known.contains(cell)).collect();
+
+    let bereft = old.downstream(lost);
+    let (mut moved, mut incomplete) = (0, Vec::new());
+    for (id, entry) in facts.entries().map(|(id, entry)| (id, entry.clone())).collect::<Vec<_>>() {
+        let fact = match entry.fact {
+            Fact::Check(check) => {
+                let now = relocated(&check, &alignment, old);
+                moved +=
+                    usize::from(!entry.retired && now.orphan.is_none() && now.cell != check.cell);
+                if bereft.contains(check.cell) || now.inputs.len() < check.inputs.len() {
+                    incomplete.push(id);
+                }
+                Some(Fact::Check(now))
+            }
+            Fact::Waiver(waiver) => {
+                alignment.cell(waiver.cell).map(|cell| Fact::Waiver(Waiver { cell, ..waiver }))
+            }
+            Fact::Range { area, range } => {
+                alignment.area(area, before).map(|area| Fact::Range { area, range })
+            }
+            Fact::Original(input) => {
+                alignment.cell(input.cell).map(|cell| Fact::Original(Input { cell, ..input }))
+            }
+            // The formulas that it would put back refer to where things were.
+            Fact::Action(action) if anything_moved && !action.rewrites.is_empty() => None,
+            fact @ (Fact::Action(_) | Fact::Rejection(_)) => Some(fact),
+        };
+        match fact {
+            Some(fact) => facts.replace(id, fact),
+            None => facts.remove(id),
+        }
+    }
+    keep_inputs(facts, verdicts, new, &changes);
+    orphan_incomplete(facts, verdicts, new, &incomplete);
+    moved
+}
+
+fn relocated(check: &Check, alignment: &Alignment, old: &Model) -> Check {
+    let input = |input: &Input| Some(Input { cell: alignment.cell(input.cell)?, ..input.clone() });
+    let mut now =
+        Check { inputs: check.inputs.iter().filter_map(input).collect(), ..check.clone() };
+    let mut gone = |why: &str| {
+        let orphan = || Orphan { was: old.workbook().describe(check.cell), why: why.to_owned() };
+        now.orphan.get_or_insert_with(orphan);
+    };
+    match alignment.cell(check.cell) {
+        Some(cell) => now.cell = cell,
+        None => gone("its cell was deleted"),
+    }
+    if let Expectation::SameAs { cell, .. } = &mut now.expectation {
+        match alignment.cell(*cell) {
+            Some(other) => *cell = other,
+            None => gone("the cell that it was compared with was deleted"),
+        }
+    }
+    if now.orphan.is_some() {
+        now.cell = Cell::default();
+    }
+    now
+}
+
+/// A total that has lost one of its rows is not wrong; its test can no longer be run. An error
+/// is different: that is the damage that a deletion does.
+fn orphan_incomplete(facts: &mut Facts, verdicts: &Verdicts, model: &Model, ids: &[FactId]) {
+    let mut runner = Runner::new(model);
+    for &id in ids {
+        let Some(check) = facts.check(id).filter(|check| !check.rule) else { continue };
+        let now = runner.run(check);
+        let is_error = now.actual.as_ref().is_some_and(|actual| actual.as_error().is_some());
+        if now.failed() && !is_error && !same_value(&now, verdicts.of(id)) {
+            let was = model.workbook().describe(check.cell);
+            let orphan =
+                Some(Orphan { was, why: "inputs that it was checked with were deleted".into() });
+            facts
+                .replace(id, Fact::Check(Check { orphan, cell: Cell::default(), ..check.clone() }));
+        }
+    }
+}
+
+fn same_value(a: &Verdict, b: &Verdict) -> bool {
+    a.actual.as_ref().zip(b.actual.as_ref()).is_some_and(|(a, b)| a.agrees_with(b))
+}
+
+/// Gives each check the former values of the changed inputs that it depends on.
+pub fn keep_inputs(facts: &mut Facts, verdicts: &Verdicts, model: &Model, changes: &InputChanges) {
+    let checks = facts.entries().filter_map(|(id, entry)| match &entry.fact {
+        Fact::Check(check) if !check.rule && check.orphan.is_none() => Some((id, check)),
+        _ => None,
+    });
+    let checks: Vec<_> = checks.collect();
+    let former = behind(model, &checks, changes.changed.iter().cloned());
+    let absent =
+        behind(model, &checks, changes.new.iter().map(|&cell| Input { cell, value: Value::Blank }));
+    let in_trial: FxHashSet<Cell> = facts.originals().map(|input| input.cell).collect();
+
+    let (mut runner, mut updates) = (Runner::new(model), Vec::new());
+    for (index, (id, check)) in checks.into_iter().enumerate() {
+        let (former, absent) = (&former[index], &absent[index]);
+        let overrides_formula =
+            check.inputs.iter().any(|input| changes.computed.contains(&input.cell));
+        if former.is_empty() && absent.is_empty() && !overrides_formula {
+            continue;
+        }
+        let before = verdicts.of(id);
+        // A change that brings a wrong value right was the correction of a mistyped input.
+        let may_be_mended = before.failed()
+            && check.expectation.vouches()
+            && !former.iter().any(|input| in_trial.contains(&input.cell));
+        let mut kept = with_inputs(check, &[], model, changes);
+        if !(may_be_mended && runner.run(&kept).passed()) {
+            kept = with_inputs(check, former, model, changes);
+            // New cells are more data, to be left out, or part of the logic, to be kept. They
+            // are data if leaving them out gives the value that the check saw before.
+            if !absent.is_empty() && !same_value(&runner.run(&kept), before) {
+                let without = with_inputs(&kept, absent, model, changes);
+                if same_value(&runner.run(&without), before) {
+                    kept = without;
+                }
+            }
+        }
+        updates.push((id, kept));
+    }
+    updates.into_iter().for_each(|(id, check)| facts.replace(id, Fact::Check(check)));
+}
+
+/// For each check, those of `inputs` that it depends on.
+fn behind(
+    model: &Model,
+    checks: &[(FactId, &Check)],
+    inputs: impl Iterator<Item = Input>,
+) -> Vec<Vec<Input>> {
+    let inputs: FxHashMap<Cell, Input> = inputs.map(|input| (input.cell, input)).collect();
+    let mut found = vec![Vec::new(); checks.len()];
+    if inputs.is_empty() || checks.is_empty() {
+        return found;
+    }
+    let affected = model.downstream(inputs.keys().copied());
+    let listed: CellSet = inputs.keys().copied().collect();
+    for (index, (_, check)) in checks.iter().enumerate() {
+        if !check.cells().any(|cell| affected.contains(cell)) {
+            continue;
+        }
+        // The usual edit is of one cell, and needs no walk back from a grand total.
+        let cells: CellSet = if inputs.len() == 1 {
+            listed.clone()
+        } else {
+            let cone = model.upstream(check.cells());
+            let read = cone.iter().flat_map(|cell| model.precedents(cell));
+            let areas: FxHashSet<_> = read.chain(check.cells().map(Into::into)).collect();
+            areas.into_iter().flat_map(|area| listed.within(area)).collect()
+        };
+        found[index] = cells.iter().filter_map(|cell| inputs.get(&cell).cloned()).collect();
+    }
+    found
+}
+
+/// The check with `more` inputs beneath its own, less those that the sheet now has anyway.
+fn with_inputs(check: &Check, more: &[Input], model: &Model, changes: &InputChanges) -> Check {
+    let all: BTreeMap<Cell, &Input> =
+        more.iter().chain(check.inputs.iter()).map(|i| (i.cell, i)).collect();
+    let matters =
+        |input: &&Input| input.differs_from(model) && !changes.computed.contains(&input.cell);
+    Check { inputs: all.into_values().filter(matters).cloned().collect(), ..check.clone() }
+}
+
+impl Input {
+    /// Whether laying it over the model changes anything.
+    pub fn differs_from(&self, model: &Model) -> bool {
+        let book = model.workbook();
+        !book.is_input(self.cell) || *book.value(self.cell) != self.value
+    }
+}

@@ -1,0 +1,196 @@
+//! The service's sessions: which are in memory, and the rule that a change is saved or undone.
+
+use std::collections::HashMap;
+use std::path::Path;
+use std::sync::{Arc, Mutex};
+use std::time::{Duration, Instant};
+
+use crate::jobs::Jobs;
+use crate::session::{Header, Session};
+use crate::store::{self, Store};
+use crate::wire::{self, Host, Job, JobRequest, OpenRequest, ProblemCode, SessionEntry, Update};
+use crate::{Error, Result, lock, opening, posted};
+
+/// A session that nobody has used for this long leaves memory, and is loaded again on demand.
+const IDLE: Duration = Duration::from_mins(30);
+
+/// Empty until the session is loaded, and again after a failure has left it in doubt.
+type Slot = Arc<Mutex<Option<Session>>>;
+
+/// Every call blocks. Calls on one session take turns; those on different sessions do not.
+pub struct Hub {
+    store: Mutex<Store>,
+    slots: Mutex<HashMap<String, (Slot, Instant)>>,
+    jobs: Jobs,
+}
+
+impl Hub {
+    pub fn open(database: &Path) -> Result<Self> {
+        let store = Mutex::new(Store::open(database)?);
+        Ok(Self { store, slots: Mutex::default(), jobs: Jobs::default() })
+    }
+
+    pub fn list(&self) -> Result<Vec<SessionEntry>> {
+        lock(&self.store).list()
+    }
+
+    /// Opens the workbook that Excel shows: its own session, a copy of one, or a new one.
+    pub fn open_posted(&self, request: OpenRequest) -> Result<wire::Session> {
+        let OpenRequest { name, session: claimed, location, locale, workbook } = request;
+        let location = location.filter(|location| !location.is_empty());
+        let header =
+            Header { location: location.clone(), ..Header::new(name, Host::Excel, locale) };
+        let source = store::to_json(&workbook)?.into_bytes();
+        let fresh = Session::open(header, source, posted::workbook(&workbook)?);
+
+        let claimed = claimed.filter(|id| self.is_stored(id, Host::Excel));
+        let original = claimed.as_ref().map(|id| self.read(id, |s| Ok(s.header.location.clone())));
+        let original = original.transpose()?.flatten();
+        // A workbook that has never been saved has no location, and is no copy when it gets one.
+        let is_copy = original.is_some() && location.is_some() && original != location;
+        if let Some(id) = claimed.as_ref().filter(|_| !is_copy) {
+            return self.resume(id, fresh);
+        }
+        // The workbook may have been closed without saving the id that we gave it.
+        let neighbour =
+            location.map(|at| lock(&self.store).at_location(&at)).transpose()?.flatten();
+        if let Some(id) = neighbour.filter(|id| self.precedes(id, &fresh)) {
+            return self.resume(&id, fresh);
+        }
+        match claimed {
+            Some(id) => self.admit(self.read(&id, |original| Ok(fresh.inheriting(original)))?),
+            None => self.admit(fresh),
+        }
+    }
+
+    /// With `resume`, a later version of a file of the same name takes over its session.
+    pub fn open_file(
+        &self,
+        name: String,
+        bytes: Vec<u8>,
+        locale: Option<String>,
+        resume: bool,
+    ) -> Result<wire::Session> {
+        let book = opening::read(&name, &bytes)?;
+        let fresh = Session::open(Header::new(name, Host::Browser, locale), bytes, book);
+        let namesake = |entry: &SessionEntry| {
+            resume && entry.host == Host::Browser && entry.name == fresh.header.name
+        };
+        let mut namesakes = self.list()?.into_iter().filter(namesake);
+        match namesakes.find(|entry| self.precedes(&entry.id, &fresh)) {
+            Some(entry) => self.resume(&entry.id, fresh),
+            None => self.admit(fresh),
+        }
+    }
+
+    pub fn session(&self, id: &str) -> Result<wire::Session> {
+        self.read(id, |session| Ok(session.view(Vec::new())))
+    }
+
+    pub fn delete(&self, id: &str) -> Result<()> {
+        let slot = self.slot(id);
+        let mut session = lock(&slot);
+        self.jobs.forget(id);
+        *session = None;
+        lock(&self.store).delete(id)?.then_some(()).ok_or_else(|| Error::not_found("session"))
+    }
+
+    pub fn read<T>(&self, id: &str, question: impl FnOnce(&Session) -> Result<T>) -> Result<T> {
+        self.with(id, |session| question(session))
+    }
+
+    /// Runs `action` and saves its effects, unless the session has moved on from `revision`.
+    pub fn change(
+        &self,
+        id: &str,
+        revision: Option<u64>,
+        action: impl FnOnce(&mut Session) -> Result<()>,
+    ) -> Result<Update> {
+        self.with(id, |session| {
+            if revision.is_some_and(|seen| seen != session.header.revision) {
+                let message = "The session has changed since this pane last saw it.";
+                return Err(Error::new(ProblemCode::Stale, message));
+            }
+            action(session)?;
+            self.commit(session)
+        })
+    }
+
+    pub fn start_job(&self, id: &str, request: &JobRequest) -> Result<Job> {
+        let task = self.read(id, |session| session.task(request))?;
+        self.jobs.start(id, task)
+    }
+
+    /// With `after`, waits a moment for a version of the job later than that one.
+    pub fn job(&self, id: &str, job: &str, after: Option<u64>) -> Result<Job> {
+        Ok(self.jobs.find(id, job)?.state(after))
+    }
+
+    pub fn cancel_job(&self, id: &str, job: &str) -> Result<Job> {
+        Ok(self.jobs.find(id, job)?.cancel())
+    }
+
+    fn is_stored(&self, id: &str, host: Host) -> bool {
+        self.list().is_ok_and(|all| all.iter().any(|entry| entry.id == id && entry.host == host))
+    }
+
+    fn precedes(&self, id: &str, fresh: &Session) -> bool {
+        self.read(id, |session| Ok(session.precedes(fresh))).unwrap_or(false)
+    }
+
+    fn resume(&self, id: &str, fresh: Session) -> Result<wire::Session> {
+        self.with(id, |session| {
+            session.take_over(fresh);
+            let update = self.commit(session)?;
+            Ok(session.view(update.notices))
+        })
+    }
+
+    fn admit(&self, mut session: Session) -> Result<wire::Session> {
+        let update = self.commit(&mut session)?;
+        let view = session.view(update.notices);
+        *lock(&self.slot(&view.id)) = Some(session);
+        Ok(view)
+    }
+
+    fn commit(&self, session: &mut Session) -> Result<Update> {
+        let update = session.settle();
+        if let Some(unsaved) = session.take_unsaved() {
+            lock(&self.store).save(unsaved)?;
+        }
+        Ok(update)
+    }
+
+    /// The session leaves its slot while in use. After a panic or a failed save it does not come
+    /// back, so the next call starts from what is on disk.
+    fn with<T>(&self, id: &str, work: impl FnOnce(&mut Session) -> Result<T>) -> Result<T> {
+        let slot = self.slot(id);
+        let mut slot = lock(&slot);
+        let mut session = match slot.take() {
+            Some(session) => session,
+            None => {
+                let saved = lock(&self.store).load(id)?;
+                let mut session =
+                    Session::restore(saved.ok_or_else(|| Error::not_found("session"))?)?;
+                self.commit(&mut session)?;
+                session
+            }
+        };
+        let outcome = work(&mut session);
+        let in_doubt = |error: &Error| error.code() == ProblemCode::Storage || session.is_unsaved();
+        if !outcome.as_ref().is_err_and(in_doubt) {
+            *slot = Some(session);
+        }
+        outcome
+    }
+
+    fn slot(&self, id: &str) -> Slot {
+        let mut slots = lock(&self.slots);
+        slots.retain(|_, (slot, used)| {
+            Arc::strong_count(slot) > 1 || (used.elapsed() < IDLE && lock(slot).is_some())
+        });
+        let (slot, used) = slots.entry(id.to_owned()).or_insert((Slot::default(), Instant::now()));
+        *used = Instant::now();
+        slot.clone()
+    }
+}

@@ -1,0 +1,223 @@
+//! Answers about single cells, windows of cells and untested cases.
+
+use std::ops::Range;
+
+use crossfoot_analysis::coverage::{self, State};
+use crossfoot_calc::{CellSet, Model, Opaque};
+use crossfoot_workbook::{Area, Cell, Value, Workbook};
+use rustc_hash::FxHashMap;
+
+use super::Session;
+use super::shading::shade;
+use super::summary::tested;
+use crate::wire::{
+    self, Align, Arrow, Branch, Case, CaseList, CaseState, CellDetails, CellKind, Copies, Grid,
+    GridCell, InputRange, MarkState, OpaqueList, ProblemCode,
+};
+use crate::{Error, Result, convert, words};
+
+const LARGEST_WINDOW: u64 = 50_000;
+
+/// How many arrows, cases or tests the details of a cell hold.
+const LISTED: usize = 100;
+
+/// Excel's default, in characters.
+const COLUMN_WIDTH: f64 = 8.43;
+
+pub fn case(book: &Workbook, case: coverage::Case) -> Case {
+    let state = match case.state {
+        State::Waived => CaseState::Waived,
+        State::Infeasible => CaseState::Infeasible,
+        State::Open | State::Exercised => CaseState::Untested,
+    };
+    Case {
+        key: case.key,
+        cell: words::place(book, case.cell),
+        state,
+        sentence: case.sentence,
+        reason: case.reason,
+    }
+}
+
+/// The cases of the whole workbook, region by region, those with open cases first.
+pub fn cases(model: &Model, coverage: &coverage::Coverage, page: Range<usize>) -> CaseList {
+    let mut list = CaseList { total: 0, cases: Vec::new() };
+    for cell in coverage.cells_with_cases() {
+        let own = list.total..list.total + coverage.case_count(cell);
+        if own.start < page.end && page.start < own.end {
+            let numbered = own.clone().zip(coverage.cases(model, cell));
+            let wanted = numbered.filter(|(number, _)| page.contains(number));
+            list.cases.extend(wanted.map(|(_, found)| case(model.workbook(), found)));
+        }
+        list.total = own.end;
+    }
+    list
+}
+
+fn mark_state(cell: Cell, marks: &FxHashMap<Cell, MarkState>, worthwhile: &CellSet) -> MarkState {
+    let unmarked = if worthwhile.contains(cell) { MarkState::Question } else { MarkState::Blank };
+    marks.get(&cell).copied().unwrap_or(unmarked)
+}
+
+impl Session {
+    pub fn cell(&self, at: &wire::At) -> Result<CellDetails> {
+        let (model, book) = (&*self.model, self.book());
+        let cell = convert::cell(book, at)?;
+        let (kind, counts) = (self.kind(cell), self.coverage.of_cell(cell));
+        let mark = mark_state(cell, &self.marks(), &self.coverage.worth_checking(model, [cell]));
+        let checks =
+            self.facts.checks().filter(|(_, check)| check.orphan.is_none() && check.cell == cell);
+        let range = self.facts.ranges().filter(|(area, _)| area.contains(cell)).last();
+        let arrows = |arrows: Vec<coverage::Arrow>| {
+            arrows.into_iter().take(LISTED).map(|a| self.arrow(a)).collect()
+        };
+        let unknown =
+            || wire::Shown { value: wire::CellValue::Blank, text: "(unknown)".to_owned() };
+        Ok(CellDetails {
+            cell: words::place(book, cell),
+            kind,
+            value: model.value(cell).map_or_else(unknown, |value| words::shown(book, cell, value)),
+            formula: book.formula_text(cell),
+            entry: self.entry_text(cell),
+            mark,
+            mark_sentence: mark_sentence(mark, kind).to_owned(),
+            tested: counts.map(tested),
+            shade: counts.map(shade),
+            copies: self.copies(cell),
+            cases: self
+                .coverage
+                .cases(model, cell)
+                .into_iter()
+                .take(LISTED)
+                .map(|c| case(book, c))
+                .collect(),
+            precedents: arrows(self.coverage.precedents(model, cell)),
+            dependents: arrows(self.coverage.dependents(model, cell)),
+            suspect: self.suspect_at(cell),
+            opaque: model.opaque(cell).map(|why| self.why_opaque(cell, why)),
+            range: range
+                .map(|(_, range)| range.clone())
+                .filter(|range| *range != InputRange::default()),
+            tests: checks.take(LISTED).map(|(id, check)| self.entry(id, check)).collect(),
+        })
+    }
+
+    fn kind(&self, cell: Cell) -> CellKind {
+        match (self.book().is_input(cell), self.book().value(cell)) {
+            (true, Value::Blank) => CellKind::Blank,
+            (true, _) => CellKind::Constant,
+            (false, _) => CellKind::Formula,
+        }
+    }
+
+    /// A cell that an array fills holds nothing of its own.
+    fn entry_text(&self, cell: Cell) -> String {
+        match self.book().is_input(cell) {
+            true => self.reader(cell).entry(&self.book().content(cell)),
+            false => self.book().formula_text(cell).unwrap_or_default(),
+        }
+    }
+
+    fn copies(&self, cell: Cell) -> Option<Copies> {
+        let (book, graph) = (self.book(), self.coverage.graph());
+        let region =
+            graph.region(graph.region_at(cell)?).filter(|region| region.copy_count() > 1)?;
+        let hull = region.areas().iter().copied().reduce(Area::hull)?;
+        let (count, within) = (words::grouped(region.copy_count()), hull.reference());
+        Some(Copies {
+            areas: region.areas().iter().map(|&area| convert::wire_area(book, area)).collect(),
+            sentence: format!("One of {count} copies in {within}, which are tested together."),
+        })
+    }
+
+    fn arrow(&self, arrow: coverage::Arrow) -> Arrow {
+        let branch = |branch: coverage::Branch| Branch {
+            tested: branch.counts.percent() == 100,
+            sentence: branch.sentence,
+        };
+        Arrow {
+            area: convert::wire_area(self.book(), arrow.area),
+            title: self.book().describe(arrow.area),
+            tested: tested(arrow.counts),
+            shade: shade(arrow.counts),
+            branches: arrow.branches.into_iter().map(branch).collect(),
+        }
+    }
+
+    fn why_opaque(&self, cell: Cell, why: &Opaque) -> String {
+        let Opaque::Mismatch { saved, computed } = why else {
+            return words::capitalised(&format!("{why}."));
+        };
+        let (saved, computed) = words::contrast(self.book(), cell, saved, computed);
+        format!(
+            "Excel has {saved} and Crossfoot gets {computed}, so it keeps Excel's value and tries nothing here."
+        )
+    }
+
+    pub fn opaque(&self, page: Range<usize>) -> OpaqueList {
+        let all = self.model.opaque_cells();
+        let remark = |&(cell, why): &(Cell, &Opaque)| {
+            words::remark(self.book(), cell, self.why_opaque(cell, why))
+        };
+        OpaqueList {
+            total: all.len(),
+            cells: all.iter().take(page.end).skip(page.start).map(remark).collect(),
+        }
+    }
+
+    pub fn cases(&self, page: Range<usize>) -> CaseList {
+        cases(&self.model, &self.coverage, page)
+    }
+
+    pub fn grid(&self, window: &wire::Area) -> Result<Grid> {
+        let window = convert::area(self.book(), window)?;
+        if window.cell_count() > LARGEST_WINDOW {
+            let message =
+                format!("A window holds at most {} cells.", words::grouped(LARGEST_WINDOW));
+            return Err(Error::new(ProblemCode::TooLarge, message));
+        }
+        let widths = &self.book().sheets[window.sheet as usize].column_widths;
+        let columns = 0..self.extents[window.sheet as usize].map_or(0, Area::cols);
+        let column_widths = columns.map(|col| *widths.get(&col).unwrap_or(&COLUMN_WIDTH)).collect();
+        let worthwhile =
+            self.coverage.worth_checking(&self.model, self.model.computed().within(window));
+        Ok(Grid { cells: self.grid_cells(window, &worthwhile), column_widths })
+    }
+
+    pub(super) fn grid_cells(&self, window: Area, worthwhile: &CellSet) -> Vec<GridCell> {
+        let (book, marks) = (self.book(), self.marks());
+        let grid_cell = |cell: Cell| {
+            let (value, kind) = (self.model.value(cell), self.kind(cell));
+            GridCell {
+                row: cell.row,
+                column: cell.col,
+                value: value.unwrap_or(&Value::Blank).into(),
+                format: Some(book.number_format(cell))
+                    .filter(|&code| code != "General")
+                    .map(str::to_owned),
+                text: value.map_or("(unknown)".to_owned(), |value| book.display(cell, value)),
+                entry: self.entry_text(cell),
+                kind,
+                align: match value {
+                    Some(Value::Number(_)) => Align::Right,
+                    Some(Value::Text(_)) => Align::Left,
+                    _ => Align::Center,
+                },
+                bold: book.sheets[cell.sheet as usize].bold.contains(&cell.position()),
+                mark: (kind == CellKind::Formula).then(|| mark_state(cell, &marks, worthwhile)),
+            }
+        };
+        book.cells_in(window).map(grid_cell).collect()
+    }
+}
+
+const fn mark_sentence(mark: MarkState, kind: CellKind) -> &'static str {
+    match (mark, kind) {
+        (MarkState::Right, _) => "Checked and right, with these inputs.",
+        (MarkState::Wrong, _) => "Wrong, with these inputs.",
+        (MarkState::Question, _) => "Checking this value would test something new.",
+        (MarkState::Blank, CellKind::Formula) => "Checking this value would test no new path.",
+        (MarkState::Blank, CellKind::Constant) => "This value is typed in.",
+        (MarkState::Blank, CellKind::Blank) => "This cell is empty.",
+    }
+}

@@ -1,0 +1,186 @@
+//! A session as the command line uses it: one file, its tests, and nothing stored.
+
+use crossfoot_analysis::graph::Sharing;
+use crossfoot_analysis::suite::Expectation;
+use crossfoot_calc::{CellSet, Model};
+use crossfoot_workbook::{Area, Cell, Value};
+
+use super::{Header, Session};
+use crate::facts::{Check, Fact};
+use crate::results::{HeatMap, SignOff, TestRun};
+use crate::wire::{self, CaseState, Host, ProblemCode, SheetSummary};
+use crate::{BookFile, Error, Result, arguments, convert, words};
+
+/// How many untested cases a report words.
+const CASES_LISTED: usize = 2_000;
+
+/// The top left part of a sheet that a heat map shows cell by cell.
+const MAP_SIZE: (u32, u32) = (200, 40);
+
+/// What `debug` is told about the workbook as it stands.
+#[derive(Clone, Debug, Default)]
+pub struct Hints {
+    /// Each is `CELL=VALUE`.
+    pub expect: Vec<String>,
+    /// Each is a cell or a range.
+    pub ok: Vec<String>,
+    pub wrong: Vec<String>,
+}
+
+impl Session {
+    /// With `per_cell`, every copy of a formula is tested on its own.
+    pub fn from_file(file: BookFile, per_cell: bool) -> Result<Self> {
+        let model = Model::new(file.workbook()?, file.pins()?);
+        let sharing = if per_cell { Sharing::PerCell } else { Sharing::Regions };
+        if per_cell && !sharing.suits(&model) {
+            let message =
+                "this workbook has too many references to count per cell; leave out --per-cell";
+            return Err(Error::new(ProblemCode::TooLarge, message));
+        }
+        Ok(Self::new(
+            Header::new(file.name, Host::Browser, file.locale),
+            file.bytes,
+            model,
+            sharing,
+        ))
+    }
+
+    /// Adds all the contents of a tests file, in its order.
+    pub fn load_tests(&mut self, name: &str, bytes: &[u8]) -> Result<()> {
+        let facts =
+            self.read_tests(bytes).map_err(|error| error.at(format!("cannot use {name}")))?;
+        facts.into_iter().for_each(|fact| _ = self.facts.add(fact));
+        Ok(())
+    }
+
+    pub fn load_hints(&mut self, hints: &Hints) -> Result<()> {
+        type Read = fn(&Session, &str) -> Result<Vec<(Cell, Expectation)>>;
+        let flags: [(&str, &[String], Read); 3] = [
+            ("--expect", &hints.expect, Self::expected),
+            ("--ok", &hints.ok, |session, text| session.judged(text, Expectation::exactly)),
+            ("--wrong", &hints.wrong, |session, text| session.judged(text, Expectation::Not)),
+        ];
+        for (flag, arguments, read) in flags {
+            for argument in arguments {
+                let name = format!("{flag} {argument}");
+                for (cell, expectation) in read(self, argument).map_err(|error| error.at(&name))? {
+                    self.facts.add(Fact::Check(Check::new(
+                        name.clone(),
+                        cell,
+                        expectation,
+                        [].into(),
+                    )));
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn expected(&self, argument: &str) -> Result<Vec<(Cell, Expectation)>> {
+        let (cell, text) = arguments::split(self.book(), argument)?;
+        // A number is read as typed, so that it matches what the cell would display.
+        if let Some(value) = arguments::json(text).transpose()?.filter(|v| v.as_number().is_none())
+        {
+            return Ok(vec![(cell, Expectation::exactly(value))]);
+        }
+        let now = self.model.value(cell).unwrap_or(&Value::Blank);
+        let readings = self.reader(cell).expectations(text, now)?;
+        let chosen = match (&readings[..], text.parse::<f64>()) {
+            ([only], Err(_)) => Some(only),
+            (all, Ok(number)) => all.iter().find(|reading| {
+                matches!(reading.expected, wire::Expected::Value { value: wire::CellValue::Number(n), .. } if n == number)
+            }).or(all.first()),
+            _ => None,
+        };
+        let chosen = chosen.ok_or_else(|| {
+            let meanings: Vec<_> =
+                readings.iter().map(|reading| reading.sentence.as_str()).collect();
+            Error::invalid(format!(
+                "that can mean {}; write it another way, or set --locale",
+                meanings.join(" or ")
+            ))
+        })?;
+        Ok(vec![(cell, convert::expectation(&chosen.expected)?)])
+    }
+
+    fn judged(
+        &self,
+        address: &str,
+        expect: fn(Value) -> Expectation,
+    ) -> Result<Vec<(Cell, Expectation)>> {
+        let area = self.book().parse_area(address)?;
+        let cells: Vec<Cell> = match area.is_cell() {
+            true => vec![area.first()],
+            false => self.model.computed().within(area).collect(),
+        };
+        let judge = |cell| match self.model.value(cell) {
+            Some(value) => Ok((cell, expect(value.clone()))),
+            None => Err(Error::invalid(format!(
+                "the value of {} is not known",
+                self.book().describe(cell)
+            ))),
+        };
+        if cells.is_empty() {
+            return Err(Error::invalid("there is no formula in that range"));
+        }
+        cells.into_iter().map(judge).collect()
+    }
+
+    /// Runs what was loaded. Call it once, before asking anything.
+    pub fn run_tests(&mut self) {
+        self.replay();
+    }
+
+    /// An address, a range, a name or a whole sheet.
+    pub fn area(&self, text: &str) -> Result<wire::Area> {
+        let sheet = self.book().sheet_id(text).map(Area::whole_sheet);
+        let area = sheet.map_or_else(|| self.book().parse_area(text), Ok)?;
+        Ok(convert::wire_area(self.book(), area))
+    }
+
+    pub fn at(&self, address: &str) -> Result<wire::At> {
+        let wire::Place { sheet, row, column, .. } =
+            words::place(self.book(), self.book().parse_cell(address)?);
+        Ok(wire::At { sheet, row, column })
+    }
+
+    pub fn test_run(&self) -> TestRun {
+        TestRun {
+            name: self.header.name.clone(),
+            results: self.facts.checks().map(|(id, check)| self.entry(id, check)).collect(),
+            coverage: self.coverage.counts(),
+            summary: self.summary(),
+            cases: self.cases(0..CASES_LISTED),
+        }
+    }
+
+    pub fn sign_off(&self) -> SignOff {
+        let (run, patches) = (self.test_run(), self.testedness());
+        let map = |(id, sheet): (u32, &SheetSummary)| {
+            let (rows, columns) = (sheet.rows.min(MAP_SIZE.0), sheet.columns.min(MAP_SIZE.1));
+            let window =
+                Area::sized(Cell::new(id, 0, 0), rows, columns).filter(|_| sheet.formulas > 0);
+            HeatMap {
+                sheet: sheet.clone(),
+                patches: patches
+                    .iter()
+                    .filter(|patch| patch.area.sheet == sheet.name)
+                    .cloned()
+                    .collect(),
+                rows,
+                columns,
+                cells: window
+                    .map_or(Vec::new(), |window| self.grid_cells(window, &CellSet::default())),
+            }
+        };
+        let maps = (0..).zip(&run.summary.sheets).map(map).collect();
+        let waived = self.facts.waivers().flat_map(|waiver| {
+            let cases = self.coverage.cases(&self.model, waiver.cell).into_iter();
+            cases
+                .filter(|case| case.key == waiver.case)
+                .map(|case| super::cells::case(self.book(), case))
+        });
+        let waived = waived.filter(|case| case.state == CaseState::Waived).collect();
+        SignOff { run, waived, opaque: self.opaque(0..usize::MAX), maps }
+    }
+}

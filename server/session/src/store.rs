@@ -1,0 +1,171 @@
+//! Sessions in SQLite. A change is acknowledged only after its transaction is on disk.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use rusqlite::{Connection, OptionalExtension, params};
+use rusqlite_migration::{M, Migrations};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+use crate::facts::{Entry, Facts};
+use crate::session::{Edit, Header, Unsaved};
+use crate::wire::{Host, SessionEntry};
+use crate::{Error, Result};
+
+/// Append only. SQLite's `user_version` counts how many have run.
+const MIGRATIONS: &[M] = &[M::up(include_str!("schema/1.sql"))];
+
+pub struct Store(Connection);
+
+/// A session as it was last saved.
+pub struct Saved {
+    pub header: Header,
+    /// The uploaded file, or the JSON that Excel posted.
+    pub source: Vec<u8>,
+    /// What has happened to `source` since.
+    pub edits: Vec<Edit>,
+    pub facts: Facts,
+}
+
+impl Store {
+    pub fn open(path: &Path) -> Result<Self> {
+        let mut db = Connection::open(path)?;
+        let version: u32 = db.pragma_query_value(None, "user_version", |row| row.get(0))?;
+        let known = MIGRATIONS.len() as u32;
+        if version > known {
+            return Err(Error::storage(format!(
+                "it has format version {version}, and this Crossfoot reads up to {known}"
+            )));
+        }
+        if (1..known).contains(&version) {
+            let backup = path.with_added_extension(format!("v{version}"));
+            if !backup.exists() {
+                db.execute("VACUUM INTO ?", [backup.to_string_lossy()])?;
+            }
+        }
+        db.execute_batch(
+            "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON;
+             PRAGMA secure_delete = ON;",
+        )?;
+        Migrations::from_slice(MIGRATIONS).to_latest(&mut db).map_err(Error::storage)?;
+        Ok(Self(db))
+    }
+
+    pub fn list(&self) -> Result<Vec<SessionEntry>> {
+        let sql =
+            "SELECT id, name, in_excel, updated FROM sessions ORDER BY updated DESC, rowid DESC";
+        let mut statement = self.0.prepare(sql)?;
+        let rows = statement.query_map([], |row| {
+            let (host, updated) = (host(row.get(2)?), row.get(3)?);
+            Ok(SessionEntry { id: row.get(0)?, name: row.get(1)?, host, updated })
+        })?;
+        Ok(rows.collect::<rusqlite::Result<_>>()?)
+    }
+
+    /// The latest session of the Excel workbook at `location`.
+    pub fn at_location(&self, location: &str) -> Result<Option<String>> {
+        let sql = "SELECT id FROM sessions WHERE location = ? ORDER BY updated DESC, rowid DESC";
+        Ok(self.0.query_row(sql, [location], |row| row.get(0)).optional()?)
+    }
+
+    pub fn load(&self, id: &str) -> Result<Option<Saved>> {
+        let sql =
+            "SELECT name, in_excel, location, locale, revision, last_fact, bytes, shading_digest
+                   FROM sessions JOIN sources ON session = id WHERE id = ?";
+        let found = self.0.query_row(sql, [id], |row| {
+            let header = Header {
+                id: id.to_owned(),
+                name: row.get(0)?,
+                host: host(row.get(1)?),
+                location: row.get(2)?,
+                locale: row.get(3)?,
+                revision: row.get::<_, i64>(4)? as u64,
+                shading_digest: row.get(7)?,
+            };
+            Ok((header, row.get::<_, i64>(5)? as u64, row.get(6)?))
+        });
+        let Some((header, last_fact, source)) = found.optional()? else { return Ok(None) };
+
+        let mut edits =
+            self.0.prepare("SELECT body FROM edits WHERE session = ? ORDER BY number")?;
+        let edits =
+            edits.query_and_then([id], |row| from_json(row.get(0)?))?.collect::<Result<_>>()?;
+        let mut facts = self.0.prepare("SELECT id, retired, body FROM facts WHERE session = ?")?;
+        let entries = facts.query_and_then([id], |row| {
+            let entry = Entry { retired: row.get(1)?, fact: from_json(row.get(2)?)? };
+            Ok((row.get::<_, i64>(0)? as u64, entry))
+        })?;
+        let facts = Facts::restored(entries.collect::<Result<BTreeMap<_, _>>>()?, last_fact);
+        Ok(Some(Saved { header, source, edits, facts }))
+    }
+
+    pub fn save(&mut self, unsaved: Unsaved) -> Result<()> {
+        let Header { id, name, host, location, locale, revision, shading_digest } = unsaved.header;
+        let db = self.0.transaction()?;
+        db.execute(
+            "INSERT INTO sessions VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, unixepoch())
+             ON CONFLICT (id) DO UPDATE SET name = ?2, location = ?4, locale = ?5, revision = ?6,
+                 last_fact = ?7, shading_digest = ?8, updated = unixepoch()",
+            params![
+                id,
+                name,
+                *host == Host::Excel,
+                location,
+                locale,
+                *revision as i64,
+                unsaved.last_fact as i64,
+                shading_digest
+            ],
+        )?;
+        if let Some(source) = unsaved.source {
+            db.execute("DELETE FROM edits WHERE session = ?", [id])?;
+            db.execute("INSERT OR REPLACE INTO sources VALUES (?, ?)", params![id, source])?;
+        }
+        for edit in &unsaved.edits {
+            db.execute("INSERT INTO edits (session, body) VALUES (?, ?)", [id, &to_json(edit)?])?;
+        }
+        for (fact, entry) in unsaved.facts {
+            match entry {
+                Some(entry) => db
+                    .prepare_cached("INSERT OR REPLACE INTO facts VALUES (?, ?, ?, ?)")?
+                    .execute(params![id, fact as i64, entry.retired, to_json(&entry.fact)?])?,
+                None => db
+                    .prepare_cached("DELETE FROM facts WHERE session = ? AND id = ?")?
+                    .execute(params![id, fact as i64])?,
+            };
+        }
+        Ok(db.commit()?)
+    }
+
+    /// Whether there was such a session.
+    pub fn delete(&self, id: &str) -> Result<bool> {
+        Ok(self.0.execute("DELETE FROM sessions WHERE id = ?", [id])? > 0)
+    }
+}
+
+fn host(in_excel: bool) -> Host {
+    if in_excel { Host::Excel } else { Host::Browser }
+}
+
+pub fn to_json(value: &impl Serialize) -> Result<String> {
+    serde_json::to_string(value).map_err(Error::storage)
+}
+
+fn from_json<T: DeserializeOwned>(text: String) -> Result<T> {
+    serde_json::from_str(&text).map_err(Error::storage)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_newer_database_is_refused_by_its_version() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("db");
+        Store::open(&path).unwrap().0.pragma_update(None, "user_version", 99).unwrap();
+        let complaint = Store::open(&path).err().unwrap().to_string();
+        assert!(complaint.contains("format version 99"), "{complaint}");
+    }
+}

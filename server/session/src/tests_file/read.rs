@@ -1,0 +1,196 @@
+//! From the bytes of a tests file to facts.
+
+use std::sync::Arc;
+
+use crossfoot_calc::Pins;
+use crossfoot_workbook::{Cell, Workbook};
+use rustc_hash::FxHashSet;
+use serde::Deserialize;
+
+use super::{File, Orphan, Pairs, Test, VERSION, expectation};
+use crate::facts::{self, Check, Clock, Fact, Input};
+use crate::wire::CellValue;
+use crate::{Error, Result, convert};
+
+pub fn read(bytes: &[u8], book: &Workbook) -> Result<Vec<Fact>> {
+    let file = parse(&decode(bytes)?)?;
+    let mut facts = Vec::new();
+    for (kind, list) in [("test", &file.tests), ("rule", &file.rules)] {
+        for (number, test) in (1..).zip(list) {
+            let place = format!("{kind} {number}");
+            let found =
+                checks(test, &place, kind == "rule", book).map_err(|error| match &test.name {
+                    Some(name) => error.at(format!("{place} (\"{name}\")")),
+                    None => error.at(&place),
+                })?;
+            facts.extend(found.into_iter().map(Fact::Check));
+        }
+    }
+    for (address, range) in file.ranges.0 {
+        let area =
+            convert::bounds(range.min, range.max).and_then(|()| Ok(book.parse_area(&address)?));
+        let area = area.map_err(|error| error.at(format!("range \"{address}\"")))?;
+        facts.push(Fact::Range { area, range });
+    }
+    for (number, waiver) in (1..).zip(file.waivers) {
+        let cell = book.parse_cell(&waiver.cell);
+        let cell = cell.map_err(|error| Error::from(error).at(format!("waiver {number}")))?;
+        facts.push(Fact::Waiver(facts::Waiver { cell, case: waiver.case, reason: waiver.reason }));
+    }
+    facts.extend(file.rejected_fixes.into_iter().map(Fact::Rejection));
+    for (number, entry) in (1..).zip(file.orphans) {
+        facts.push(orphan(entry, book).map_err(|error| error.at(format!("orphan {number}")))?);
+    }
+    Ok(facts)
+}
+
+/// UTF-8 or UTF-16, with or without a byte order mark, as editors and PowerShell save it.
+fn decode(bytes: &[u8]) -> Result<String> {
+    let utf16 = |unit: fn([u8; 2]) -> u16| {
+        String::from_utf16(&bytes.as_chunks().0.iter().map(|&b| unit(b)).collect::<Vec<_>>()).ok()
+    };
+    let text = match bytes {
+        [0xff, 0xfe, ..] | [1..=0x7f, 0, ..] => utf16(u16::from_le_bytes),
+        [0xfe, 0xff, ..] | [0, 1..=0x7f, ..] => utf16(u16::from_be_bytes),
+        _ => String::from_utf8(bytes.to_vec()).ok(),
+    };
+    let text = text.ok_or_else(|| Error::invalid("it is not UTF-8 or UTF-16 text"))?;
+    Ok(text.trim_start_matches('\u{feff}').to_owned())
+}
+
+fn parse(text: &str) -> Result<File> {
+    #[derive(Deserialize)]
+    #[serde(expecting = "an object with \"version\" and \"tests\"")]
+    struct Header {
+        version: u64,
+    }
+    if text.trim().is_empty() {
+        return Err(Error::invalid("it is empty"));
+    }
+    let complaint = |error: serde_json::Error| match error.is_data() {
+        true => Error::invalid(error.to_string()),
+        false => Error::invalid(format!("it is not valid JSON: {error}")),
+    };
+    // The version comes first, so that a newer file is not refused for a key that we do not know.
+    let Header { version } = serde_json::from_str(text).map_err(complaint)?;
+    if version != VERSION {
+        let message =
+            format!("it has format version {version}, and this Crossfoot reads {VERSION}");
+        return Err(Error::invalid(message));
+    }
+    serde_json::from_str(text).map_err(complaint)
+}
+
+fn checks(test: &Test, unnamed: &str, rule: bool, book: &Workbook) -> Result<Vec<Check>> {
+    if rule && !test.inputs.is_empty() {
+        return Err(Error::invalid("a rule holds for any inputs, so it takes none"));
+    }
+    if test.expect.is_empty() {
+        return Err(Error::invalid("it expects nothing"));
+    }
+    let inputs = inputs(&test.inputs, book)?;
+    let name = test.name.as_deref().unwrap_or(unnamed);
+    let clock = test.clock.as_ref().map(|c| Clock(Pins { now: c.now, seed: c.seed }));
+    let check = |address: &str, json: &serde_json::Value| -> Result<Check> {
+        let (cell, expectation) = (book.parse_cell(address)?, expectation::read(json, book)?);
+        let check = Check::new(name.to_owned(), cell, expectation, inputs.clone());
+        Ok(Check { note: test.note.clone(), clock, rule, ..check })
+    };
+    let placed = |(address, json): &(String, _)| {
+        check(address, json).map_err(|error| error.at(format!("expect \"{address}\"")))
+    };
+    test.expect.0.iter().map(placed).collect()
+}
+
+fn inputs(pairs: &Pairs<CellValue>, book: &Workbook) -> Result<Arc<[Input]>> {
+    let mut seen = FxHashSet::default();
+    let mut input = |address: &str, value: &CellValue| {
+        let cell = book.parse_cell(address)?;
+        if !seen.insert(cell) {
+            return Err(Error::invalid("the cell is set twice"));
+        }
+        Ok(Input { cell, value: convert::value(value)? })
+    };
+    let placed = |(address, value): &(String, _)| {
+        input(address, value).map_err(|error| error.at(format!("input \"{address}\"")))
+    };
+    pairs.0.iter().map(placed).collect()
+}
+
+fn orphan(entry: Orphan, book: &Workbook) -> Result<Fact> {
+    let expectation = expectation::read(&entry.expect, book)?;
+    let check = Check::new(entry.name, Cell::default(), expectation, inputs(&entry.inputs, book)?);
+    let orphan = Some(facts::Orphan { was: entry.was, why: entry.why });
+    Ok(Fact::Check(Check { orphan, ..check }))
+}
+
+#[cfg(test)]
+mod tests {
+    use crossfoot_workbook::fixture;
+
+    use super::super::write;
+    use super::*;
+
+    fn book() -> Workbook {
+        fixture::workbook("Pay!B2: 40\nF2:J2: =$B2*2\nLedger!C9: 1").unwrap()
+    }
+
+    const EVERYTHING: &str = r##"{"version": 1,
+      "tests": [{"name": "overtime", "note": "from the payslip", "clock": {"now": 46000.5, "seed": 7},
+        "inputs": {"Pay!B2": 45, "Pay!B3": null, "Pay!B4": {"error": "#N/A"}},
+        "expect": {"Pay!F2": 712.5, "Pay!G2": {"value": 44.18, "tolerance": 0.005},
+          "Pay!H2": {"min": 0.0, "max": 200.0}, "Pay!I2": {"not": 12},
+          "Pay!J2": {"equals": "Ledger!C9", "tolerance": 0.01}, "Pay!K2": {"above": 1.0},
+          "Pay!L2": {"below": 2.0}, "Pay!M2": {"no_error": true}, "Pay!N2": {"error": "#REF!"},
+          "Pay!O2": null, "Pay!P2": "text"}}],
+      "rules": [{"name": "never negative", "expect": {"Pay!F2": {"min": 0.0}}}],
+      "ranges": {"Pay!B2:B9": {"min": 0.0, "locked": true}},
+      "waivers": [{"cell": "Pay!F2", "case": "k", "reason": "never happens"}],
+      "rejected_fixes": ["abc"],
+      "orphans": [{"name": "old", "was": "F9", "why": "gone", "inputs": {}, "expect": 3}]}"##;
+
+    #[test]
+    fn every_form_is_written_as_it_was_read() {
+        let facts = read(EVERYTHING.as_bytes(), &book()).unwrap();
+        let written = write(facts.iter(), &book(), |_| Vec::new()).unwrap();
+        let json = |text: &str| serde_json::from_str::<serde_json::Value>(text).unwrap();
+        assert_eq!(json(&written), json(EVERYTHING));
+    }
+
+    #[test]
+    fn encodings_that_editors_use_read_the_same() {
+        let marked =
+            format!("\u{feff}{}", EVERYTHING.replace('\n', "\r\n").replace("Pay!", "pAY!$"));
+        let little: Vec<u8> = marked.encode_utf16().flat_map(u16::to_le_bytes).collect();
+        let big: Vec<u8> = marked.encode_utf16().flat_map(u16::to_be_bytes).collect();
+        let plain = read(EVERYTHING.as_bytes(), &book()).unwrap();
+        for bytes in [marked.as_bytes(), &little, &little[2..], &big, &big[2..]] {
+            assert_eq!(read(bytes, &book()).unwrap(), plain);
+        }
+    }
+
+    #[test]
+    fn a_mistake_is_named_with_its_place() {
+        let cases = [
+            (
+                "\"expect\": {\"Pay!F2\": 712",
+                "\"expcet\": {\"Pay!F2\": 712",
+                "`expcet`, expected one",
+            ),
+            ("\"inputs\": {\"Pay!B2\"", "\"input\": {\"Pay!B2\"", "at line 3 column"),
+            ("Pay!G2", "Pya!G2", "test 1 (\"overtime\"): expect \"Pya!G2\": there is no sheet"),
+            ("\"tolerance\": 0.005", "\"tolerence\": 0.005", "{tolerence, value} is not an"),
+            ("\"tolerance\": 0.005", "\"tolerance\": -1", "cannot be negative"),
+            ("\"max\": 200.0", "\"max\": -5", "the minimum, 0, is above the maximum, -5"),
+            ("\"max\": 200.0", "\"max\": \"200\"", "\"max\" must be a number"),
+            ("Pay!B3", "pay!b2", "input \"pay!b2\": the cell is set twice"),
+            ("#REF!", "#OOPS", "\"#OOPS\" is not one of Excel's errors"),
+            ("\"version\": 1,", "\"version\": 2, \"new\": 1,", "format version 2"),
+            ("712.5,", "712.5,,", "not valid JSON: key must be a string at line 4"),
+        ];
+        for (from, to, complaint) in cases {
+            let error = read(EVERYTHING.replace(from, to).as_bytes(), &book()).unwrap_err();
+            assert!(error.to_string().contains(complaint), "{to}: {error}");
+        }
+    }
+}

@@ -1,0 +1,83 @@
+//! From facts to the text of a tests file.
+
+use std::collections::BTreeMap;
+
+use crossfoot_workbook::{Cell, Workbook};
+use rustc_hash::FxHashSet;
+
+use super::{Clock, File, Orphan, Pairs, Test, VERSION, Waiver, expectation};
+use crate::facts::{Check, Fact};
+use crate::wire::CellValue;
+use crate::{Error, Result};
+
+/// `inputs_behind` gives the input cells that some cells depend on. A test lists them all, so
+/// that it means the same when the workbook's own inputs have changed.
+pub fn write<'a>(
+    facts: impl Iterator<Item = &'a Fact>,
+    book: &Workbook,
+    inputs_behind: impl Fn(&[Cell]) -> Vec<Cell>,
+) -> Result<String> {
+    let mut file = File { version: VERSION, ..File::default() };
+    let mut checks = Vec::new();
+    for fact in facts {
+        match fact {
+            Fact::Check(check @ Check { orphan: Some(orphan), .. }) => file.orphans.push(Orphan {
+                name: check.name.clone(),
+                was: orphan.was.clone(),
+                why: orphan.why.clone(),
+                inputs: inputs(check, Vec::new(), book),
+                expect: expectation::write(&check.expectation, book),
+            }),
+            Fact::Check(check) => checks.push(check),
+            Fact::Waiver(waiver) => file.waivers.push(Waiver {
+                cell: book.address(waiver.cell),
+                case: waiver.case.clone(),
+                reason: waiver.reason.clone(),
+            }),
+            Fact::Range { area, range } => file.ranges.0.push((book.address(*area), range.clone())),
+            Fact::Rejection(key) => file.rejected_fixes.push(key.clone()),
+            Fact::Original(_) | Fact::Action(_) => {}
+        }
+    }
+    for group in tests(&checks) {
+        let first = group[0];
+        let cells = group.iter().flat_map(|check| check.cells());
+        let behind =
+            if first.rule { Vec::new() } else { inputs_behind(&cells.collect::<Vec<_>>()) };
+        let expect = |c: &&Check| (book.address(c.cell), expectation::write(&c.expectation, book));
+        let list = if first.rule { &mut file.rules } else { &mut file.tests };
+        list.push(Test {
+            name: Some(first.name.clone()),
+            note: first.note.clone(),
+            clock: first.clock.map(|clock| Clock { now: clock.0.now, seed: clock.0.seed }),
+            inputs: inputs(first, behind, book),
+            expect: Pairs(group.iter().map(expect).collect()),
+        });
+    }
+    serde_json::to_string_pretty(&file).map(|text| text + "\n").map_err(|_| Error::internal())
+}
+
+/// Runs of checks that can be written as one test, in which no cell comes twice.
+fn tests<'a>(checks: &[&'a Check]) -> Vec<Vec<&'a Check>> {
+    let (mut groups, mut cells) = (Vec::<Vec<&Check>>::new(), FxHashSet::default());
+    for &check in checks {
+        let alike = |other: &Check| {
+            (&other.name, &other.note, other.rule) == (&check.name, &check.note, check.rule)
+                && other.runs_with(check)
+        };
+        match groups.last_mut() {
+            Some(group) if alike(group[0]) && cells.insert(check.cell) => group.push(check),
+            _ => {
+                groups.push(vec![check]);
+                cells = FxHashSet::from_iter([check.cell]);
+            }
+        }
+    }
+    groups
+}
+
+fn inputs(check: &Check, behind: Vec<Cell>, book: &Workbook) -> Pairs<CellValue> {
+    let mut values: BTreeMap<_, _> = behind.into_iter().map(|c| (c, book.value(c))).collect();
+    values.extend(check.inputs.iter().map(|input| (input.cell, &input.value)));
+    Pairs(values.into_iter().map(|(cell, value)| (book.address(cell), value.into())).collect())
+}
