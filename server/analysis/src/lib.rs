@@ -3,6 +3,7 @@
 //! Every analysis is a plain function of a calculated workbook and the user's tests. None does I/O.
 
 pub mod coverage;
+pub mod explain;
 pub mod graph;
 mod progress;
 pub mod reason;

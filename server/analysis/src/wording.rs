@@ -183,7 +183,7 @@ impl<'a> Wording<'a> {
         }
     }
 
-    fn as_written(&self, node: &Node) -> String {
+    pub fn as_written(&self, node: &Node) -> String {
         let Some(formula) = self.model.workbook().formula(self.cell) else { return String::new() };
         crossfoot_formula::shift(node.span.of(&formula.text), formula.origin.offset_to(self.cell))
     }

@@ -1,4 +1,5 @@
 mod examples;
+mod incremental;
 mod naive;
 
 use crossfoot_calc::{Model, Pins};
