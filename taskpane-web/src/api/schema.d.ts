@@ -547,6 +547,7 @@ export interface components {
             cell: components["schemas"]["At"];
             /** @description What the user made of `after` in the confirmation, as typed. It replaces `after`. */
             edited?: string | null;
+            edited_at?: components["schemas"]["At"] | null;
         };
         /** @enum {string} */
         Align: "left" | "center" | "right";
@@ -758,12 +759,15 @@ export interface components {
             column: number;
             /** @description What a formula bar shows, and what editing starts from. */
             entry: string;
+            /** @description Its number format, unless that is General. */
+            format?: string | null;
             kind: components["schemas"]["CellKind"];
             mark?: components["schemas"]["MarkState"] | null;
             /** Format: int32 */
             row: number;
             /** @description Under its number format. */
             text: string;
+            value: components["schemas"]["CellValue"];
         };
         /**
          * @description Where the workbook lives.
