@@ -6,7 +6,6 @@
 //! - [`interpret`] runs compiled [`Code`] under any [`Semantics`], such as the [`symbolic`] one.
 
 mod array;
-mod calendar;
 mod cell_set;
 mod code;
 pub mod coerce;

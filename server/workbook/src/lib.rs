@@ -4,6 +4,7 @@
 //! It never calculates.
 
 mod address;
+pub mod calendar;
 mod cell;
 mod display;
 mod file;
@@ -19,7 +20,7 @@ mod workbook;
 pub use address::{AddressError, same_name};
 pub use cell::{Area, Cell, SheetId};
 pub use crossfoot_formula::ErrorKind;
-pub use display::{FormatKind, NumberFormat, format_value};
+pub use display::{FormatKind, NumberFormat, format_value, try_format_value};
 pub use file::{FileFormat, OpenError, ReadError, WriteError, open, read, write_copy};
 pub use formula::{Formula, FormulaId, Mode, ShapeId};
 pub use layout::{Layout, PAGE_ROWS, Run};

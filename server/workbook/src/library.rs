@@ -1,4 +1,4 @@
-//! All that this crate takes from `excelerate`: .xls, .xlsb and .ods files, and format codes.
+//! All that this crate takes from `excelerate`: .xls, .xlsb and .ods files, and built-in formats.
 
 use std::panic::catch_unwind;
 
@@ -16,20 +16,6 @@ use crate::{
 
 pub fn built_in_format(id: u16) -> &'static str {
     format::builtin_code(id)
-}
-
-pub fn format_number(number: f64, code: &str, dates: DateSystem) -> String {
-    let epoch = match dates {
-        DateSystem::From1900 => Epoch::Windows1900,
-        DateSystem::From1904 => Epoch::Mac1904,
-    };
-    catch_unwind(|| format::format(format::Value::Number(number), code, epoch))
-        .unwrap_or_else(|_| number.to_string())
-}
-
-pub fn format_text(text: &str, code: &str) -> String {
-    catch_unwind(|| format::format(format::Value::Text(text), code, Epoch::Windows1900))
-        .unwrap_or_else(|_| text.to_owned())
 }
 
 pub fn read(bytes: &[u8], format: FileFormat) -> Result<Workbook, ReadError> {

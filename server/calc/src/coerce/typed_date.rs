@@ -3,22 +3,7 @@
 use crossfoot_workbook::DateSystem;
 use smallvec::SmallVec;
 
-use crate::calendar::{Date, SECONDS_A_DAY, days_in_month, this_year};
-
-const MONTHS: [&str; 12] = [
-    "january",
-    "february",
-    "march",
-    "april",
-    "may",
-    "june",
-    "july",
-    "august",
-    "september",
-    "october",
-    "november",
-    "december",
-];
+use crossfoot_workbook::calendar::{Date, MONTH_NAMES, SECONDS_A_DAY, days_in_month, this_year};
 
 /// A date, a time or both.
 pub(crate) struct Moment {
@@ -156,5 +141,5 @@ fn parts(mut text: &str) -> Option<SmallVec<[Part; 3]>> {
 
 fn month(word: &str) -> Option<i32> {
     let starts = |name: &&str| name.get(..word.len()).is_some_and(|s| s.eq_ignore_ascii_case(word));
-    MONTHS.iter().position(starts).filter(|_| word.len() >= 3).map(|index| index as i32 + 1)
+    MONTH_NAMES.iter().position(starts).filter(|_| word.len() >= 3).map(|index| index as i32 + 1)
 }

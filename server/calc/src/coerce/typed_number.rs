@@ -14,8 +14,9 @@ pub fn parse_number(text: &str, dates: DateSystem) -> Option<f64> {
     if !text.bytes().any(|byte| byte.is_ascii_digit()) {
         return None;
     }
-    let text = text.trim_matches(' ');
-    amount(text).or_else(|| parse_moment(text, dates).map(|moment| moment.serial()))
+    // Spaces may come before an amount or a time, but not before a date.
+    let moment = || parse_moment(text, dates).filter(|m| m.day.is_none() || !text.starts_with(' '));
+    amount(text.trim_matches(' ')).or_else(|| moment().map(|moment| moment.serial()))
 }
 
 fn amount(mut text: &str) -> Option<f64> {

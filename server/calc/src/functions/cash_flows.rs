@@ -3,9 +3,11 @@
 use crossfoot_workbook::{ErrorKind, Value};
 
 use super::Function;
-use super::support::{Args, Counting, Fallible, dates, each_number, each_value, numbers, require};
-use crate::calendar::Date;
+use super::counting::strict_list;
+use super::support::solve::{bisect, secant, solve_for_rate};
+use super::support::{Args, Counting, Fallible, dates, each_number, numbers, require};
 use crate::{Context, MAX_ARRAY_CELLS, Operand, Outcome, coerce};
+use crossfoot_workbook::calendar::Date;
 
 pub const ROWS: &[Function] = &[
     Function::new("FVSCHEDULE", 2, "va", compound),
@@ -16,36 +18,9 @@ pub const ROWS: &[Function] = &[
     Function::new("XNPV", 3, "vaa", dated_value),
 ];
 
-/// A rate above -100% at which `excess` is zero: the one that Newton's method reaches from
-/// `guess`, or else the nearest change of sign.
-pub fn solve_for_rate(excess: impl Fn(f64) -> f64, guess: f64) -> Fallible<f64> {
-    let mut rate = guess;
-    for _ in 0..100 {
-        let nudge = 1e-6 * (1.0 + rate);
-        let step = excess(rate) * 2.0 * nudge / (excess(rate + nudge) - excess(rate - nudge));
-        if !step.is_finite() || rate - step <= -1.0 {
-            break;
-        }
-        rate -= step;
-        if step.abs() < 1e-12 * rate.abs().max(1.0) {
-            return Ok(rate);
-        }
-    }
-    let away = |steps: i32| (1.0 + guess) * 1.1f64.powi(steps) - 1.0;
-    let brackets = (0..200).flat_map(|n| [(away(n), away(n + 1)), (away(-n - 1), away(-n))]);
-    let changes_sign = |&(low, high): &(f64, f64)| excess(low) * excess(high) < 0.0;
-    let (mut low, mut high) = brackets.into_iter().find(changes_sign).ok_or(ErrorKind::Num)?;
-    for _ in 0..64 {
-        let middle = low.midpoint(high);
-        *(if (excess(middle) < 0.0) == (excess(low) < 0.0) { &mut low } else { &mut high }) =
-            middle;
-    }
-    Ok(low)
-}
-
 /// The worth of yearly flows at the time of the first.
 fn worth(flows: impl DoubleEndedIterator<Item = f64>, rate: f64) -> f64 {
-    flows.rfold(0.0, |later, flow| flow + later / (1.0 + rate))
+    flows.rfold(0.0, |later, flow| if later == 0.0 { flow } else { flow + later / (1.0 + rate) })
 }
 
 fn goes_both_ways(flows: &[f64]) -> bool {
@@ -68,7 +43,8 @@ fn internal_rate(cx: &mut dyn Context, args: &[Operand]) -> Outcome {
     let guess = args.given(1).map_or(Ok(0.1), |_| args.number(cx, 1))?;
     require(guess > -1.0, ErrorKind::Value)?;
     require(goes_both_ways(&flows), ErrorKind::Num)?;
-    Ok(solve_for_rate(|rate| worth(flows.iter().copied(), rate), guess)?.into())
+    let excess = |rate| worth(flows.iter().copied(), rate);
+    Ok(secant(excess, guess).map_or_else(|| solve_for_rate(excess, guess), Ok)?.into())
 }
 
 fn modified_rate(cx: &mut dyn Context, args: &[Operand]) -> Outcome {
@@ -81,13 +57,8 @@ fn modified_rate(cx: &mut dyn Context, args: &[Operand]) -> Outcome {
 }
 
 fn compound(cx: &mut dyn Context, args: &[Operand]) -> Outcome {
-    let (mut amount, dates) = (args.strict_number(cx, 0)?, dates(cx));
-    each_value(cx, args.at(1), |rate| {
-        require(!matches!(rate, Value::Bool(_)), ErrorKind::Value)?;
-        amount *= 1.0 + coerce::number(rate, dates)?;
-        Ok(())
-    })?;
-    Ok(amount.into())
+    let (amount, rates) = (args.strict_number(cx, 0)?, strict_list(cx, &args[1..])?);
+    Ok(rates.iter().fold(amount, |amount, rate| amount * (1.0 + rate)).into())
 }
 
 /// Flows, and for each the years since the first.
@@ -97,7 +68,12 @@ struct Dated {
 }
 
 impl Dated {
-    fn new(cx: &mut dyn Context, flows: &Operand, days: &Operand) -> Fallible<Self> {
+    /// `convert` says what becomes of a value that is no number.
+    fn new(
+        cx: &mut dyn Context,
+        lists: &[Operand],
+        convert: impl Fn(&Value) -> Fallible<f64>,
+    ) -> Fallible<Self> {
         let dates = dates(cx);
         let mut read = |operand: &Operand| -> Fallible<Vec<f64>> {
             let array = cx.array(operand)?;
@@ -106,12 +82,13 @@ impl Dated {
                 ErrorKind::Num,
             )?;
             let number = |value: &Value| match value {
-                Value::Bool(_) => Err(ErrorKind::Value),
-                _ => coerce::number(value, dates),
+                Value::Number(number) => Ok(*number),
+                Value::Error(error) => Err(*error),
+                other => convert(other),
             };
             array.iter().map(number).collect()
         };
-        let (flows, days) = (read(flows)?, read(days)?);
+        let (flows, days) = (read(lists.at(0))?, read(lists.at(1))?);
         require(flows.len() == days.len(), ErrorKind::Num)?;
         let years = |&day: &f64| {
             Date::of(day, dates)?;
@@ -121,24 +98,44 @@ impl Dated {
         Ok(Self { flows, years: days.iter().map(years).collect::<Fallible<_>>()? })
     }
 
-    fn worth(&self, rate: f64) -> f64 {
-        self.flows
-            .iter()
-            .zip(&self.years)
-            .map(|(flow, &years)| flow / (1.0 + rate).powf(years))
-            .sum()
+    fn present_values(&self, rate: f64) -> impl Iterator<Item = f64> {
+        let paid = self.flows.iter().zip(&self.years).filter(|(flow, _)| **flow != 0.0);
+        paid.map(move |(flow, &years)| flow / (1.0 + rate).powf(years))
     }
 }
 
 fn dated_value(cx: &mut dyn Context, args: &[Operand]) -> Outcome {
-    let (rate, dated) = (args.strict_number(cx, 0)?, Dated::new(cx, args.at(1), args.at(2))?);
+    let rate = args.strict_number(cx, 0)?;
+    let dated = Dated::new(cx, &args[1..], |_| Err(ErrorKind::Num))?;
     require(rate > 0.0, ErrorKind::Num)?;
-    Ok(dated.worth(rate).into())
+    Ok(dated.present_values(rate).sum::<f64>().into())
 }
 
+/// Excel bisects: up from the guess by doubling, or else down to -100%.
 fn dated_rate(cx: &mut dyn Context, args: &[Operand]) -> Outcome {
-    let dated = Dated::new(cx, args.at(0), args.at(1))?;
-    let guess = args.given(2).map_or(Ok(0.1), |_| args.strict_number(cx, 2))?;
+    const TOLERANCE: f64 = 1e-8;
+    let dates = dates(cx);
+    let dated = Dated::new(cx, args, |value| match value {
+        Value::Bool(_) => Err(ErrorKind::Value),
+        _ => coerce::number(value, dates),
+    })?;
+    let guess = args.given(2).map_or(Ok(0.0), |_| args.strict_number(cx, 2))?;
+    require(dated.flows.len() > 1, ErrorKind::NA)?;
     require(guess > -1.0 && goes_both_ways(&dated.flows), ErrorKind::Num)?;
-    Ok(solve_for_rate(|rate| dated.worth(rate), guess)?.into())
+    let excess = |rate: f64| dated.present_values(rate.max(TOLERANCE - 1.0)).sum::<f64>();
+    let is_close = |low: f64, high: f64| {
+        let gross: f64 = dated.present_values(low.midpoint(high)).map(f64::abs).sum();
+        high - low < TOLERANCE * (1.0 + low.abs() + high.abs())
+            && excess(low.midpoint(high)).abs() < TOLERANCE * gross
+    };
+    let step = if guess == 0.0 { 0.1 } else { guess.abs() };
+    let above = (0..100).map(|n| (step * 2f64.powi(n), step * 2f64.powi(n + 1)));
+    let below = [(-step.min(1.0), 0.0), (-1.0, -step.min(1.0))];
+    let mut ranges = [(0.0, step)].into_iter().chain(above).chain(below);
+    let rate = match ranges.find(|&(low, high)| excess(low) * excess(high) <= 0.0) {
+        Some(range) => bisect(excess, range, is_close),
+        None => solve_for_rate(excess, step)?,
+    };
+    require(rate > 2.0 * TOLERANCE - 1.0, ErrorKind::Num)?;
+    Ok(rate.into())
 }

@@ -1,7 +1,7 @@
 //! Between text and numbers, values and character codes.
 
 use crossfoot_formula::text_literal;
-use crossfoot_workbook::{ErrorKind, Value, format_value};
+use crossfoot_workbook::{ErrorKind, Value, format_value, try_format_value};
 
 use super::Function;
 use super::rounding::{Toward, round};
@@ -91,7 +91,7 @@ fn formatted(cx: &mut dyn Context, args: &[Operand]) -> Outcome {
         _ => coerce::number(value, dates(cx)).map_or_else(|_| value.clone(), Value::from),
     };
     require(code.len() <= 255, ErrorKind::Value)?;
-    Ok(format_value(&value, &code, dates(cx)).into())
+    Ok(try_format_value(&value, &code, dates(cx)).ok_or(ErrorKind::Value)?.into())
 }
 
 /// `code` makes a number format from one that has the right places, such as `0.00`.

@@ -1,5 +1,6 @@
 //! DSUM and its kin, which pick records from a list by a range of criteria.
 
+use crossfoot_formula::{Expr, ExprKind};
 use crossfoot_workbook::{ErrorKind, Value};
 
 use super::support::{Args, Criterion, Fallible, dates, require, single};
@@ -38,7 +39,13 @@ fn records(cx: &mut dyn Context, list: &Array, args: &[Operand]) -> Fallible<Vec
         let mut tests = Vec::new();
         for col in (0..criteria.cols()).filter(|&col| !criteria.get(row, col).is_blank()) {
             let column = column_headed(list, criteria.get(0, col));
-            if column.is_none() && cx.workbook().formula(area.cell(row, col)).is_some() {
+            let formula = cx.workbook().formula(area.cell(row, col));
+            let refers = |tree: &Expr| {
+                tree.walk().any(|part| {
+                    matches!(part.kind, ExprKind::Reference { .. } | ExprKind::Name { .. })
+                })
+            };
+            if column.is_none() && formula.is_some_and(|f| f.syntax.as_ref().is_ok_and(refers)) {
                 cx.give_up("one of its criteria is a formula to be tried on each record");
             }
             tests.push((column, Criterion::for_database(criteria.get(row, col), dates(cx))));
@@ -60,6 +67,7 @@ fn records(cx: &mut dyn Context, list: &Array, args: &[Operand]) -> Fallible<Vec
 /// The field of each picked record.
 fn fields(cx: &mut dyn Context, args: &[Operand]) -> Fallible<Vec<Value>> {
     args.area(0)?;
+    require(args.at(1).size() == (1, 1), ErrorKind::Value)?;
     let list = cx.array(args.at(0))?;
     let col = match single(cx, args.at(1)) {
         heading @ Value::Text(_) => column_headed(&list, &heading),

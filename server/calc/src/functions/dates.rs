@@ -5,9 +5,9 @@ use crossfoot_workbook::{ErrorKind, Value};
 use super::Function;
 use super::day_count::{Basis, days_360};
 use super::support::{Args, Fallible, dates, require};
-use crate::calendar::{Date, SECONDS_A_DAY};
 use crate::coerce::parse_moment;
 use crate::{Context, Operand, Outcome};
+use crossfoot_workbook::calendar::{Date, SECONDS_A_DAY, day_of_week};
 
 pub const ROWS: &[Function] = &[
     Function::new("DATE", 3, "vvv", date),
@@ -47,11 +47,6 @@ pub fn strict_date(cx: &dyn Context, args: &[Operand], index: usize) -> Fallible
     Date::of(args.strict_number(cx, index)?, dates(cx))
 }
 
-/// From 0 for Monday.
-pub fn day_of_week(day_number: i64) -> i64 {
-    (day_number + 5).rem_euclid(7)
-}
-
 fn date(cx: &mut dyn Context, args: &[Operand]) -> Outcome {
     let part = |index| args.number(cx, index).map(f64::floor);
     let (year, month, day) = (part(0)?, part(1)?, part(2)?);
@@ -59,6 +54,7 @@ fn date(cx: &mut dyn Context, args: &[Operand]) -> Outcome {
     let year = year as i32 + if year < 1900.0 { 1900 } else { 0 };
     // Excel holds the day in 16 bits.
     let day = if (-32_768.0..32_768.0).contains(&day) { day as i32 } else { 32_767 };
+    require(year * 12 + (month as i32) <= 10_000 * 12, ErrorKind::Num)?;
     Ok(Date { year, month: month as i32, day }.serial(dates(cx))?.into())
 }
 
@@ -84,7 +80,8 @@ fn second_of_day(cx: &dyn Context, args: &[Operand]) -> Fallible<u32> {
 }
 
 fn days(cx: &mut dyn Context, args: &[Operand]) -> Outcome {
-    let (end, start) = (date_at(cx, args, 0)?, date_at(cx, args, 1)?);
+    let [end, start] = args.numbers(cx)?;
+    let (end, start) = (Date::of(end, dates(cx))?, Date::of(start, dates(cx))?);
     Ok(((end.day_number() - start.day_number()) as f64).into())
 }
 

@@ -3,8 +3,8 @@
 use crossfoot_workbook::ErrorKind;
 
 use super::support::{Args, Fallible};
-use crate::calendar::{Date, days_in_month};
 use crate::{Context, Operand};
+use crossfoot_workbook::calendar::{Date, days_in_month};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Basis {
@@ -44,6 +44,12 @@ impl Basis {
             Self::European360 => thirty_a_month(start, start.day.min(30), end, end.day.min(30)),
             _ => (end.day_number() - start.day_number()) as f64,
         }
+    }
+
+    /// The American count between two coupon dates, in which any month's end is its 30th.
+    pub fn days_between_month_ends(start: Date, end: Date) -> f64 {
+        let day = |date: Date| if ends_february(date) { 30 } else { date.day.min(30) };
+        thirty_a_month(start, day(start), end, day(end))
     }
 
     /// The length of a year, for the time from `start` to `end`.

@@ -3,7 +3,7 @@
 use crossfoot_workbook::ErrorKind;
 
 use super::Function;
-use super::cash_flows::solve_for_rate;
+use super::support::solve::newton;
 use super::support::{Args, Fallible, require};
 use crate::{Context, Operand, Outcome};
 
@@ -68,18 +68,16 @@ impl Terms {
     /// How payments `first` to `last` divide.
     fn split(self, first: f64, last: f64, present: f64, future: f64) -> Fallible<Split> {
         let payment = self.payment(present, future)?;
-        // Paid in advance, a period's interest falls due with the next payment.
-        let owed_after = |periods: f64| match (Self { periods, ..self }).balance(payment, present) {
-            balance if self.in_advance && periods > 0.0 => balance / (1.0 + self.rate),
-            balance => balance,
-        };
-        let paid = payment * (last - first + 1.0);
-        let interest = match first == last {
-            true if self.in_advance && first == 1.0 => 0.0,
-            true => -owed_after(first - 1.0) * self.rate,
-            false => paid - (owed_after(last) - owed_after(first - 1.0)),
-        };
-        Ok(Split { interest, principal: paid - interest })
+        if self.rate == 0.0 {
+            return Ok(Split { interest: 0.0, principal: payment * (last - first + 1.0) });
+        }
+        // Repayments of principal grow by the rate, but a first payment in advance is all principal.
+        let (opening, from) =
+            if self.in_advance && first == 1.0 { (payment, 2.0) } else { (0.0, first) };
+        let growing = growth(self.rate, last - from + 1.0) / growth(self.rate, self.periods);
+        let lead = from - 1.0 - f64::from(self.in_advance);
+        let principal = opening - (present + future) * (1.0 + self.rate).powf(lead) * growing;
+        Ok(Split { interest: payment * (last - first + 1.0) - principal, principal })
     }
 }
 
@@ -141,7 +139,7 @@ fn rate(cx: &mut dyn Context, args: &[Operand]) -> Outcome {
     require(periods > 0.0, ErrorKind::Num)?;
     require(guess > -1.0, ErrorKind::Value)?;
     let excess = |rate| Terms::new(rate, periods, timing).balance(payment, present) + future;
-    Ok(solve_for_rate(excess, guess)?.into())
+    Ok(newton(excess, guess).ok_or(ErrorKind::Num)?.into())
 }
 
 fn straight_interest(cx: &mut dyn Context, args: &[Operand]) -> Outcome {

@@ -7,7 +7,7 @@ use crossfoot_workbook::{Area, ErrorKind, Value};
 use super::Function;
 use super::support::search::{self, Take};
 use super::support::{Args, Fallible, Grid, require};
-use crate::{Context, Operand, Outcome};
+use crate::{Context, Operand, Outcome, coerce};
 
 pub const ROWS: &[Function] = &[
     Function::new("HLOOKUP", 3, "vrvv", |cx, args| table_lookup(cx, args, Grid::row, Grid::rows)),
@@ -39,6 +39,7 @@ fn table_lookup<'a>(
     line_count: impl Fn(Grid<'a>) -> u32,
 ) -> Outcome {
     let (wanted, table) = (args.valid(0)?, Grid::of(args.at(1))?);
+    require(args.value(1).as_text().is_none(), ErrorKind::Value)?;
     let (number, sorted) = (args.integer(cx, 2)?, args.is_absent(3) || args.truth(3)?);
     let keys = line(table, 0);
     let found = if sorted {
@@ -106,6 +107,12 @@ fn extended_search(
         (1 | -1, 1 | -1) => search::exact(cx, keys, wanted, take)
             .or_else(|| search::closest(cx, keys, wanted, matching.cmp(&0), take)),
         (2, 1 | -1) => search::wild(cx, keys, wanted, take),
+        (3, 1 | -1) => {
+            let pattern = super::regex::compile(cx, &coerce::text(wanted)?, false)?;
+            search::find(cx, keys, take, |key| {
+                key.as_text().is_some_and(|text| pattern.is_match(text))
+            })
+        }
         _ => return Err(ErrorKind::Value),
     })
 }

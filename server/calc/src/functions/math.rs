@@ -19,11 +19,11 @@ pub const ROWS: &[Function] = &[
     Function::new("ATAN", 1, "v", |cx, args| apply(cx, args, f64::atan)),
     Function::new("ATAN2", 2, "vv", direction),
     Function::new("ATANH", 1, "v", |cx, args| apply(cx, args, f64::atanh)),
-    Function::new("COS", 1, "v", |cx, args| Ok(angle(cx, args)?.cos().into())),
+    Function::new("COS", 1, "v", |cx, args| Ok(circular(cx, args)?.1.into())),
     Function::new("COSH", 1, "v", |cx, args| apply(cx, args, f64::cosh)),
-    Function::new("COT", 1, "v", |cx, args| reciprocal(angle(cx, args)?.tan())),
+    Function::new("COT", 1, "v", |cx, args| reciprocal(tangent(cx, args)?)),
     Function::new("COTH", 1, "v", |cx, args| reciprocal(args.number(cx, 0)?.tanh())),
-    Function::new("CSC", 1, "v", |cx, args| reciprocal(angle(cx, args)?.sin())),
+    Function::new("CSC", 1, "v", |cx, args| reciprocal(circular(cx, args)?.0)),
     Function::new("CSCH", 1, "v", |cx, args| reciprocal(args.number(cx, 0)?.sinh())),
     Function::new("DEGREES", 1, "v", |cx, args| apply(cx, args, f64::to_degrees)),
     Function::new("EXP", 1, "v", |cx, args| apply(cx, args, f64::exp)),
@@ -38,16 +38,16 @@ pub const ROWS: &[Function] = &[
     Function::new("RAND", 0, "", |cx, _| Ok(cx.random().into())),
     Function::new("RANDARRAY", 0, "vvvvv", random_array),
     Function::new("RANDBETWEEN", 2, "vv", random_between),
-    Function::new("SEC", 1, "v", |cx, args| reciprocal(angle(cx, args)?.cos())),
+    Function::new("SEC", 1, "v", |cx, args| reciprocal(circular(cx, args)?.1)),
     Function::new("SECH", 1, "v", |cx, args| reciprocal(args.number(cx, 0)?.cosh())),
     Function::new("SIGN", 1, "v", |cx, args| {
         apply(cx, args, |x| f64::from(x > 0.0) - f64::from(x < 0.0))
     }),
-    Function::new("SIN", 1, "v", |cx, args| Ok(angle(cx, args)?.sin().into())),
+    Function::new("SIN", 1, "v", |cx, args| Ok(circular(cx, args)?.0.into())),
     Function::new("SINH", 1, "v", |cx, args| apply(cx, args, f64::sinh)),
     Function::new("SQRT", 1, "v", |cx, args| apply(cx, args, f64::sqrt)),
     Function::new("SQRTPI", 1, "v", |cx, args| Ok((args.strict_number(cx, 0)? * PI).sqrt().into())),
-    Function::new("TAN", 1, "v", |cx, args| Ok(angle(cx, args)?.tan().into())),
+    Function::new("TAN", 1, "v", |cx, args| Ok(tangent(cx, args)?.into())),
     Function::new("TANH", 1, "v", |cx, args| apply(cx, args, f64::tanh)),
 ];
 
@@ -57,10 +57,19 @@ fn apply(cx: &dyn Context, args: &[Operand], function: impl Fn(f64) -> f64) -> O
     Ok(function(args.number(cx, 0)?).into())
 }
 
-fn angle(cx: &dyn Context, args: &[Operand]) -> Fallible<f64> {
+/// The sine and the cosine. Excel reduces angles by a π of 64 bits, which shows near the zeros.
+fn circular(cx: &dyn Context, args: &[Operand]) -> Fallible<(f64, f64)> {
+    const REST_OF_QUARTER_TURN: f64 = 565.0 / (1u64 << 63) as f64;
     let radians = args.number(cx, 0)?;
     require(radians.abs() < f64::from(1 << 27), ErrorKind::Num)?;
-    Ok(radians)
+    let quarters = (radians / FRAC_PI_2).round();
+    let (sin, cos) =
+        (quarters.mul_add(-FRAC_PI_2, radians) - quarters * REST_OF_QUARTER_TURN).sin_cos();
+    Ok([(sin, cos), (cos, -sin), (-sin, -cos), (-cos, sin)][quarters.rem_euclid(4.0) as usize])
+}
+
+fn tangent(cx: &dyn Context, args: &[Operand]) -> Fallible<f64> {
+    circular(cx, args).map(|(sin, cos)| sin / cos)
 }
 
 fn reciprocal(number: f64) -> Outcome {

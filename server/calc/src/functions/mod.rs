@@ -5,12 +5,20 @@
 
 mod aggregate;
 mod arrays;
+mod bessel;
+mod bills;
+mod bonds;
 mod cash_flows;
 mod conditional;
+mod continuous;
 mod conversion;
+mod counting;
+mod coupons;
 mod database;
 mod dates;
 mod day_count;
+mod depreciation;
+mod discrete;
 mod environment;
 mod higher_order;
 mod information;
@@ -19,15 +27,21 @@ mod loans;
 mod logic;
 mod lookup;
 mod math;
+mod matrices;
+mod numerals;
 mod ranking;
 mod reference;
+mod regex;
+mod regression;
 mod rounding;
+mod significance;
 mod sorting;
 mod splitting;
 mod statistics;
 mod subtotal;
 mod support;
 mod text;
+mod units;
 mod workdays;
 
 use std::sync::LazyLock;
@@ -117,12 +131,44 @@ const GROUPS: &[(&str, &[&[Function]])] = &[
     ("Logic and information", &[logic::ROWS, information::ROWS, environment::ROWS]),
     ("Lookups and references", &[lookup::ROWS, reference::ROWS]),
     ("Arrays", &[arrays::ROWS, sorting::ROWS, higher_order::ROWS]),
-    ("Text", &[text::ROWS, splitting::ROWS, conversion::ROWS, library::TEXT]),
+    ("Text", &[text::ROWS, splitting::ROWS, conversion::ROWS, regex::ROWS, library::TEXT]),
     ("Dates and times", &[dates::ROWS, workdays::ROWS]),
-    ("Finance", &[loans::ROWS, cash_flows::ROWS, library::FINANCE]),
-    ("Mathematics", &[rounding::ROWS, math::ROWS, library::MATHEMATICS]),
-    ("Statistics", &[ranking::ROWS, statistics::ROWS, library::STATISTICS]),
-    ("Engineering", &[library::ENGINEERING]),
+    (
+        "Finance",
+        &[
+            loans::ROWS,
+            cash_flows::ROWS,
+            depreciation::ROWS,
+            coupons::ROWS,
+            bonds::ROWS,
+            bills::ROWS,
+            library::FINANCE,
+        ],
+    ),
+    (
+        "Mathematics",
+        &[
+            rounding::ROWS,
+            math::ROWS,
+            counting::ROWS,
+            matrices::ROWS,
+            numerals::ROWS,
+            library::MATHEMATICS,
+        ],
+    ),
+    (
+        "Statistics",
+        &[
+            ranking::ROWS,
+            statistics::ROWS,
+            regression::ROWS,
+            continuous::ROWS,
+            discrete::ROWS,
+            significance::ROWS,
+            library::STATISTICS,
+        ],
+    ),
+    ("Engineering", &[bessel::ROWS, units::ROWS, library::ENGINEERING]),
 ];
 
 /// The function with this name, in upper case and without a storage prefix.

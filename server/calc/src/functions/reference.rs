@@ -53,8 +53,11 @@ fn offset(cx: &mut dyn Context, args: &[Operand]) -> Outcome {
     let base = args.area(0)?;
     let top = i64::from(base.top) + args.integer(cx, 1)?;
     let left = i64::from(base.left) + args.integer(cx, 2)?;
-    let rows = args.integer_or(cx, 3, base.rows().into())?;
-    let cols = args.integer_or(cx, 4, base.cols().into())?;
+    let size = |index, same: u32| match args.integer_or(cx, index, same.into())? {
+        0 => args.number(cx, index).map(|part| i64::from(part > 0.0) - i64::from(part < 0.0)),
+        size => Ok(size),
+    };
+    let (rows, cols) = (size(3, base.rows())?, size(4, base.cols())?);
     require(rows != 0 && cols != 0, ErrorKind::Ref)?;
     // A negative size reaches up or to the left.
     let far = cell_at(base, top + rows - rows.signum(), left + cols - cols.signum());
@@ -185,8 +188,8 @@ fn formula_text(cx: &mut dyn Context, args: &[Operand]) -> Outcome {
 }
 
 fn hyperlink(_: &mut dyn Context, args: &[Operand]) -> Outcome {
-    args.valid(0)?;
-    Ok(args.value(args.len() - 1).clone().into())
+    let link = args.text(0)?;
+    Ok(args.get(1).cloned().unwrap_or_else(|| (*link).into()))
 }
 
 fn address(cx: &mut dyn Context, args: &[Operand]) -> Outcome {

@@ -68,8 +68,13 @@ fn beside(cx: &mut dyn Context, args: &[Operand], side: fn(&str, Range<usize>) -
     let instance = args.given(2).map_or(Ok(1.0), |_| args.number(cx, 2))?.floor();
     let delimiters = Delimiters { texts, ignore_case: switch(cx, args, 3)? };
     let end_counts = switch(cx, args, 4)?;
-    let too_many = args.given(2).is_some() && instance.abs() > length(&text).max(1) as f64;
-    require(instance != 0.0 && !too_many, ErrorKind::Value)?;
+    let too_many = instance.abs() > length(&text) as f64;
+    let too_long = delimiters.texts.iter().all(|delimiter| length(delimiter) > length(&text));
+    // Excel makes these checks only if it is told which instance to find.
+    require(
+        args.given(2).is_none() || !(instance == 0.0 || too_many || too_long),
+        ErrorKind::Value,
+    )?;
     let (near, far) = if instance > 0.0 { (0, text.len()) } else { (text.len(), 0) };
     if delimiters.texts.iter().any(String::is_empty) {
         return Ok(side(&text, near..near).into());
@@ -81,7 +86,10 @@ fn beside(cx: &mut dyn Context, args: &[Operand], side: fn(&str, Range<usize>) -
     found.extend(end_counts.then_some(far..far));
     match found.get(instance.abs() as usize - 1) {
         Some(at) => Ok(side(&text, at.clone()).into()),
-        None => args.given(5).cloned().ok_or(ErrorKind::NA),
+        None => match args.given(5).ok_or(ErrorKind::NA)? {
+            fallback if fallback.value().is_blank() => Ok("".into()),
+            fallback => Ok(fallback.clone()),
+        },
     }
 }
 

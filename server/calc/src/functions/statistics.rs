@@ -50,7 +50,7 @@ pub const ROWS: &[Function] = &[
 ];
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Of {
+pub enum Of {
     Sample,
     Population,
 }
@@ -61,13 +61,13 @@ impl Of {
     }
 }
 
-fn divide(above: f64, below: f64) -> Fallible<f64> {
+pub fn divide(above: f64, below: f64) -> Fallible<f64> {
     require(below != 0.0, ErrorKind::Div0)?;
     Ok(above / below)
 }
 
 /// Exactly the number itself when all are equal, so that they have no spread at all.
-fn mean(all: &[f64]) -> f64 {
+pub fn mean(all: &[f64]) -> f64 {
     let first = all.first().copied().unwrap_or(0.0);
     if all.iter().all(|&x| x == first) { first } else { all.iter().sum::<f64>() / all.len() as f64 }
 }
@@ -78,7 +78,7 @@ fn moment(all: &[f64], power: i32) -> f64 {
     all.iter().map(|x| (x - mean).powi(power)).sum()
 }
 
-fn variance(all: &[f64], of: Of) -> Fallible<f64> {
+pub fn variance(all: &[f64], of: Of) -> Fallible<f64> {
     divide(moment(all, 2), of.freedom(all.len()))
 }
 
@@ -160,6 +160,7 @@ fn probability(cx: &mut dyn Context, args: &[Operand]) -> Outcome {
     let (outcomes, chances) = pairs(cx, args)?;
     let low = args.number(cx, 2)?;
     let high = args.given(3).map_or(Ok(low), |_| args.number(cx, 3))?;
+    require(!chances.is_empty(), ErrorKind::Div0)?;
     require((chances.iter().sum::<f64>() - 1.0).abs() < 1e-7, ErrorKind::Num)?;
     let within = outcomes.iter().zip(chances).filter(|(x, _)| (low..=high).contains(*x));
     Ok(within.map(|(_, chance)| chance).sum::<f64>().into())

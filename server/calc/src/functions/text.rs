@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use crossfoot_workbook::{ErrorKind, Value};
 
 use super::Function;
-use super::support::{Args, Fallible, Pattern, each_value, require};
+use super::support::{Args, Fallible, Pattern, each_value, require, truncate};
 use crate::{Context, Operand, Outcome, coerce};
 
 pub const ROWS: &[Function] = &[
@@ -69,7 +69,7 @@ pub fn append(text: &mut String, more: &str, too_long: ErrorKind) -> Fallible<()
 fn at_least(cx: &dyn Context, args: &[Operand], index: usize, least: usize) -> Fallible<usize> {
     let number = args.number_or(cx, index, 1.0)?;
     require(number >= least as f64, ErrorKind::Value)?;
-    Ok(number.min(1e9) as usize)
+    Ok(truncate(number).min(1e9) as usize)
 }
 
 fn len(_: &mut dyn Context, args: &[Operand]) -> Outcome {

@@ -3,10 +3,10 @@
 use crossfoot_workbook::{ErrorKind, Value};
 
 use super::Function;
-use super::dates::{day_of_week, strict_date};
+use super::dates::strict_date;
 use super::support::{Args, Fallible, dates, each_value, require};
-use crate::calendar::{Date, origin};
 use crate::{Context, Operand, Outcome, coerce};
+use crossfoot_workbook::calendar::{Date, day_of_week, origin};
 
 pub const ROWS: &[Function] = &[
     Function::new("NETWORKDAYS", 2, "vva", |cx, args| {

@@ -17,6 +17,13 @@ pub fn require(holds: bool, error: ErrorKind) -> Fallible<()> {
     if holds { Ok(()) } else { Err(error) }
 }
 
+/// Where Excel wants a whole number, one that falls just short of it counts as it.
+#[inline]
+pub fn truncate(number: f64) -> f64 {
+    const SHORTFALL: f64 = 1.0 / (1 << 22) as f64;
+    (number + SHORTFALL.copysign(number)).trunc()
+}
+
 /// The first value of any operand.
 pub fn single(cx: &mut dyn Context, operand: &Operand) -> Value {
     match operand {
@@ -88,7 +95,7 @@ pub trait Args {
     #[inline]
     fn integer(&self, cx: &dyn Context, index: usize) -> Fallible<i64> {
         const FAR: i64 = 1 << 53;
-        Ok((self.number(cx, index)? as i64).clamp(-FAR, FAR))
+        Ok((truncate(self.number(cx, index)?) as i64).clamp(-FAR, FAR))
     }
 
     /// `default` stands for an argument that is absent or left empty.

@@ -7,10 +7,12 @@ mod grid;
 mod key_index;
 mod numbers;
 pub mod search;
+pub mod solve;
+pub mod special;
 mod tally;
 mod wildcard;
 
-pub use args::{Args, Fallible, dates, require, single};
+pub use args::{Args, Fallible, dates, require, single, truncate};
 pub use axis::Axis;
 pub use criterion::Criterion;
 pub use grid::Grid;

@@ -3,7 +3,7 @@
 use std::sync::LazyLock;
 use std::time::{SystemTime, UNIX_EPOCH};
 
-use crossfoot_workbook::{DateSystem, ErrorKind};
+use crate::{DateSystem, ErrorKind};
 
 pub const SECONDS_A_DAY: f64 = 86_400.0;
 
@@ -11,6 +11,21 @@ pub const SECONDS_A_DAY: f64 = 86_400.0;
 const FIRST_OF_1904: i64 = 1462;
 const FIRST_OF_1970: i64 = 25_569;
 const LAST_DAY: i64 = 2_958_465;
+
+pub const MONTH_NAMES: [&str; 12] = [
+    "January",
+    "February",
+    "March",
+    "April",
+    "May",
+    "June",
+    "July",
+    "August",
+    "September",
+    "October",
+    "November",
+    "December",
+];
 
 const DAYS_BEFORE_MONTH: [i64; 12] = [0, 31, 59, 90, 120, 151, 181, 212, 243, 273, 304, 334];
 
@@ -74,6 +89,11 @@ pub const fn origin(dates: DateSystem) -> i64 {
         DateSystem::From1900 => 0,
         DateSystem::From1904 => FIRST_OF_1904,
     }
+}
+
+/// From 0 for Monday.
+pub fn day_of_week(day_number: i64) -> i64 {
+    (day_number + 5).rem_euclid(7)
 }
 
 pub fn days_in_month(year: i32, month: i32) -> i32 {

@@ -1,0 +1,78 @@
+//! Numbers in other notations: binary, octal, hexadecimal and Roman.
+
+use crossfoot_workbook::{ErrorKind, Value};
+
+use super::Function;
+use super::support::{Args, Fallible, require};
+use crate::{Context, Operand, Outcome};
+
+pub const ROWS: &[Function] = &[
+    Function::new("BIN2DEC", 1, "v", |_, args| Ok((read(args, BINARY)? as f64).into())),
+    Function::new("BIN2HEX", 1, "vv", |cx, args| write(cx, args, read(args, BINARY)?, HEXADECIMAL)),
+    Function::new("BIN2OCT", 1, "vv", |cx, args| write(cx, args, read(args, BINARY)?, OCTAL)),
+    Function::new("DEC2BIN", 1, "vv", |cx, args| write(cx, args, decimal(cx, args)?, BINARY)),
+    Function::new("DEC2HEX", 1, "vv", |cx, args| write(cx, args, decimal(cx, args)?, HEXADECIMAL)),
+    Function::new("DEC2OCT", 1, "vv", |cx, args| write(cx, args, decimal(cx, args)?, OCTAL)),
+    Function::new("HEX2BIN", 1, "vv", |cx, args| write(cx, args, read(args, HEXADECIMAL)?, BINARY)),
+    Function::new("HEX2DEC", 1, "v", |_, args| Ok((read(args, HEXADECIMAL)? as f64).into())),
+    Function::new("HEX2OCT", 1, "vv", |cx, args| write(cx, args, read(args, HEXADECIMAL)?, OCTAL)),
+    Function::new("OCT2BIN", 1, "vv", |cx, args| write(cx, args, read(args, OCTAL)?, BINARY)),
+    Function::new("OCT2DEC", 1, "v", |_, args| Ok((read(args, OCTAL)? as f64).into())),
+    Function::new("OCT2HEX", 1, "vv", |cx, args| write(cx, args, read(args, OCTAL)?, HEXADECIMAL)),
+    Function::new("ROMAN", 1, "vv", roman),
+];
+
+/// Bits to a digit. Each notation has ten digits, and negative numbers in two's complement.
+const BINARY: u32 = 1;
+const OCTAL: u32 = 3;
+const HEXADECIMAL: u32 = 4;
+const DIGITS: u32 = 10;
+
+fn decimal(cx: &dyn Context, args: &[Operand]) -> Fallible<i64> {
+    Ok(args.strict_number(cx, 0)? as i64)
+}
+
+fn read(args: &[Operand], bits: u32) -> Fallible<i64> {
+    require(!matches!(args.value(0), Value::Bool(_)), ErrorKind::Value)?;
+    let text = args.text(0)?;
+    require(text.len() <= DIGITS as usize, ErrorKind::Num)?;
+    let add =
+        |number: i64, digit: char| Some(number << bits | i64::from(digit.to_digit(1 << bits)?));
+    let spare = 64 - bits * DIGITS;
+    Ok(text.chars().try_fold(0, add).ok_or(ErrorKind::Num)? << spare >> spare)
+}
+
+fn write(cx: &dyn Context, args: &[Operand], number: i64, bits: u32) -> Outcome {
+    let places = args.given(1).map(|_| args.strict_number(cx, 1)).transpose()?.map(|p| p as u32);
+    let half = 1 << (bits * DIGITS - 1);
+    let fits = (-half..half).contains(&number) && places.is_none_or(|p| (1..=DIGITS).contains(&p));
+    require(fits, ErrorKind::Num)?;
+    let needed = if number < 0 { DIGITS } else { number.max(1).ilog2() / bits + 1 };
+    let places = places.filter(|_| number >= 0).unwrap_or(needed);
+    require(places >= needed, ErrorKind::Num)?;
+    let digit = |place| char::from_digit((number >> (place * bits)) as u32 % (1 << bits), 16);
+    Ok((0..places).rev().filter_map(digit).collect::<String>().to_ascii_uppercase().into())
+}
+
+fn roman(cx: &mut dyn Context, args: &[Operand]) -> Outcome {
+    const SIGNS: [(char, i64); 7] =
+        [('M', 1000), ('D', 500), ('C', 100), ('L', 50), ('X', 10), ('V', 5), ('I', 1)];
+    let number = args.number(cx, 0)?;
+    let brevity = match args.value(1) {
+        Value::Bool(classic) => 4 * i64::from(!classic),
+        _ => args.integer(cx, 1)?,
+    };
+    require(number > -1.0 && number < 4000.0 && (0..=4).contains(&brevity), ErrorKind::Value)?;
+    let (mut rest, mut text) = (number as i64, String::new());
+    for (index, (sign, worth)) in SIGNS.into_iter().enumerate() {
+        text.extend(std::iter::repeat_n(sign, (rest / worth) as usize));
+        rest %= worth;
+        // Classically only the next power of ten is subtracted; each step of brevity allows one more.
+        let subtractable = SIGNS.iter().skip(index + 2 - index % 2).take(brevity as usize + 1);
+        if let Some(&(less, by)) = subtractable.rev().find(|(_, by)| worth - by <= rest) {
+            text.extend([less, sign]);
+            rest -= worth - by;
+        }
+    }
+    Ok(text.into())
+}
