@@ -22,7 +22,7 @@ export function ArrowLayer({ details, box }: { details: CellDetails; box: (rect:
     // A reference to another sheet gets a short stub with that sheet's name.
     const there = other
       ? anchor(other)
-      : { x: here.x + 50, y: here.y + (inward ? -1 : 1) * (30 + 16 * index) };
+      : { x: here.x + 50, y: here.y + (inward ? -1 : 1) * (48 + 24 * index) };
     const [from, to] = inward ? [there, here] : [here, there];
     // Bowed, so that arrows along one row or column do not hide each other.
     const length = Math.hypot(to.x - from.x, to.y - from.y) || 1;

@@ -29,7 +29,7 @@ export const Cell = memo(function Cell(props: Props) {
       data-row={row}
       data-column={column}
       data-tint={tint}
-      title={look?.name}
+      title={[cell?.text, look?.name].filter(Boolean).join("\n")}
       style={{ left, width, background: look?.fill, color: look && INK }}
       onDoubleClick={() => onEdit(cell?.entry ?? "", "cell")}
     >

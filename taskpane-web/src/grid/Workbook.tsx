@@ -1,6 +1,6 @@
 import { Input, Tab, TabList, ToggleButton } from "@fluentui/react-components";
 import { ArrowRoutingRegular } from "@fluentui/react-icons";
-import { useState } from "react";
+import { useEffect, useRef, useState } from "react";
 import { useStore } from "zustand";
 import { parseArea, pointName, sameCell } from "../cells/address";
 import type { BrowserHost } from "../host/browser/browser-host";
@@ -18,6 +18,11 @@ export function Workbook({ host }: { host: BrowserHost }) {
   const { data, isPlaceholderData } = useCell(active);
   const details = data && sameCell(data.cell, active) ? data : undefined;
   const sheet = sheets.find(({ name }) => name === active.sheet);
+  const tabs = useRef<HTMLDivElement>(null);
+  useEffect(() => {
+    const tab = tabs.current?.querySelector('[aria-selected="true"]');
+    tab?.scrollIntoView({ block: "nearest", inline: "center" });
+  }, [active.sheet]);
   return (
     <main className="workbook">
       <div className="formula-bar">
@@ -55,6 +60,7 @@ export function Workbook({ host }: { host: BrowserHost }) {
       )}
       <TabList
         size="small"
+        ref={tabs}
         className="sheet-tabs"
         aria-label="Sheets"
         selectedValue={active.sheet}

@@ -35,12 +35,16 @@ export function boxOf(rect: Rect, edges: readonly number[], rows: number): Box {
   };
 }
 
-/** Scrolls as little as it takes for `box` to be clear of the headers and the far edges. */
+/** Brings `box` into view: by as little as it takes if it is near, and to the middle if not. */
 export function reveal(scroller: HTMLElement | null, box: Box): void {
   if (!scroller) return;
-  const { scrollLeft, scrollTop, clientWidth, clientHeight } = scroller;
+  const along = (offset: number, view: number, header: number, start: number, length: number) => {
+    const least = Math.min(Math.max(offset, start + length - view), start - header);
+    const isNear = Math.abs(least - offset) <= 2 * length;
+    return isNear ? least : Math.min(start + (length - view - header) / 2, start - header);
+  };
   scroller.scrollTo(
-    Math.min(Math.max(scrollLeft, box.left + box.width - clientWidth), box.left - GUTTER_WIDTH),
-    Math.min(Math.max(scrollTop, box.top + box.height - clientHeight), box.top - HEADER_HEIGHT),
+    along(scroller.scrollLeft, scroller.clientWidth, GUTTER_WIDTH, box.left, box.width),
+    along(scroller.scrollTop, scroller.clientHeight, HEADER_HEIGHT, box.top, box.height),
   );
 }

@@ -25,7 +25,8 @@ interface Opened {
 function opened(service: Service, session: Session): Opened {
   const { sheets, next } = session.summary;
   const sheet = (sheets.find(({ hidden }) => !hidden) ?? sheets[0])?.name ?? "";
-  const host = new BrowserHost(areaAt(next.cell ?? { sheet, row: 0, column: 0 }));
+  const start = next.cell?.sheet === sheet ? next.cell : { sheet, row: 0, column: 0 };
+  const host = new BrowserHost(areaAt(start));
   const pane = new Pane(new SessionApi(service, session.id), host, session);
   return { pane, host, name: session.name };
 }

@@ -12,7 +12,6 @@ import { ProposalCard } from "../parts/ProposalCard";
 export function NextTab() {
   const pane = usePane();
   const run = usePaneState((state) => state.runs.generate);
-  const { tested } = useSummary();
   useEffect(() => {
     if (!run) pane.propose();
   }, [pane, run]);
@@ -27,7 +26,7 @@ export function NextTab() {
             <Cases cases={unreached} named />
           </Fold>
         )}
-        <Fold title="All untested cases" note={tested.total - tested.done}>
+        <Fold title="All untested cases">
           <AllCases />
         </Fold>
       </div>

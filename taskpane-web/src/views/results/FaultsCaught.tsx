@@ -23,7 +23,10 @@ function Measurement() {
   if (failing > 0) {
     return (
       <>
-        <p>This can be measured once every test passes. Now {count(failing, "fails", "fail")}.</p>
+        <p>
+          {count(failing, "test is", "tests are")} failing. This can be measured once every test
+          passes.
+        </p>
         <Button onClick={() => pane.show("fix")}>Find the fault</Button>
       </>
     );

@@ -32,17 +32,25 @@ export function Tests({ tests }: { tests: TestEntry[] }) {
   );
 }
 
+/** Without the cell's name where the line above has it already. */
+function outcome({ name, cell, state, actual, expected, sentence }: TestEntry): string {
+  if (!cell || !actual || !name.includes(cell.title)) return sentence;
+  return state === "passed"
+    ? `Is ${actual.text}, as expected.`
+    : `Is ${actual.text} but ${expected}.`;
+}
+
 function Test({ test }: { test: TestEntry }) {
   const pane = usePane();
   const active = usePaneState((state) => state.selection?.active);
   const [renaming, setRenaming] = useState(false);
-  const { id, name, cell, state, sentence, inputs, more_inputs } = test;
+  const { id, name, cell, state, inputs, more_inputs } = test;
   return (
     <li className="row top">
       <MarkSign {...STATES[state]} />
       <div className="stack tight grow">
         {cell ? <CellLink cell={cell}>{name}</CellLink> : <span>{name}</span>}
-        <small>{sentence}</small>
+        <small>{outcome(test)}</small>
         {inputs.length > 0 && <Inputs inputs={inputs} />}
         {more_inputs > 0 && <small className="muted">and {more_inputs} more inputs</small>}
         {state === "orphaned" && active && (
