@@ -117,9 +117,15 @@ impl<'m> Scenario<'m> {
         cells.filter(|&cell| self.view().value(cell) != self.model.value(cell))
     }
 
-    /// How many formulas this scenario has evaluated in all: the measure for budgets.
+    /// The work done so far, in units of about one plain formula: the measure for budgets. Long
+    /// ranges and arrays count for more.
+    pub fn effort(&self) -> u64 {
+        self.work.scratch.effort()
+    }
+
+    /// How many formulas this scenario has evaluated in all.
     pub fn evaluations(&self) -> u64 {
-        self.work.evaluations
+        self.work.scratch.evaluations
     }
 
     fn calculate(
@@ -162,7 +168,7 @@ impl<'m> Scenario<'m> {
         if !is_focused || overlay.formulas.iter().any(read) {
             pass.focus = None;
         }
-        for (cell, value) in spilled.iter().chain(&overlay.values) {
+        for (cell, value) in overlay.values.iter().chain(spilled) {
             pass.set(*cell, value.clone());
         }
         overlay.formulas.iter().for_each(|(cell, _)| pass.wake(*cell));

@@ -109,6 +109,11 @@ impl<'a> Evaluator<'a> {
         self.view
     }
 
+    /// Like [`crate::Scenario::effort`].
+    pub fn effort(&self) -> u64 {
+        self.scratch.effort()
+    }
+
     /// What `code` would give in `cell`; `None` if that is unknown.
     pub fn evaluate(&mut self, code: &Code, cell: Cell) -> Option<Value> {
         Machine::new(self.view, &self.none, &[], &mut self.scratch, code, cell).run().value.ok()

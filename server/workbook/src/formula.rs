@@ -83,6 +83,10 @@ impl Formulas {
         &self.all[id.0 as usize]
     }
 
+    pub fn find_shape(&self, tree: &Expr, cell: Cell) -> Option<ShapeId> {
+        self.shapes.get(canonical(tree, Some(cell.position())).as_str()).copied()
+    }
+
     pub fn count(&self) -> usize {
         self.all.len()
     }

@@ -186,6 +186,11 @@ impl Workbook {
         self.formula_id(cell).map(|id| self.formulas.get(id).1)
     }
 
+    /// The shape that `tree` would have in `cell`, if any formula of the workbook has had it.
+    pub fn find_shape(&self, tree: &crossfoot_formula::Expr, cell: Cell) -> Option<ShapeId> {
+        self.formulas.find_shape(tree, cell)
+    }
+
     /// The formula or else the value, as it would be typed.
     pub fn content(&self, cell: Cell) -> Content {
         let value = || Content::Value(self.value(cell).clone());

@@ -37,12 +37,15 @@ impl Context for Machine<'_> {
     fn scan(&mut self, area: Area, visit: &mut dyn FnMut(Cell, &[Value])) {
         if self.may_read(area) {
             let values = &self.view.state.values;
-            self.view.layout.runs(area).for_each(|run| visit(run.first, &values[run.slots]));
+            self.view.layout.runs(area).for_each(|run| {
+                self.scratch.values_handled += run.slots.len() as u64;
+                visit(run.first, &values[run.slots]);
+            });
         }
     }
 
     fn array(&mut self, operand: &Operand) -> Result<Arc<Array>, ErrorKind> {
-        match operand {
+        let array = match operand {
             Operand::Array(array) => Ok(array.clone()),
             Operand::Area(area) => self.area_as_array(*area),
             Operand::References(cols, all) => {
@@ -51,7 +54,9 @@ impl Context for Machine<'_> {
             }
             Operand::Areas(_) | Operand::Lambda(_) => Err(ErrorKind::Value),
             single => Ok(Arc::new(Array::single(single.value().clone()))),
-        }
+        }?;
+        self.scratch.count_array(&array);
+        Ok(array)
     }
 
     fn recall(&mut self, area: Area, tag: &'static str) -> Option<Memo> {

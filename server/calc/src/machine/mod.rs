@@ -22,9 +22,22 @@ pub(crate) struct Scratch {
     pub memos: Memos,
     /// What the last formula read beyond its own references.
     pub reached: Vec<Area>,
+    pub evaluations: u64,
+    /// Values passed over in ranges; one made for an array counts as several.
+    values_handled: u64,
     variables: Vec<Operand>,
     /// Texts that INDIRECT was given, compiled for the cell that gave them.
     resolved: FxHashMap<(Cell, Box<str>), Option<Arc<Code>>>,
+}
+
+impl Scratch {
+    pub fn effort(&self) -> u64 {
+        self.evaluations + self.values_handled / 32
+    }
+
+    fn count_array(&mut self, array: &Array) {
+        self.values_handled += 8 * array.stored().len() as u64;
+    }
 }
 
 /// Why an evaluation has no result.
@@ -75,6 +88,7 @@ impl<'a> Machine<'a> {
         cell: Cell,
     ) -> Self {
         scratch.reached.clear();
+        scratch.evaluations += 1;
         Self {
             is_watched: code.reaches_out || !pending.is_empty() || !view.state.unknown.is_empty(),
             view,

@@ -64,7 +64,6 @@ pub(crate) struct Work {
     pub notes: Option<Vec<(Cell, Note)>>,
     /// Some cell outside the focus was left with an old value.
     pub skipped_some: bool,
-    pub evaluations: u64,
     flags: Vec<u8>,
     /// Rank above slot.
     queue: BinaryHeap<Reverse<u64>>,
@@ -125,7 +124,6 @@ impl<'a> Pass<'a> {
             (self.program, self.layout, self.replacements, self.pins);
         let view = View { program, layout, state: self.state, replacements, pins };
         let work = &mut *self.work;
-        work.evaluations += 1;
         Machine::new(view, &work.pending, &work.written, &mut work.scratch, code, cell).run()
     }
 
