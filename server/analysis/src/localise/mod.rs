@@ -1,0 +1,157 @@
+//! Where the fault probably is.
+//!
+//! The base is the Ochiai coefficient over dynamic slices. On a sheet it leaves whole columns tied,
+//! so each cell's score is weighted by how likely such a cell is to be faulty at all: whether it
+//! agrees with its copies, looks odd, and could give the expected values by changing.
+
+mod evidence;
+mod goals;
+mod spectrum;
+
+use crossfoot_calc::Model;
+use crossfoot_workbook::{Cell, Value};
+use rustc_hash::FxHashMap;
+
+pub(crate) use evidence::{Case, Check, Slice, Slicer, cases};
+pub(crate) use goals::{Aim, Goal, Goals, push_into};
+pub(crate) use spectrum::Spectrum;
+use spectrum::Tally;
+
+use crate::neighbours::{self, FULL_AGREEMENT};
+use crate::oddness;
+use crate::suite::Test;
+
+/// The least share of the top score for each shade above the faintest.
+const SHADE_FLOORS: [f64; 4] = [0.1, 0.25, 0.5, 0.8];
+/// From here the neighbours clearly want another formula.
+const CLEAR_DISSENT: f64 = 3.0;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Suspect {
+    pub cell: Cell,
+    /// Above 0 and at most 1, which the top suspect has. It orders suspects and is no probability.
+    pub score: f64,
+    /// From 1, very low, to 5, very high.
+    pub shade: u8,
+    reasons: Reasons,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+struct Reasons {
+    failed: u32,
+    passed: u32,
+    is_crossed: bool,
+    breaks_pattern: bool,
+    could_mend_all: bool,
+    has_fix: bool,
+}
+
+/// Every cell that a failing check rests on, most suspect first; none if no test fails.
+pub fn suspects(model: &Model, tests: &[Test]) -> Vec<Suspect> {
+    rank(model, &Spectrum::of(model, tests, &cases(model, tests)))
+}
+
+pub(crate) fn rank(model: &Model, spectrum: &Spectrum) -> Vec<Suspect> {
+    let mut oddness_of_shape = FxHashMap::default();
+    let mut cells: Vec<_> = spectrum.tallies.iter().collect();
+    cells.sort_unstable_by_key(|(cell, _)| **cell);
+    let suspect = |(&cell, tally): (&Cell, &Tally)| {
+        let book = model.workbook();
+        let dissent = neighbours::dissent(book, cell);
+        let odd = *oddness_of_shape
+            .entry(book.formula_id(cell))
+            .or_insert_with(|| oddness::of_cell(model, cell));
+        let explains = if spectrum.pushed == 0 {
+            1.0
+        } else {
+            f64::from(tally.could_mend) / f64::from(spectrum.pushed)
+        };
+        let weight =
+            proneness(model, cell) * (1.0 + 0.4 * dissent + 0.3 * odd) * (0.6 + 0.4 * explains);
+        let reasons = Reasons {
+            failed: tally.failed,
+            passed: tally.passed,
+            is_crossed: tally.is_crossed,
+            breaks_pattern: dissent >= CLEAR_DISSENT,
+            could_mend_all: spectrum.pushed > 0 && tally.could_mend == spectrum.failures,
+            has_fix: false,
+        };
+        let score = spectrum.ochiai(tally) * weight * if tally.is_crossed { 1.1 } else { 1.0 };
+        Suspect { cell, score, shade: 0, reasons }
+    };
+    in_order(cells.into_iter().map(suspect).collect())
+}
+
+/// Raises the suspects that a fix would change, each by its best fix's share of the belief.
+pub(crate) fn with_fixes(
+    mut suspects: Vec<Suspect>,
+    shares: &FxHashMap<Cell, f64>,
+) -> Vec<Suspect> {
+    for suspect in &mut suspects {
+        if let Some(share) = shares.get(&suspect.cell) {
+            suspect.score += 3.0 * share;
+            suspect.reasons.has_fix = true;
+        }
+    }
+    in_order(suspects)
+}
+
+/// How often a cell of this sort is where a fault lies, beside a formula that stands alone.
+fn proneness(model: &Model, cell: Cell) -> f64 {
+    let book = model.workbook();
+    match book.value(cell) {
+        _ if book.formula(cell).is_some() => {
+            1.0 - 0.25 * neighbours::own_agreement(book, cell, cell.into()) / FULL_AGREEMENT
+        }
+        _ if !book.is_input(cell) => 0.2,
+        Value::Blank => 0.5,
+        Value::Text(text) if text.trim().parse::<f64>().is_ok() => 1.5,
+        Value::Text(_) => 0.2,
+        _ => 0.4,
+    }
+}
+
+fn in_order(mut suspects: Vec<Suspect>) -> Vec<Suspect> {
+    suspects.sort_by(|a, b| b.score.total_cmp(&a.score).then(a.cell.cmp(&b.cell)));
+    let top = suspects.first().map_or(1.0, |suspect| suspect.score);
+    for suspect in &mut suspects {
+        suspect.score /= top;
+        suspect.shade =
+            1 + SHADE_FLOORS.iter().filter(|&&floor| suspect.score >= floor).count() as u8;
+    }
+    suspects
+}
+
+impl Suspect {
+    /// Why it is suspected, in a sentence or two.
+    pub fn why(&self, model: &Model) -> String {
+        let Reasons { failed, passed, is_crossed, breaks_pattern, could_mend_all, has_fix } =
+            self.reasons;
+        let values = |count: u32, kind: &str| {
+            format!("{count} {kind} value{}", if count == 1 { "" } else { "s" })
+        };
+        let ticks = if passed == 0 { "no right one".to_owned() } else { values(passed, "right") };
+        let mut sentences = vec![match failed {
+            0 => "A lookup behind a wrong value passed over it.".to_owned(),
+            1 if is_crossed => "Its own value is wrong.".to_owned(),
+            _ => format!("It feeds {} and {ticks}.", values(failed, "wrong")),
+        }];
+        let book = model.workbook();
+        let look = match (book.is_input(self.cell), book.value(self.cell)) {
+            (true, Value::Blank) => Some("It is blank."),
+            (true, Value::Text(text)) if text.trim().parse::<f64>().is_ok() => {
+                Some("It is a number stored as text.")
+            }
+            (true, _) => breaks_pattern.then_some("It is a typed value among formulas."),
+            (false, _) => breaks_pattern.then_some("Its formula differs from those around it."),
+        };
+        let mends = if has_fix {
+            Some("A suggested fix changes it.")
+        } else {
+            (could_mend_all && !is_crossed)
+                .then_some("Another value here could give what you expect.")
+        };
+        sentences.extend(look.into_iter().chain(mends).map(str::to_owned));
+        sentences.join(" ")
+    }
+}

@@ -1,0 +1,109 @@
+//! What the cells around a formula say of it: which are its copies, and what it ought to be.
+
+use crossfoot_workbook::{Area, Cell, ShapeId, Workbook};
+
+const DIRECTIONS: [(i32, i32); 4] = [(-1, 0), (1, 0), (0, -1), (0, 1)];
+/// The say of the nearest filled cells in one direction.
+const WEIGHTS: [f64; 8] = [1.0, 0.45, 0.3, 0.2, 0.15, 0.12, 0.1, 0.08];
+/// How many cells, blank ones included, are looked at in one direction.
+const REACH: usize = 24;
+/// The agreement of a cell in the middle of a large block of its copies.
+pub const FULL_AGREEMENT: f64 = 8.0;
+
+/// How well the cells around `cell` bear out `shape` for it, as the logarithm of how much likelier
+/// they make it. Cells within `apart` have no say, since they stand or fall with it.
+pub fn agreement(book: &Workbook, shape: ShapeId, cell: Cell, apart: Area) -> f64 {
+    strength(support(book, cell, apart, |other| book.shape(other) == Some(shape)))
+}
+
+/// Like [`agreement`], for the cell holding a typed number. Data is less regular than formulas.
+pub fn agreement_as_input(book: &Workbook, cell: Cell) -> f64 {
+    let is_typed_number = |other| book.is_input(other) && book.value(other).as_number().is_some();
+    0.6 * strength(support(book, cell, cell.into(), is_typed_number))
+}
+
+/// The agreement of whatever `cell` holds now.
+pub fn own_agreement(book: &Workbook, cell: Cell, apart: Area) -> f64 {
+    match book.shape(cell) {
+        Some(shape) => agreement(book, shape, cell, apart),
+        None => agreement_as_input(book, cell),
+    }
+}
+
+/// By how much the neighbours prefer some other formula to what `cell` holds; zero if they do not.
+pub fn dissent(book: &Workbook, cell: Cell) -> f64 {
+    let adjacent =
+        DIRECTIONS.iter().filter_map(|&(rows, cols)| book.shape(cell.moved(rows, cols)?));
+    let others = adjacent.filter(|&shape| Some(shape) != book.shape(cell));
+    let best = others.map(|shape| agreement(book, shape, cell, cell.into())).reduce(f64::max);
+    best.map_or(0.0, |best| (best - own_agreement(book, cell, cell.into())).max(0.0))
+}
+
+fn strength(support: f64) -> f64 {
+    FULL_AGREEMENT * (1.0 - (-support / 1.3).exp())
+}
+
+fn support(book: &Workbook, cell: Cell, apart: Area, agrees: impl Fn(Cell) -> bool) -> f64 {
+    let towards = |direction| {
+        let filled =
+            outwards(cell, apart, direction, REACH).filter(|&(_, other)| is_filled(book, other));
+        // A gap loosens the tie, since it often parts two tables.
+        let say = |((n, other), weight): ((usize, (usize, Cell)), f64)| {
+            let (distance, other) = other;
+            if agrees(other) { weight * 0.85_f64.powi((distance - n).min(6) as i32) } else { 0.0 }
+        };
+        filled.enumerate().zip(WEIGHTS).map(say).sum::<f64>()
+    };
+    DIRECTIONS.into_iter().map(towards).sum()
+}
+
+fn is_filled(book: &Workbook, cell: Cell) -> bool {
+    !book.is_input(cell) || !book.value(cell).is_blank()
+}
+
+/// The cells in line with `cell` beyond the edge of `apart`, numbered from zero.
+fn outwards(
+    cell: Cell,
+    apart: Area,
+    (rows, cols): (i32, i32),
+    reach: usize,
+) -> impl Iterator<Item = (usize, Cell)> {
+    let row = [apart.top, cell.row, apart.bottom][(rows + 1) as usize];
+    let col = [apart.left, cell.col, apart.right][(cols + 1) as usize];
+    let first = Cell { row, col, ..cell }.moved(rows, cols);
+    std::iter::successors(first, move |cell| cell.moved(rows, cols)).take(reach).enumerate()
+}
+
+/// One cell for each formula that `cell` might be meant as a copy of: those near it in its row
+/// and column, and those at its address on other sheets.
+pub fn models_for(book: &Workbook, cell: Cell) -> Vec<Cell> {
+    let mut shapes = Vec::from_iter(book.shape(cell));
+    let mut is_new = |other: Cell| {
+        book.shape(other).is_some_and(|shape| {
+            let is_new = !shapes.contains(&shape);
+            shapes.extend(is_new.then_some(shape));
+            is_new
+        })
+    };
+    let mut models = Vec::new();
+    for direction in DIRECTIONS {
+        let line = outwards(cell, cell.into(), direction, 80).map(|(_, other)| other);
+        models.extend(line.filter(|&other| is_new(other)).take(4));
+    }
+    let twins = book.sheet_ids().map(|sheet| Cell { sheet, ..cell });
+    models.extend(twins.filter(|&other| is_new(other)).take(3));
+    models
+}
+
+/// The unbroken run of copies through `cell` down its column, and the one along its row.
+pub fn runs_through(book: &Workbook, cell: Cell) -> [Area; 2] {
+    let shape = book.shape(cell);
+    let end = |direction| {
+        let line = outwards(cell, cell.into(), direction, usize::MAX).map(|(_, other)| other);
+        line.take_while(|&other| shape.is_some() && book.shape(other) == shape)
+            .last()
+            .unwrap_or(cell)
+    };
+    let [up, down, left, right] = DIRECTIONS.map(end);
+    [Area::spanning(up, down), Area::spanning(left, right)]
+}

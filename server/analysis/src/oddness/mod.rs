@@ -1,0 +1,159 @@
+//! How unlike a sound formula a formula looks, with no test to go by.
+//!
+//! Each sign adds roughly the logarithm of how much rarer it is in sound formulas. Repair ranks a
+//! change by how much oddness it removes, and fault shading looks harder at odd cells.
+
+mod ranges;
+
+use crossfoot_calc::Model;
+use crossfoot_formula::{BinaryOp, Expr, ExprKind, Reference, Span, UnaryOp};
+use crossfoot_workbook::{Area, Cell, Value, Workbook};
+
+/// An A1 reference in a formula, as one copy of the formula sees it.
+#[derive(Clone, Copy)]
+pub struct Mention<'a> {
+    pub expr: &'a Expr,
+    pub parent: Option<&'a Expr>,
+    /// The part after any sheet name.
+    pub address: Span,
+    pub reference: Reference,
+    pub area: Area,
+}
+
+/// The references to one sheet of this workbook in `tree`, which is written for `origin`, as the
+/// copy in `cell` has them.
+pub fn mentions<'a>(book: &Workbook, tree: &'a Expr, origin: Cell, cell: Cell) -> Vec<Mention<'a>> {
+    let mention = |(expr, parent): (&'a Expr, Option<&'a Expr>)| {
+        let ExprKind::Reference { qualifier, reference, address } = &expr.kind else { return None };
+        let sheet = match qualifier {
+            Some(name) if name.book.is_some() || name.last_sheet.is_some() => return None,
+            Some(name) => book.sheet_id(&name.sheet)?,
+            None => cell.sheet,
+        };
+        let reference = reference.copied(origin.offset_to(cell))?;
+        Some(Mention {
+            expr,
+            parent,
+            address: *address,
+            reference,
+            area: Area::of_reference(sheet, &reference),
+        })
+    };
+    tree.walk_with_parents().filter_map(mention).collect()
+}
+
+/// The oddness of the formula that `cell` holds; zero for an input.
+pub fn of_cell(model: &Model, cell: Cell) -> f64 {
+    let formula = model.workbook().formula(cell);
+    formula
+        .and_then(|f| Some(of_formula(model, f.syntax.as_ref().ok()?, f.origin, cell)))
+        .unwrap_or(0.0)
+}
+
+/// The oddness that `tree`, written for `origin`, would have in `cell`.
+pub fn of_formula(model: &Model, tree: &Expr, origin: Cell, cell: Cell) -> f64 {
+    let found = mentions(model.workbook(), tree, origin, cell);
+    let unfit: f64 = found.iter().map(|mention| unfit_operand(model, mention)).sum();
+    let pointless: f64 = tree.walk().map(pointless_operation).sum();
+    unfit.min(5.0)
+        + pointless.min(5.0)
+        + repeated_term(tree, &found)
+        + ranges::oddness(model, &found, cell)
+        + against_its_label(model.workbook(), tree, cell)
+}
+
+/// Arithmetic on a blank or on text.
+fn unfit_operand(model: &Model, mention: &Mention<'_>) -> f64 {
+    if !mention.area.is_cell() {
+        return 0.0;
+    }
+    let is_arithmetic = match mention.parent.map(|parent| &parent.kind) {
+        Some(ExprKind::Binary { op, .. }) => op.is_arithmetic(),
+        Some(ExprKind::Call { name, .. }) => matches!(name.as_str(), "SUM" | "AVERAGE"),
+        _ => false,
+    };
+    let cell = mention.area.first();
+    match model.value(cell) {
+        Some(Value::Blank) if is_arithmetic => 1.8,
+        Some(Value::Blank) => 1.2,
+        Some(Value::Text(_)) if is_arithmetic && model.workbook().is_input(cell) => 3.0,
+        _ => 0.0,
+    }
+}
+
+/// What nobody writes on purpose: `1<2`, `A1-A1`, `A1*1`, an IF with one answer.
+fn pointless_operation(expr: &Expr) -> f64 {
+    let number = |expr: &Expr| {
+        if let ExprKind::Number(n) = expr.without_parens().kind { Some(n) } else { None }
+    };
+    match &expr.kind {
+        ExprKind::Binary { op, left, right, .. } => match (op, number(left), number(right)) {
+            (_, Some(_), Some(_)) if op.is_comparison() => 4.0,
+            (BinaryOp::Multiply, Some(0.0), _) | (BinaryOp::Multiply, _, Some(0.0)) => 3.0,
+            (BinaryOp::Add | BinaryOp::Subtract, _, Some(0.0))
+            | (BinaryOp::Divide, _, Some(1.0)) => 2.5,
+            (BinaryOp::Multiply, Some(1.0), _) | (BinaryOp::Multiply, _, Some(1.0)) => 1.5,
+            (_, Some(_), Some(_)) => 0.5,
+            (BinaryOp::Multiply | BinaryOp::Add, ..) if are_one_cell(left, right) => 1.5,
+            _ if are_one_cell(left, right) => 4.0,
+            _ => 0.0,
+        },
+        ExprKind::Call { name, args, .. } if name == "IF" => match &args[..] {
+            [_, a, b] if are_one_cell(a, b) || (number(a).is_some() && number(a) == number(b)) => {
+                4.0
+            }
+            _ => 0.0,
+        },
+        _ => 0.0,
+    }
+}
+
+fn are_one_cell(a: &Expr, b: &Expr) -> bool {
+    match (&a.kind, &b.kind) {
+        (
+            ExprKind::Reference { qualifier, reference, .. },
+            ExprKind::Reference { qualifier: other_sheet, reference: other, .. },
+        ) => qualifier == other_sheet && reference.bounds() == other.bounds(),
+        _ => false,
+    }
+}
+
+/// A plain sum that takes one cell twice.
+fn repeated_term(tree: &Expr, found: &[Mention<'_>]) -> f64 {
+    let is_additive = |expr: &Expr| match &expr.kind {
+        ExprKind::Binary { op, .. } => matches!(op, BinaryOp::Add | BinaryOp::Subtract),
+        ExprKind::Unary { op, .. } => matches!(op, UnaryOp::Plus | UnaryOp::Minus),
+        ExprKind::Call { name, .. } => name == "SUM",
+        _ => true,
+    };
+    let overlaps = |(n, a): (usize, &Mention<'_>)| {
+        found[..n].iter().any(|b| a.area.intersection(b.area).is_some())
+    };
+    if found.len() < 64 && found.iter().enumerate().any(overlaps) && tree.walk().all(is_additive) {
+        2.5
+    } else {
+        0.0
+    }
+}
+
+/// An average under "Total", or a sum under "Average".
+fn against_its_label(book: &Workbook, tree: &Expr, cell: Cell) -> f64 {
+    const CUES: [(&str, &[&str]); 4] = [
+        ("AVERAGE", &["average", "avg", "mean"]),
+        ("MAX", &["max", "maximum", "highest"]),
+        ("MIN", &["min", "minimum", "lowest"]),
+        ("SUM", &["total", "totals", "sum", "subtotal"]),
+    ];
+    let mut root = tree.without_parens();
+    if let ExprKind::Unary { op: UnaryOp::Plus, operand } = &root.kind {
+        root = operand;
+    }
+    let ExprKind::Call { name, .. } = &root.kind else { return 0.0 };
+    let label =
+        CUES.iter().any(|(function, _)| function == name).then(|| book.label(cell)).flatten();
+    let label = label.unwrap_or_default().to_lowercase();
+    let says =
+        |cues: &[&str]| label.split(|c: char| !c.is_alphabetic()).any(|word| cues.contains(&word));
+    let asked: Vec<_> = CUES.iter().filter(|(_, cues)| says(cues)).collect();
+    if asked.is_empty() || asked.iter().any(|(function, _)| function == name) { 0.0 } else { 2.0 }
+}
