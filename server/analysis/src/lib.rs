@@ -5,8 +5,12 @@
 pub mod coverage;
 pub mod explain;
 pub mod graph;
+pub mod localise;
+mod neighbours;
+mod oddness;
 mod progress;
 pub mod reason;
+pub mod repair;
 pub mod suite;
 mod wording;
 

@@ -1,0 +1,153 @@
+//! One change that might be the fix: to a cell, or alike to a run of copies.
+
+use std::sync::Arc;
+
+use crossfoot_calc::{Code, Model, Overlay};
+use crossfoot_formula::{parse, shift};
+use crossfoot_workbook::{Area, Cell, Content, Value, Workbook};
+
+use super::site::Rewrite;
+use super::slips::input::Retyping;
+use crate::neighbours::runs_through;
+
+/// Cells that change together.
+#[derive(Debug, PartialEq)]
+pub(super) struct Scope {
+    /// In reading order.
+    pub cells: Vec<Cell>,
+    pub hull: Area,
+    /// What it costs that the slip should have reached just these.
+    pub cost: f64,
+}
+
+impl Scope {
+    pub fn of_area(area: Area) -> Self {
+        Self { cells: area.cells().collect(), hull: area, cost: 0.0 }
+    }
+
+    /// The sets of several copies that a slip in `cell` may have been copied to: its column, its
+    /// row, and all its copies on the sheet.
+    pub fn runs(book: &Workbook, cell: Cell, copies: &[Cell]) -> Vec<Self> {
+        let lines = runs_through(book, cell).into_iter().filter(|line| !line.is_cell());
+        let mut scopes: Vec<Self> = lines.map(Self::of_area).collect();
+        let hull = copies.iter().map(|&copy| Area::from(copy)).reduce(Area::hull);
+        if let Some(hull) =
+            hull.filter(|_| copies.len() > 1 && scopes.iter().all(|line| line.cells != copies))
+        {
+            let is_block = hull.cell_count() == copies.len() as u64;
+            scopes.push(Self {
+                cells: copies.to_vec(),
+                hull,
+                cost: if is_block { 0.0 } else { 1.0 },
+            });
+        }
+        scopes
+    }
+
+    /// In how many directions it extends.
+    pub fn spread(&self) -> u8 {
+        u8::from(self.hull.rows() > 1) + u8::from(self.hull.cols() > 1)
+    }
+
+    pub fn contains(&self, cell: Cell) -> bool {
+        self.hull.contains(cell) && self.cells.binary_search(&cell).is_ok()
+    }
+
+    pub fn overlaps(&self, other: &Self) -> bool {
+        self.hull.intersection(other.hull).is_some()
+            && self.cells.iter().any(|&cell| other.contains(cell))
+    }
+
+    /// Its first, middle and last cell.
+    pub fn samples(&self) -> Vec<Cell> {
+        let mut samples =
+            [0, self.cells.len() / 2, self.cells.len() - 1].map(|n| self.cells[n]).to_vec();
+        samples.dedup();
+        samples
+    }
+}
+
+#[derive(Clone)]
+pub(super) enum New {
+    Formula { text: Arc<str>, code: Arc<Code> },
+    Value(Value),
+}
+
+#[derive(Clone)]
+pub(super) struct Candidate {
+    pub scope: Arc<Scope>,
+    /// The cell that the new formula is written for.
+    pub origin: Cell,
+    pub new: New,
+    /// Minus the logarithm of its odds; at first that of the slip alone.
+    pub cost: f64,
+    pub reason: &'static str,
+    pub is_plug: bool,
+}
+
+impl Candidate {
+    /// `None` if the rewrite does not parse.
+    pub fn of_rewrite(
+        book: &Workbook,
+        scope: &Arc<Scope>,
+        origin: Cell,
+        rewrite: &Rewrite,
+    ) -> Option<Self> {
+        let code =
+            Code::of_syntax(book, &parse(&rewrite.text).ok()?, origin, book.mode_for(origin));
+        let new = New::Formula { text: rewrite.text.as_str().into(), code: code.into() };
+        Some(Self {
+            scope: scope.clone(),
+            origin,
+            new,
+            cost: rewrite.cost + scope.cost,
+            reason: rewrite.reason,
+            is_plug: rewrite.is_plug,
+        })
+    }
+
+    pub fn of_retyping(cell: Cell, Retyping { value, cost, reason, is_plug }: Retyping) -> Self {
+        Self {
+            scope: Scope::of_area(cell.into()).into(),
+            origin: cell,
+            new: New::Value(value),
+            cost,
+            reason,
+            is_plug,
+        }
+    }
+
+    /// The same change to other cells.
+    pub fn over(&self, scope: &Arc<Scope>) -> Self {
+        Self {
+            scope: scope.clone(),
+            cost: self.cost - self.scope.cost + scope.cost,
+            ..self.clone()
+        }
+    }
+
+    /// What it puts in `cell`.
+    pub fn content(&self, cell: Cell) -> Content {
+        match &self.new {
+            New::Formula { text, .. } => Content::Formula(shift(text, self.origin.offset_to(cell))),
+            New::Value(value) => Content::Value(value.clone()),
+        }
+    }
+
+    /// The cells whose content really changes; a missing `$` leaves the first copy's meaning, but
+    /// not its text.
+    pub fn changes<'a>(&'a self, model: &'a Model) -> impl Iterator<Item = (Cell, Content)> + 'a {
+        let contents = self.scope.cells.iter().map(|&cell| (cell, self.content(cell)));
+        contents.filter(|(cell, content)| model.workbook().content(*cell) != *content)
+    }
+
+    /// Adds itself to an overlay, beneath the inputs that a test has put there.
+    pub fn lay_over(&self, overlay: &mut Overlay) {
+        match &self.new {
+            New::Formula { code, .. } => {
+                overlay.formulas.extend(self.scope.cells.iter().map(|&cell| (cell, code.clone())))
+            }
+            New::Value(value) => overlay.values.insert(0, (self.origin, value.clone())),
+        }
+    }
+}

@@ -1,0 +1,203 @@
+//! A fix as the user gets it, confirmed by really making the change to a copy of the model.
+
+use crossfoot_calc::Model;
+use crossfoot_formula::changed_spans;
+use crossfoot_workbook::{Cell, Content, Value};
+
+use super::candidate::Candidate;
+use super::{Found, Task, applied, rejections};
+use crate::suite::{self, Verdict};
+
+const MAX_MOVES: usize = 8;
+/// Longer pieces of a formula are left to the before and after.
+const MAX_QUOTED: usize = 48;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Fix {
+    /// Names the fix in [`super::Options::rejected`].
+    pub key: String,
+    /// One for each independent fault.
+    pub steps: Vec<Step>,
+    /// It bends a constant to fit the expected number, and explains nothing.
+    pub is_plug: bool,
+    /// It meets every test, and one that it mends says what is right rather than only what is not.
+    pub is_verified: bool,
+    /// With the fix applied: failing expectations that now pass, those that still fail, and
+    /// passing ones that now fail or can no longer be computed.
+    pub satisfies: Vec<Verdict>,
+    pub leaves: Vec<Verdict>,
+    pub breaks: Vec<Verdict>,
+    /// The first unchecked outputs that change on the sheet as it stands, and how many more do.
+    pub moves: Vec<Movement>,
+    pub more_moves: usize,
+}
+
+/// A change to one cell, or the same change to a run of copies.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Step {
+    pub why: String,
+    /// In reading order; never empty.
+    pub changes: Vec<Change>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Change {
+    pub cell: Cell,
+    pub from: Content,
+    pub to: Content,
+}
+
+/// `None` stands for a value that we cannot compute.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Movement {
+    pub cell: Cell,
+    pub from: Option<Value>,
+    pub to: Option<Value>,
+}
+
+impl Fix {
+    pub fn is_complete(&self) -> bool {
+        self.leaves.is_empty() && self.breaks.is_empty()
+    }
+
+    pub fn changes(&self) -> impl Iterator<Item = &Change> {
+        self.steps.iter().flat_map(|step| &step.changes)
+    }
+
+    /// The reasons of all steps.
+    pub fn why(&self) -> String {
+        self.steps.iter().map(|step| step.why.as_str()).collect::<Vec<_>>().join(" ")
+    }
+
+    /// `None` if the change makes a cycle, or mends nothing after all.
+    pub(super) fn confirm(task: &Task<'_>, before: &[Verdict], found: &Found) -> Option<Self> {
+        let (model, fixed) = (task.model, applied(task.model, &found.steps));
+        let steps: Vec<Step> = found
+            .steps
+            .iter()
+            .map(|candidate| Step::of(model, candidate))
+            .collect::<Option<_>>()?;
+        let changed: Vec<Cell> =
+            steps.iter().flat_map(|step| &step.changes).map(|change| change.cell).collect();
+        if changed.iter().any(|&cell| fixed.is_tangled(cell) && !model.is_tangled(cell)) {
+            return None;
+        }
+        let (mut satisfies, mut leaves, mut breaks, mut is_vouched) =
+            (Vec::new(), Vec::new(), Vec::new(), false);
+        let expectations = task.tests.iter().flat_map(|test| &test.expect);
+        for ((old, new), (_, expectation)) in
+            before.iter().zip(suite::run(&fixed, task.tests)).zip(expectations)
+        {
+            is_vouched |= !old.passed && new.passed && expectation.vouches();
+            match (old.passed, new.passed) {
+                (false, true) => satisfies.push(new),
+                (false, false) => leaves.push(new),
+                (true, false) => breaks.push(new),
+                (true, true) => {}
+            }
+        }
+        let mut moves = movements(model, &fixed, &changed, before);
+        let more_moves = moves.len().saturating_sub(MAX_MOVES);
+        moves.truncate(MAX_MOVES);
+        let is_verified = is_vouched && leaves.is_empty() && breaks.is_empty();
+        let key = rejections::key(model, &found.steps);
+        let fix = Self {
+            key,
+            steps,
+            is_plug: found.is_plug(),
+            is_verified,
+            satisfies,
+            leaves,
+            breaks,
+            moves,
+            more_moves,
+        };
+        (!fix.satisfies.is_empty() && !task.rejections.contains(&fix.key)).then_some(fix)
+    }
+}
+
+fn movements(
+    model: &Model,
+    fixed: &Model,
+    changed: &[Cell],
+    verdicts: &[Verdict],
+) -> Vec<Movement> {
+    let checked: rustc_hash::FxHashSet<Cell> =
+        verdicts.iter().map(|verdict| verdict.cell).collect();
+    let differs = |cell| match (model.value(cell), fixed.value(cell)) {
+        (Some(from), Some(to)) => !from.agrees_with(to),
+        (from, to) => from != to,
+    };
+    let affected = fixed.downstream(changed.iter().copied());
+    let mut outputs: Vec<Cell> = affected
+        .iter()
+        .filter(|&cell| differs(cell) && !checked.contains(&cell) && !fixed.has_dependents(cell))
+        .collect();
+    outputs.sort_unstable();
+    outputs
+        .into_iter()
+        .map(|cell| Movement {
+            cell,
+            from: model.value(cell).cloned(),
+            to: fixed.value(cell).cloned(),
+        })
+        .collect()
+}
+
+impl Step {
+    fn of(model: &Model, candidate: &Candidate) -> Option<Self> {
+        let book = model.workbook();
+        let changes: Vec<_> = candidate
+            .changes(model)
+            .map(|(cell, to)| Change { cell, from: book.content(cell), to })
+            .collect();
+        let first = changes.first()?;
+        let text = |content: &Content| match content {
+            Content::Formula(text) => text.clone(),
+            Content::Value(value) => book.display(first.cell, value),
+        };
+        let (from, to) = (text(&first.from), text(&first.to));
+        let (old, new) = match first.to {
+            Content::Formula(_) => changed_spans(&from, &to),
+            Content::Value(_) => (
+                crossfoot_formula::Span::new(0, from.len()),
+                crossfoot_formula::Span::new(0, to.len()),
+            ),
+        };
+        let (old, new) = (old.of(&from), new.of(&to));
+        let named = |piece: &str| {
+            let bare = piece.trim_start_matches(['+', '-', '*', '/', ',']);
+            let qualified = format!(
+                "{}!{bare}",
+                crossfoot_formula::quote_sheet(book.sheet_name(first.cell.sheet))
+            );
+            let is_elsewhere = !piece.contains('!') && to.contains(&format!("!{bare}"));
+            let area = book
+                .parse_area(if bare.contains('!') { bare } else { &qualified })
+                .ok()
+                .filter(|_| !is_elsewhere);
+            let label =
+                area.and_then(|area| if area.is_cell() { book.label(area.first()) } else { None });
+            label.map_or(piece.to_owned(), |label| format!("{piece} ({label})"))
+        };
+        let mut why = match candidate.reason.split_once(": ") {
+            Some((gist, _))
+                if old.len().max(new.len()) > MAX_QUOTED
+                    || (candidate.reason.contains("{old} ")
+                        && (old.is_empty() || new.is_empty())) =>
+            {
+                format!("{gist}.")
+            }
+            _ => candidate
+                .reason
+                .split("{old}")
+                .map(|part| part.replace("{new}", &named(new)))
+                .collect::<Vec<_>>()
+                .join(&named(old)),
+        };
+        if changes.len() > 1 {
+            why += &format!(" The same holds for all {} copies.", changes.len());
+        }
+        Some(Self { why, changes })
+    }
+}

@@ -1,0 +1,65 @@
+//! A `$` left out, or one too many, before a formula was copied.
+
+use crossfoot_formula::{Offset, Reference, Span};
+use crossfoot_workbook::Area;
+
+use super::{Rewrite, Site};
+use crate::repair::referents::anchored;
+
+const MISSING: &str =
+    "A $ is missing, so the reference drifted as the formula was copied: {old} should be {new}.";
+const SPARE: &str = "A $ keeps the reference from moving with the copies: {old} should be {new}.";
+
+/// Rewrites for a whole run of copies. The copy that was typed is right, and that is mostly the
+/// first, sometimes the last.
+pub(in crate::repair) fn for_run(site: &Site<'_>, run: Area) -> Vec<Rewrite> {
+    let (all, mut out) = (site.mentions(), Vec::new());
+    for (typed_in, cost) in [(run.first(), 2.2), (run.last(), 4.5)] {
+        let (there, back): (Offset, Offset) =
+            (site.cell.offset_to(typed_in), typed_in.offset_to(site.cell));
+        for mention in all.iter().take(24) {
+            let Some(typed) = mention.reference.copied(there) else { continue };
+            let alike: Vec<Span> = all
+                .iter()
+                .filter(|other| other.area == mention.area)
+                .map(|other| other.address)
+                .collect();
+            for (meant, extra, reason) in variants(typed, run) {
+                let text =
+                    meant.copied(back).map(|reference| reference.to_string()).unwrap_or_default();
+                out.extend(
+                    site.once_and_throughout(mention.address, &alike, &text, cost + extra, reason)
+                        .filter(|_| !text.is_empty()),
+                );
+            }
+        }
+    }
+    out.retain(|rewrite| rewrite.text != site.text);
+    out
+}
+
+fn variants(typed: Reference, run: Area) -> Vec<(Reference, f64, &'static str)> {
+    let (down, across) = (run.rows() > 1, run.cols() > 1);
+    let fixed = anchored(typed, true, true);
+    let moves = typed.copied(Offset::new(down.into(), across.into())) != Some(typed);
+    let mut found = vec![if moves {
+        (fixed, 0.0, MISSING)
+    } else {
+        (anchored(typed, false, false), 1.2, SPARE)
+    }];
+    if down && across {
+        found.extend([
+            (anchored(typed, true, false), 0.5, MISSING),
+            (anchored(typed, false, true), 0.5, MISSING),
+        ]);
+    }
+    // A running total fixes one end only.
+    if typed.last.is_some() {
+        found.push((
+            Reference { last: anchored(typed, false, false).last, ..fixed },
+            1.0,
+            if moves { MISSING } else { SPARE },
+        ));
+    }
+    found
+}

@@ -1,0 +1,91 @@
+//! The wrong constant. Its right value is solved for; the usual typos are tried as well, since a
+//! threshold can only be solved to a range.
+
+use crossfoot_calc::coerce::{number_text, to_15_digits};
+use crossfoot_formula::{Expr, ExprKind, Span, text_literal};
+use crossfoot_workbook::Value;
+
+use super::{Rewrite, Site};
+use crate::localise::Goal;
+use crate::repair::typos::{significant_digits, slip_between};
+
+const REASON: &str = "The constant is wrong: {old} should be {new}.";
+const PLUG: &str = "A plug: {old} becomes {new} only because that fits. It explains nothing, so look for the cause first.";
+
+pub(super) fn undo(site: &Site<'_>, out: &mut Vec<Rewrite>) {
+    for (literal, typed) in literals(&site.tree).into_iter().take(24) {
+        let guesses = match typed {
+            Value::Number(n) => {
+                [n * 10.0, n / 10.0, n * 100.0, n / 100.0, n + 1.0, n - 1.0, 0.0, 1.0]
+                    .map(|n| to_15_digits(n).into())
+                    .to_vec()
+            }
+            Value::Bool(truth) => vec![(!truth).into()],
+            _ => Vec::new(),
+        };
+        let solutions = site.goals_of(literal).filter_map(Goal::roundest);
+        for meant in guesses.into_iter().chain(solutions) {
+            out.extend(solved(site, literal, &meant));
+        }
+    }
+}
+
+/// The rewrites that put `meant` in place of a literal.
+pub(in crate::repair) fn solved(site: &Site<'_>, literal: &Expr, meant: &Value) -> Vec<Rewrite> {
+    let all = literals(&site.tree);
+    let Some(((_, typed), text)) =
+        all.iter().find(|(expr, _)| expr.span == literal.span).zip(spelt(meant))
+    else {
+        return Vec::new();
+    };
+    let cost = match (meant, typed) {
+        (&Value::Number(meant), &Value::Number(typed)) => number_cost(meant, typed),
+        (Value::Text(_), Value::Text(_)) | (Value::Bool(_), Value::Bool(_)) => Some(4.5),
+        _ => None,
+    };
+    let alike: Vec<Span> =
+        all.iter().filter(|(_, other)| other == typed).map(|(expr, _)| expr.span).collect();
+    let rewrites = site.once_and_throughout(
+        literal.span,
+        &alike,
+        &text,
+        cost.unwrap_or(12.0),
+        if cost.is_some() { REASON } else { PLUG },
+    );
+    rewrites.map(|rewrite| Rewrite { is_plug: cost.is_none(), ..rewrite }).collect()
+}
+
+/// `None` for a number that nothing explains but the wish to fit.
+fn number_cost(meant: f64, typed: f64) -> Option<f64> {
+    let digits = significant_digits(meant);
+    let negative = if meant < 0.0 { 2.0 } else { 0.0 };
+    let off_by_one = (to_15_digits(meant - typed).abs() == 1.0).then_some(3.4);
+    let typo = slip_between(meant, typed).map(|cost| 3.0 + cost);
+    let round = (digits <= 2).then_some(if meant == 0.0 || meant == 1.0 {
+        4.6
+    } else {
+        4.0 + 1.8 * digits as f64
+    });
+    [off_by_one, typo, round].into_iter().flatten().reduce(f64::min).map(|cost| cost + negative)
+}
+
+/// The constants written in the formula.
+pub(in crate::repair) fn literals(tree: &Expr) -> Vec<(&Expr, Value)> {
+    let value = |expr: &Expr| match &expr.kind {
+        ExprKind::Number(number) => Some((*number).into()),
+        ExprKind::Text(text) => Some(text.as_str().into()),
+        ExprKind::Bool(truth) => Some((*truth).into()),
+        _ => None,
+    };
+    tree.walk().filter_map(|expr| Some((expr, value(expr)?))).collect()
+}
+
+/// A value as a formula spells it.
+pub(super) fn spelt(value: &Value) -> Option<String> {
+    match value {
+        Value::Number(number) => Some(number_text(*number)),
+        Value::Text(text) => Some(text_literal(text)),
+        Value::Bool(truth) => Some(truth.to_string().to_uppercase()),
+        _ => None,
+    }
+}

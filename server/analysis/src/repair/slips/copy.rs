@@ -1,0 +1,55 @@
+//! A formula that was typed over, or that has strayed from its neighbours.
+
+use crossfoot_formula::{Expr, ExprKind, canonical, parse};
+use crossfoot_workbook::{Cell, Workbook};
+
+use super::{Rewrite, Site};
+use crate::neighbours;
+
+pub(super) fn undo(site: &Site<'_>, out: &mut Vec<Rewrite>) {
+    out.extend(for_cell(site.book(), site.cell, Some(&site.tree)));
+}
+
+/// The neighbours' formulas as they would read in `cell`, which now holds `tree` or else a value.
+pub(in crate::repair) fn for_cell(
+    book: &Workbook,
+    cell: Cell,
+    tree: Option<&Expr>,
+) -> Vec<Rewrite> {
+    let copy = |model: Cell| {
+        let text = book.formula(model)?.text_at(cell);
+        let meant = parse(&text).ok().filter(|_| !text.contains("#REF!"))?;
+        let (cost, reason) = match tree {
+            Some(tree) => (
+                2.2 + 1.6 * differences(tree, &meant).min(6) as f64,
+                "It differs from the formulas around it: {old} should be {new}.",
+            ),
+            None if book.value(cell).is_blank() => {
+                (5.0, "The cell is blank where the cells around it have a formula.")
+            }
+            None => (3.0, "A value was typed over the formula that the cells around it have."),
+        };
+        Some(Rewrite { text, cost, reason, spread: 0, is_plug: false })
+    };
+    neighbours::models_for(book, cell).into_iter().filter_map(copy).collect()
+}
+
+/// Roughly how many separate slips it takes to get from one formula to the other.
+fn differences(a: &Expr, b: &Expr) -> usize {
+    let word = |expr: &Expr| match &expr.kind {
+        ExprKind::Binary { op, .. } => op.symbol().to_owned(),
+        ExprKind::Call { name, .. } => name.clone(),
+        ExprKind::Parens(_) | ExprKind::Unary { .. } => "()".to_owned(),
+        _ => canonical(expr, None).replace('$', ""),
+    };
+    let [a, b] = [a, b].map(|tree| tree.walk().map(word).collect::<Vec<_>>());
+    if a.len() == b.len() {
+        let mut swaps: Vec<_> = a.iter().zip(&b).filter(|(a, b)| a != b).collect();
+        swaps.sort();
+        swaps.dedup();
+        return swaps.len().max(1);
+    }
+    let missing_from =
+        |a: &[String], b: &[String]| a.iter().filter(|word| !b.contains(word)).count();
+    1 + missing_from(&a, &b).max(missing_from(&b, &a))
+}

@@ -1,0 +1,87 @@
+//! An input that is mistyped, left blank, or a number stored as text.
+
+use crossfoot_calc::coerce::parse_number;
+use crossfoot_workbook::{Cell, Value, Workbook};
+
+use crate::localise::Goal;
+use crate::repair::typos::{significant_digits, slip_between};
+
+/// A value that the user may have meant; its fields are those of a [`super::Rewrite`].
+pub(in crate::repair) struct Retyping {
+    pub value: Value,
+    pub cost: f64,
+    pub reason: &'static str,
+    pub is_plug: bool,
+}
+
+/// `is_crossed` if the user has said what this very cell should be.
+pub(in crate::repair) fn undo(
+    book: &Workbook,
+    cell: Cell,
+    goals: &[Goal],
+    is_crossed: bool,
+) -> Vec<Retyping> {
+    let typed = book.value(cell);
+    let retyping = |value, cost, reason| Retyping { value, cost, reason, is_plug: false };
+    let mut found = Vec::new();
+    if let Value::Text(text) = typed {
+        let number = parse_number(text.trim(), book.settings.dates);
+        found.extend(number.map(|n| {
+            retyping(
+                n.into(),
+                2.0,
+                "The number is stored as text, which sums and lookups pass over.",
+            )
+        }));
+        found.extend((text.trim() != &**text).then(|| {
+            retyping(text.trim().into(), 3.5, "The text has stray spaces, so it matches nothing.")
+        }));
+    }
+    for meant in goals
+        .iter()
+        .filter(|goal| goal.is_narrow())
+        .filter_map(Goal::roundest)
+        .filter(|meant| meant != typed)
+    {
+        let cost = match (&meant, typed) {
+            _ if is_crossed => Some(5.0),
+            (&Value::Number(meant), Value::Blank) => (significant_digits(meant) <= 5)
+                .then(|| 6.0 + 0.7 * significant_digits(meant) as f64),
+            // Sheets have many inputs, and a total can be bent by one digit in most of them.
+            (&Value::Number(meant), &Value::Number(typed)) => {
+                slip_between(meant, typed).map(|cost| {
+                    6.0 + 1.5 * cost + strangeness(book, cell, meant)
+                        - strangeness(book, cell, typed)
+                })
+            }
+            (Value::Text(meant), Value::Text(typed)) => is_misspelling(meant, typed).then_some(5.5),
+            _ => None,
+        };
+        found.push(match cost {
+            Some(cost) if typed.is_blank() => retyping(meant, cost, "A formula uses this cell, and it was left blank."),
+            Some(cost) => retyping(meant, cost, "The input looks mistyped: {old} should be {new}."),
+            None => Retyping { is_plug: true, ..retyping(meant, 13.0, "A plug: {old} becomes {new} only because that fits. It explains nothing, so look for the cause first.") },
+        });
+    }
+    found
+}
+
+/// How far `number` lies outside the inputs above and below the cell, in doublings, up to three.
+fn strangeness(book: &Workbook, cell: Cell, number: f64) -> f64 {
+    let near = (-6..=6).filter(|&rows| rows != 0).filter_map(|rows| cell.moved(rows, 0));
+    let others: Vec<f64> = near
+        .filter(|&other| book.is_input(other))
+        .filter_map(|other| book.value(other).as_number())
+        .collect();
+    let apart =
+        |other: &f64| if number * other > 0.0 { (number / other).log2().abs() } else { 3.0 };
+    if others.len() < 3 { 0.0 } else { others.iter().map(apart).fold(3.0, f64::min) }
+}
+
+/// The same but for a couple of letters in one place.
+fn is_misspelling(a: &str, b: &str) -> bool {
+    let head = a.chars().zip(b.chars()).take_while(|(a, b)| a == b).count();
+    let tail = a.chars().rev().zip(b.chars().rev()).take_while(|(a, b)| a == b).count();
+    let longer = a.chars().count().max(b.chars().count());
+    longer >= 4 && head + tail + 2 >= longer
+}
