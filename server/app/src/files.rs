@@ -1,6 +1,6 @@
 //! Reading and writing the files that a command names.
 
-use std::fs::{self, OpenOptions};
+use std::fs::{self, File, OpenOptions};
 use std::io::{self, Write};
 use std::path::Path;
 
@@ -23,13 +23,14 @@ pub fn name(path: &Path) -> String {
 
 /// Writes the whole file, or leaves it as it was.
 pub fn write(path: &Path, bytes: &[u8], visibility: Visibility) -> Outcome<()> {
-    // A device or a pipe, such as /dev/stdout, must not be replaced.
-    if fs::metadata(path).is_ok_and(|found| !found.is_file()) {
-        return fs::write(path, bytes).context("write", path);
+    // A link, a device or a pipe must not be replaced.
+    if fs::symlink_metadata(path).is_ok_and(|found| !found.is_file()) {
+        return write_new(path, bytes, visibility).map(drop).context("write", path);
     }
-    let target = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
-    let draft = target.with_added_extension(format!("{}.tmp", std::process::id()));
-    let written = write_new(&draft, bytes, visibility).and_then(|()| fs::rename(&draft, &target));
+    let draft = path.with_added_extension(format!("{}.tmp", std::process::id()));
+    let written = write_new(&draft, bytes, visibility)
+        .and_then(|file| file.sync_all())
+        .and_then(|()| fs::rename(&draft, path));
     if written.is_err() {
         // The first error is the one to report.
         let _ = fs::remove_file(&draft);
@@ -37,7 +38,7 @@ pub fn write(path: &Path, bytes: &[u8], visibility: Visibility) -> Outcome<()> {
     written.context("write", path)
 }
 
-fn write_new(path: &Path, bytes: &[u8], visibility: Visibility) -> io::Result<()> {
+fn write_new(path: &Path, bytes: &[u8], visibility: Visibility) -> io::Result<File> {
     let mut options = OpenOptions::new();
     if visibility == Visibility::Private {
         #[cfg(unix)]
@@ -45,7 +46,7 @@ fn write_new(path: &Path, bytes: &[u8], visibility: Visibility) -> io::Result<()
     }
     let mut file = options.write(true).create(true).truncate(true).open(path)?;
     file.write_all(bytes)?;
-    file.sync_all()
+    Ok(file)
 }
 
 /// Refuses an output that would replace one of the command's own inputs.
