@@ -1,9 +1,9 @@
 //! The demo: a week's payroll with one fault, and a tax band that nobody on it reaches.
 
-use crossfoot_session::{Error, Hub, wire};
+use crossfoot_session::{BookFile, Error, Hub, wire};
 use rust_xlsxwriter::{
     DataValidation, DataValidationRule, Format, FormatAlign, FormatBorder, Workbook, Worksheet,
-    XlsxError,
+    XlsxError, utility,
 };
 
 const NAME: &str = "Payroll week 14.xlsx";
@@ -73,14 +73,28 @@ pub fn open(hub: &Hub) -> crossfoot_session::Result<wire::Session> {
     hub.open_file(NAME.to_owned(), bytes()?, None, false)
 }
 
+/// The file is written twice, the second time with the results of the first as its saved values.
 pub fn bytes() -> crossfoot_session::Result<Vec<u8>> {
-    let build = || {
-        let mut book = Workbook::new();
-        write_payroll(book.add_worksheet().set_name("Payroll")?)?;
-        write_rates(book.add_worksheet().set_name("Rates")?)?;
-        book.save_to_buffer()
-    };
-    build().map_err(|_| Error::internal())
+    let unsaved = build(&[]).map_err(|_| Error::internal())?;
+    let file = BookFile { bytes: unsaved, ..BookFile::default() };
+    build(&crossfoot_session::calculate(file, &[], true)?.cells).map_err(|_| Error::internal())
+}
+
+fn build(results: &[(String, wire::CellValue)]) -> Result<Vec<u8>, XlsxError> {
+    let mut book = Workbook::new();
+    let payroll = book.add_worksheet().set_name("Payroll")?;
+    write_payroll(payroll)?;
+    for (row, column) in
+        (FIRST_ROW..=TOTAL_ROW).flat_map(|row| (0..HEADERS.len() as u16).map(move |c| (row, c)))
+    {
+        let address = format!("Payroll!{}", utility::row_col_to_cell(row, column));
+        if let Some((_, wire::CellValue::Number(result))) = results.iter().find(|r| r.0 == address)
+        {
+            payroll.set_formula_result(row, column, result.to_string());
+        }
+    }
+    write_rates(book.add_worksheet().set_name("Rates")?)?;
+    book.save_to_buffer()
 }
 
 fn number(format: &str) -> Format {
@@ -92,8 +106,6 @@ fn title() -> Format {
 }
 
 fn write_payroll(sheet: &mut Worksheet) -> Result<(), XlsxError> {
-    // No saved values: whoever opens the file calculates them.
-    sheet.set_formula_result_default("");
     sheet.write_with_format(0, 0, "Weekly payroll", &title())?;
     sheet.write(1, 0, "Week 14. Hours come from the timesheets; rates are on the next sheet.")?;
     for (column, (header, width)) in (0..).zip(HEADERS) {

@@ -170,7 +170,6 @@ impl Facts {
     }
 
     /// The checks that can be run, as the analyses take them.
-    #[expect(dead_code, reason = "for the searches")]
     pub fn suite(&self) -> Vec<Test> {
         let checks = self.checks().map(|(_, check)| check).filter(|check| check.orphan.is_none());
         let checks: Vec<_> = checks.collect();

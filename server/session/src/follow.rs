@@ -218,10 +218,9 @@ fn behind(
 
 /// The check with `more` inputs beneath its own, less those that the sheet now has anyway.
 fn with_inputs(check: &Check, more: &[Input], model: &Model, changes: &InputChanges) -> Check {
-    let all: BTreeMap<Cell, &Input> =
-        more.iter().chain(check.inputs.iter()).map(|i| (i.cell, i)).collect();
-    let matters =
-        |input: &&Input| input.differs_from(model) && !changes.computed.contains(&input.cell);
+    let own = check.inputs.iter().filter(|input| !changes.computed.contains(&input.cell));
+    let all: BTreeMap<Cell, &Input> = more.iter().chain(own).map(|i| (i.cell, i)).collect();
+    let matters = |input: &&Input| input.differs_from(model);
     Check { inputs: all.into_values().filter(matters).cloned().collect(), ..check.clone() }
 }
 

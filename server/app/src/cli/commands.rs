@@ -1,11 +1,13 @@
 //! The commands that work on a file. None of them changes it, or touches the service's database.
 
+use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
 use clap::Args;
 use crossfoot_report::{json, text};
 use crossfoot_session::{BookFile, Hints, Session};
 
+use super::patience::Patience;
 use super::{Output, Status};
 use crate::Outcome;
 use crate::files::{self, Visibility};
@@ -122,5 +124,72 @@ impl Test {
         }
         output.say(&json::test_run(&run), || text::test_run(&run, least))?;
         Ok(Status::unless(run.passed() && least.is_none_or(|n| run.summary.tested.reaches(n))))
+    }
+}
+
+#[derive(Args)]
+pub struct Explain {
+    #[command(flatten)]
+    suite: Suite,
+    /// An address, such as Pay!F2, or a defined name
+    cell: String,
+}
+
+impl Explain {
+    pub fn run(self, output: Output) -> Outcome<Status> {
+        let session = self.suite.open(false, &Hints::default())?;
+        let explained = session.explain(&session.at(&self.cell)?)?;
+        output.say(&json::explanation(&explained), || text::explanation(&explained))?;
+        Ok(Status::Done)
+    }
+}
+
+#[derive(Args)]
+pub struct Debug {
+    #[command(flatten)]
+    suite: Suite,
+    /// What a cell should be: 712.50, $1,200, 15%, a date, "100 to 200", ">0", more or less
+    #[arg(long, value_name = "CELL=VALUE")]
+    expect: Vec<String>,
+    /// A cell or a range that is right as it stands
+    #[arg(long, value_name = "CELL")]
+    ok: Vec<String>,
+    /// A cell or a range that is wrong as it stands
+    #[arg(long, value_name = "CELL")]
+    wrong: Vec<String>,
+    /// Only fixes that change this cell
+    #[arg(long, value_name = "CELL")]
+    cell: Option<String>,
+    /// How many fixes to give
+    #[arg(long, value_name = "N", default_value = "5")]
+    limit: NonZeroUsize,
+    /// Write a copy of the workbook with this fix, counted from 1
+    #[arg(long, value_name = "N", requires = "output")]
+    apply: Option<NonZeroUsize>,
+    /// Where to write the copy
+    #[arg(long, value_name = "NEW.xlsx", requires = "apply")]
+    output: Option<PathBuf>,
+    #[command(flatten)]
+    patience: Patience,
+}
+
+impl Debug {
+    pub fn run(self, output: Output) -> Outcome<Status> {
+        let hints = Hints { expect: self.expect, ok: self.ok, wrong: self.wrong };
+        let session = self.suite.open(false, &hints)?;
+        let cell = self.cell.map(|address| session.at(&address)).transpose()?;
+        let (snapshot, limit) =
+            (session.snapshot(), self.limit.max(self.apply.unwrap_or(self.limit)));
+        let search = |progress: &_| snapshot.diagnose(cell.as_ref(), limit.get(), progress);
+        let found = self.patience.watch("Looking for fixes", search)?;
+        let mut written = String::new();
+        if let Some((number, path)) = self.apply.zip(self.output) {
+            let missing = || format!("there is no fix {number}; {} were found", found.fixes.len());
+            let fix = found.fixes.get(number.get() - 1).ok_or_else(missing)?;
+            self.suite.write(&path, &session.file_with(fix)?)?;
+            written = format!("Wrote {} with fix {number}.\n", path.display());
+        }
+        output.say(&json::diagnosis(&found), || text::diagnosis(&found) + &written)?;
+        Ok(Status::Done)
     }
 }

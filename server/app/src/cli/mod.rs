@@ -2,6 +2,7 @@
 
 mod commands;
 mod output;
+mod patience;
 mod serve;
 
 use clap::{Parser, Subcommand};
@@ -29,6 +30,10 @@ enum Command {
     Calc(commands::Calc),
     /// Run a workbook's tests and measure what they cover
     Test(commands::Test),
+    /// Find where a wrong value comes from, and rank fixes
+    Debug(commands::Debug),
+    /// Show step by step how a cell comes by its value
+    Explain(commands::Explain),
     /// Run the service for Excel and the browser
     Serve(serve::Serve),
     /// Open a payroll with a fault in it, in the browser
@@ -55,6 +60,8 @@ impl Cli {
         match self.command {
             Command::Calc(command) => command.run(output),
             Command::Test(command) => command.run(output),
+            Command::Debug(command) => command.run(output),
+            Command::Explain(command) => command.run(output),
             Command::Serve(command) => command.run(output),
             Command::Demo(command) => command.run(output),
             Command::Manifest(command) => command.run(output),

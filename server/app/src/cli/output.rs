@@ -1,4 +1,4 @@
-//! Standard output, and the progress bar on standard error.
+//! Standard output.
 
 use std::io::{self, BufWriter, Write};
 

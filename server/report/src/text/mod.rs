@@ -54,7 +54,7 @@ impl Page {
 
     fn cut_short(&mut self, cut_short: bool) {
         if cut_short {
-            self.paragraph(WARN, "The time limit cut this short, so it is incomplete.");
+            self.paragraph(WARN, "The search was cut short, so this may be incomplete.");
         }
     }
 }

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use crossfoot_analysis::coverage::{self, State};
+use crossfoot_analysis::explain::explain;
 use crossfoot_calc::{CellSet, Model, Opaque};
 use crossfoot_workbook::{Area, Cell, Value, Workbook};
 use rustc_hash::FxHashMap;
@@ -11,8 +12,8 @@ use super::Session;
 use super::shading::shade;
 use super::summary::tested;
 use crate::wire::{
-    self, Align, Arrow, Branch, Case, CaseList, CaseState, CellDetails, CellKind, Copies, Grid,
-    GridCell, InputRange, MarkState, OpaqueList, ProblemCode,
+    self, Align, Arrow, Branch, Case, CaseList, CaseState, CellDetails, CellKind, Copies,
+    Explanation, Grid, GridCell, InputRange, MarkState, OpaqueList, ProblemCode, Step,
 };
 use crate::{Error, Result, convert, words};
 
@@ -102,6 +103,34 @@ impl Session {
         })
     }
 
+    pub fn explain(&self, at: &wire::At) -> Result<Explanation> {
+        let (book, cell) = (self.book(), convert::cell(self.book(), at)?);
+        let found = explain(&self.model, cell, &self.facts.suite());
+        let formula = found.formula.as_deref().unwrap_or_default();
+        let offset =
+            |byte: u32| formula.get(..byte as usize).map_or(0, |s| s.encode_utf16().count());
+        let steps = found.steps.into_iter().map(|step| Step {
+            text: step.text,
+            start: offset(step.span.start),
+            end: offset(step.span.end),
+            value: step.value,
+            cell: step.cell.map(|cell| words::place(book, cell)),
+        });
+        Ok(Explanation {
+            cell: words::place(book, cell),
+            steps: steps.collect(),
+            formula: found.formula,
+            value: found.value.map(|value| words::shown(book, cell, &value)),
+            expression: found.expression,
+            conditions: found.conditions,
+            trail: found
+                .trail
+                .into_iter()
+                .map(|(cell, why)| words::remark(book, cell, why))
+                .collect(),
+        })
+    }
+
     fn kind(&self, cell: Cell) -> CellKind {
         match (self.book().is_input(cell), self.book().value(cell)) {
             (true, Value::Blank) => CellKind::Blank,
@@ -184,6 +213,13 @@ impl Session {
         Ok(Grid { cells: self.grid_cells(window, &worthwhile), column_widths })
     }
 
+    /// Whether the cell looks like one of a row of headings, over a column of numbers.
+    fn heads_numbers(&self, cell: Cell) -> bool {
+        let near = |rows, cols| cell.moved(rows, cols).and_then(|near| self.model.value(near));
+        let is_number = |rows| near(rows, 0).and_then(Value::as_number).is_some();
+        is_number(1) && !is_number(-1) && near(0, -1).and_then(Value::as_text).is_some()
+    }
+
     pub(super) fn grid_cells(&self, window: Area, worthwhile: &CellSet) -> Vec<GridCell> {
         let (book, marks) = (self.book(), self.marks());
         let grid_cell = |cell: Cell| {
@@ -200,6 +236,7 @@ impl Session {
                 kind,
                 align: match value {
                     Some(Value::Number(_)) => Align::Right,
+                    Some(Value::Text(_)) if self.heads_numbers(cell) => Align::Right,
                     Some(Value::Text(_)) => Align::Left,
                     _ => Align::Center,
                 },

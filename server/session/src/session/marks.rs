@@ -60,8 +60,8 @@ impl Session {
             return Ok(());
         }
         let word = if request.verdict == Verdict::Right { "right" } else { "wrong" };
-        let name = format!("{title} marked {word}");
-        let checks = self.judge(&cells, inputs, &name, |actual| match &expected {
+
+        let checks = self.judge(&cells, inputs, &title, |actual| match &expected {
             Some(expected) => Ok(expected.clone()),
             None => expectation(request.verdict, actual),
         })?;

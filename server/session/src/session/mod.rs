@@ -6,9 +6,10 @@
 mod cells;
 mod commands;
 mod edits;
+mod findings;
 mod fixes;
 mod marks;
-mod searches;
+
 mod shading;
 mod suite;
 mod summary;
@@ -23,7 +24,7 @@ use crossfoot_workbook::{Area, Cell, Content, Workbook};
 
 pub use commands::Hints;
 pub(crate) use edits::Edit;
-use searches::{Findings, Suspicion};
+use findings::Findings;
 use shading::Shading;
 
 use crate::credit::Credit;
@@ -44,7 +45,7 @@ pub struct Session {
     verdicts: Verdicts,
     coverage: Coverage,
     credit: Credit,
-    suspicion: Suspicion,
+
     findings: Findings,
     shading: Shading,
     /// For each sheet, a rectangle from A1 around its cells.
@@ -108,7 +109,7 @@ impl Session {
             facts: Facts::default(),
             verdicts: Verdicts::default(),
             credit: Credit::default(),
-            suspicion: Suspicion::default(),
+
             findings: Findings::default(),
             shading: Shading::default(),
             extents: Vec::new(),
@@ -147,7 +148,11 @@ impl Session {
     }
 
     fn reader(&self, cell: Cell) -> Reader<'_> {
-        Reader { book: self.book(), cell, locale: Locale::from_tag(self.header.locale.as_deref()) }
+        Reader { book: self.book(), cell, locale: self.locale() }
+    }
+
+    fn locale(&self) -> Locale {
+        Locale::from_tag(self.header.locale.as_deref())
     }
 
     fn require(&self, host: Host) -> Result<()> {
@@ -181,7 +186,7 @@ impl Session {
     fn note_new_model(&mut self) {
         self.coverage = Coverage::new(&self.model, Sharing::Regions);
         self.credit = Credit::default();
-        self.findings.expire();
+        self.findings.note_edit(true);
         self.survey();
     }
 
@@ -194,8 +199,8 @@ impl Session {
         }
         if !edited.formulas.is_empty() {
             self.volatile = self.model.downstream(self.model.volatile_cells());
-            self.findings.expire();
         }
+        self.findings.note_edit(corrected || !edited.formulas.is_empty());
         self.pending.affected.add(self.model.downstream(cells));
         self.pending.corrected |= corrected;
     }
@@ -220,9 +225,7 @@ impl Session {
         let is_new = matches!(self.pending.affected, Affected::All);
         let changed = self.replay();
         self.announce(&changed);
-        if acted || is_new {
-            self.suspicion = self.suspect();
-        }
+        self.update_suspects();
         let (removed, added) = self.reshade(is_new);
         let digest = self.shading.digest();
         if acted || digest != self.header.shading_digest {
@@ -245,7 +248,15 @@ impl Session {
 
     pub(crate) fn view(&self, mut notices: Vec<Notice>) -> wire::Session {
         let Header { id, name, host, revision, .. } = &self.header;
-        notices.extend(self.book().settings.stale_because.as_ref().map(|why| Notice {
+        let book = self.book();
+        let differs =
+            |cell| self.model.value(cell).is_some_and(|ours| !ours.agrees_with(book.value(cell)));
+        let stale = book
+            .settings
+            .stale_because
+            .as_ref()
+            .filter(|_| self.model.computed().iter().any(differs));
+        notices.extend(stale.map(|why| Notice {
             tone: Tone::Info,
             sentence: format!(
                 "Crossfoot goes by its own results and not the saved ones, because {why}."

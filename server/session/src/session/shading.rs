@@ -7,8 +7,8 @@ use crossfoot_workbook::{Area, Cell};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::Session;
-use crate::rectangles;
 use crate::wire::{self, Layer, MarkState, Patch, Shade};
+use crate::{rectangles, suspects};
 
 const PARTLY: [Shade; 4] = [Shade::Partly1, Shade::Partly2, Shade::Partly3, Shade::Partly4];
 
@@ -96,7 +96,8 @@ impl Session {
             MarkState::Wrong => (Shade::Wrong, cell.into()),
             _ => (Shade::Right, cell.into()),
         });
-        areas.extend(rectangles::merge(marks.chain(self.suspicion.shades()).collect()));
+        let suspects = self.findings.suspects.iter().map(|s| (suspects::shade(s), s.cell.into()));
+        areas.extend(rectangles::merge(marks.chain(suspects).collect()));
         let new = self.shading_of(areas);
         let old = std::mem::replace(&mut self.shading, new);
         (old.missing_from(&self.shading), self.shading.missing_from(&old))

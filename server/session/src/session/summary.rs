@@ -45,7 +45,7 @@ impl Session {
                 "checked directly",
             ),
             tested: tested(self.coverage.counts()),
-            caught: self.findings.caught(),
+            caught: self.findings.caught.clone(),
             sheets: self.sheets(),
             tests: self.facts.checks().count(),
             failing: self.verdicts.count(TestState::Failed)
@@ -103,7 +103,7 @@ impl Session {
             );
             return step(NextAction::Check, &sentence, Some(cell));
         }
-        let (action, sentence) = match self.findings.caught() {
+        let (action, sentence) = match &self.findings.caught {
             _ if counts.open() > 0 => {
                 (NextAction::Generate, "The paths that are left need other inputs.")
             }

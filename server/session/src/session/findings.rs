@@ -1,0 +1,152 @@
+//! Starts jobs, and takes in what they find for as long as it still holds.
+
+use std::hash::BuildHasher;
+use std::sync::{Arc, Mutex};
+
+use crossfoot_analysis::localise::{self, Suspect};
+use crossfoot_workbook::Cell;
+use rustc_hash::FxBuildHasher;
+
+use super::Session;
+use crate::facts::Fact;
+use crate::jobs::{Handle, Task, Work};
+use crate::search::{self, Snapshot};
+use crate::wire::{self, JobRequest, Level, SuspectList, TestState};
+use crate::{Result, convert, lock, suspects};
+
+const FIXES: usize = 5;
+
+/// Something that a job has found out about the session itself.
+pub enum Finding {
+    Caught(Level),
+    Suspects(Vec<Suspect>),
+}
+
+/// What findings rest on. Each part changes when its subject does.
+#[derive(Clone, Copy, Default, PartialEq)]
+struct Stamp {
+    edits: u64,
+    formula_edits: u64,
+    checks: u64,
+    ranges: u64,
+}
+
+#[derive(Default)]
+pub struct Findings {
+    now: Stamp,
+    /// Jobs leave their findings here, since the session may be busy.
+    inbox: Arc<Mutex<Vec<(Stamp, Finding)>>>,
+    pub caught: Option<Level>,
+    pub suspects: Vec<Suspect>,
+    /// What `suspects` was worked out for.
+    suspected: Option<Stamp>,
+}
+
+impl Stamp {
+    /// Checks keep their inputs, so no other edit changes what they catch.
+    fn catches_like(self, other: Self) -> bool {
+        (self.formula_edits, self.checks, self.ranges)
+            == (other.formula_edits, other.checks, other.ranges)
+    }
+}
+
+impl Findings {
+    pub fn note_edit(&mut self, of_formulas: bool) {
+        self.now.edits += 1;
+        self.now.formula_edits += u64::from(of_formulas);
+        self.caught.take_if(|_| of_formulas);
+    }
+}
+
+impl Session {
+    /// Drops the findings that rest on checks or ranges that have changed.
+    pub(super) fn review_findings(&mut self) {
+        let digest = |wanted: fn(&Fact) -> bool| FxBuildHasher.hash_one(self.facts.ids(wanted));
+        let checks = digest(|fact| matches!(fact, Fact::Check(_)));
+        let ranges = digest(|fact| matches!(fact, Fact::Range { .. }));
+        let before = self.findings.now;
+        self.findings.now = Stamp { checks, ranges, ..before };
+        if !before.catches_like(self.findings.now) {
+            self.findings.caught = None;
+        }
+        if ranges != before.ranges {
+            self.coverage.clear_infeasible();
+        }
+    }
+
+    pub(super) fn update_suspects(&mut self) {
+        if self.findings.suspected.replace(self.findings.now) != Some(self.findings.now) {
+            self.findings.suspects = match self.verdicts.count(TestState::Failed) {
+                0 => Vec::new(),
+                _ => localise::suspects(&self.model, &self.facts.suite()),
+            };
+        }
+    }
+
+    pub(super) fn suspect_at(&self, cell: Cell) -> Option<wire::Suspect> {
+        let found = self.findings.suspects.iter().find(|suspect| suspect.cell == cell);
+        found.map(|suspect| suspects::entry(&self.model, suspect))
+    }
+
+    pub fn suspects(&self, page: std::ops::Range<usize>) -> SuspectList {
+        let contradictions = suspects::contradictions(self.book(), &self.facts, &self.verdicts);
+        suspects::list(&self.model, &self.findings.suspects, page, contradictions)
+    }
+
+    /// Takes in what finished jobs have found.
+    pub fn refresh(&mut self) -> Result<()> {
+        let (now, inbox) = (self.findings.now, std::mem::take(&mut *lock(&self.findings.inbox)));
+        for (then, finding) in inbox {
+            match finding {
+                Finding::Caught(level) if then.catches_like(now) => {
+                    self.findings.caught = Some(level)
+                }
+                Finding::Suspects(suspects) if then == now => self.findings.suspects = suspects,
+                _ => {}
+            }
+        }
+        Ok(())
+    }
+
+    /// All that a search needs, so that it can run while the session goes on.
+    pub fn snapshot(&self) -> Snapshot {
+        let failing =
+            self.facts.checks().filter(|&(id, _)| self.verdicts.of(id).state < TestState::Orphaned);
+        Snapshot {
+            model: self.model.clone(),
+            tests: self.facts.suite(),
+            failing: failing.map(|(id, check)| self.entry(id, check)).collect(),
+            contradictions: suspects::contradictions(self.book(), &self.facts, &self.verdicts),
+            locale: self.locale(),
+            rejected: self.facts.rejections().cloned().collect(),
+        }
+    }
+
+    pub(crate) fn task(&self, request: &JobRequest) -> Result<Task> {
+        let (snapshot, stamp, inbox) =
+            (self.snapshot(), self.findings.now, self.findings.inbox.clone());
+        let deliver = move |finding| lock(&inbox).push((stamp, finding));
+        let (sentence, run): (_, Work) = match request {
+            JobRequest::Repair { cell, limit } => {
+                let cell = cell.as_ref().map(|at| convert::cell(self.book(), at)).transpose()?;
+                let limit = limit.unwrap_or(FIXES);
+                let run = move |job: &Handle| {
+                    let suspects = search::repair_job(&snapshot, cell, limit, job);
+                    suspects.into_iter().for_each(|found| deliver(Finding::Suspects(found)));
+                    Ok(())
+                };
+                ("Looking for fixes…", Box::new(run))
+            }
+            _ => {
+                deliver(Finding::Caught(self.summary().tested));
+                return Err(crate::Error::invalid("Not available yet."));
+            }
+        };
+        Ok(Task {
+            kind: std::mem::discriminant(request),
+            revision: self.header.revision,
+            sentence,
+            run,
+        })
+    }
+}
