@@ -21,7 +21,7 @@ pub struct Wording<'a> {
 /// A name for each area that no other of them has: what it is, else which one too, else where.
 pub(crate) fn distinct_names(book: &Workbook, home: Cell, areas: &[Area]) -> Vec<String> {
     let address = |area: Area| match area.sheet == home.sheet {
-        true => area.reference().to_string(),
+        true => area.to_a1(),
         false => book.address(area),
     };
     let short = |&area: &Area| {
@@ -154,7 +154,7 @@ impl<'a> Wording<'a> {
                 let area = targets[0].area(self.cell);
                 match self.names.iter().find(|(own, _)| Some(*own) == area) {
                     Some((_, name)) => name.clone(),
-                    None => area.map_or("#REF!".to_owned(), |area| area.reference().to_string()),
+                    None => self.as_written(node),
                 }
             }
             Op::Unary(op, operand) => {

@@ -49,7 +49,7 @@ impl Workbook {
     /// `Pay!F2`, `'Q1 Sales'!F2` or `Pay!F2:F9`.
     pub fn address(&self, area: impl Into<Area>) -> String {
         let area = area.into();
-        format!("{}!{}", quote_sheet(self.sheet_name(area.sheet)), area.reference())
+        format!("{}!{}", quote_sheet(self.sheet_name(area.sheet)), area.to_a1())
     }
 
     /// Like [`Workbook::parse_area`], for exactly one cell.

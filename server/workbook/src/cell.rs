@@ -1,6 +1,6 @@
 //! Cells and rectangles of cells.
 
-use crossfoot_formula::{MAX_COLUMNS, MAX_ROWS, Offset, Position, Reference};
+use crossfoot_formula::{MAX_COLUMNS, MAX_ROWS, Offset, Position, Reference, column_name};
 
 /// A sheet's place in the tab order, from zero.
 pub type SheetId = u32;
@@ -138,6 +138,15 @@ impl Area {
         let row =
             move |row| (self.left..=self.right).map(move |col| Cell::new(self.sheet, row, col));
         (self.top..=self.bottom).flat_map(row)
+    }
+
+    /// `B2`, `B2:C9`, or for whole columns and rows `B:C` and `2:9`.
+    pub fn to_a1(self) -> String {
+        match (self.rows(), self.cols()) {
+            (MAX_ROWS, _) => format!("{}:{}", column_name(self.left), column_name(self.right)),
+            (_, MAX_COLUMNS) => format!("{}:{}", self.top + 1, self.bottom + 1),
+            _ => self.reference().to_string(),
+        }
     }
 
     /// The area as a relative reference, which prints as `B2` or `B2:C9`.

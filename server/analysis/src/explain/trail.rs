@@ -10,6 +10,7 @@ use super::cause::{self, Cause};
 use super::steps::value_in;
 use crate::graph::owner;
 use crate::suite::Test;
+use crate::wording::literal;
 
 /// Of a longer trail, the middle is left out.
 const MAX_STOPS: usize = 12;
@@ -22,7 +23,13 @@ pub(super) fn of(model: &Model, cell: Cell, tests: &[Test]) -> Trail {
         None | Some(Value::Error(_)) => of_error(model, cell),
         Some(_) => of_wrong_value(model, cell, &Marks::of(model, tests)),
     };
-    if let Some(why) = model.opaque(cell).filter(|_| trail.is_empty()) {
+    if let Some(Opaque::Mismatch { saved, computed }) = model.opaque(cell) {
+        let (saved, computed) = (literal(saved), literal(computed));
+        let sentence = format!(
+            "Excel saved {saved}, but Crossfoot gets {computed}. The steps are Crossfoot's."
+        );
+        trail.insert(0, (cell, sentence));
+    } else if let Some(why) = model.opaque(cell).filter(|_| trail.is_empty()) {
         trail.push((
             cell,
             format!("It shows Excel's value. Crossfoot cannot recalculate it because {why}."),

@@ -45,17 +45,16 @@ pub(crate) struct Reference {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Piece {
     pub target: Target,
-    row: Option<u32>,
-    column: Option<u32>,
+    line: Line,
 }
 
 impl Piece {
     pub fn area(&self, copy: Cell) -> Option<Area> {
         let mut area = self.target.area(copy)?;
-        if let Some(row) = self.row {
+        if let Some(row) = self.line.row {
             area = (row < area.rows()).then(|| area.row(row))?;
         }
-        match self.column {
+        match self.line.column {
             Some(column) => (column < area.cols()).then(|| area.column(column)),
             None => Some(area),
         }
@@ -146,7 +145,7 @@ impl Builder {
     fn follow(&mut self, node: &Node, mut path: Path) -> Vec<Path> {
         match &node.op {
             Op::Reference(targets) => {
-                path.uses.push(self.reference(node, targets, &[(None, None)]))
+                path.uses.push(self.reference(node, targets, &[Line::default()]))
             }
             Op::Variable(index) => {
                 path.uses.extend(path.variables.get(*index).into_iter().flatten())
@@ -187,6 +186,7 @@ impl Builder {
     }
 
     fn call(&mut self, call: &Call, path: Path) -> Vec<Path> {
+        let earlier_uses = path.uses.len();
         let mut paths = vec![path];
         for (index, (arg, param)) in call.args.iter().zip(&call.params).enumerate() {
             match &arg.op {
@@ -196,6 +196,12 @@ impl Builder {
                     paths.iter_mut().for_each(|path| path.uses.push(reference));
                 }
                 _ => paths = self.extend(paths, arg),
+            }
+        }
+        if matches!(call.function.name, "ISNA" | "ISERROR" | "ISERR") {
+            for path in &mut paths {
+                let own = path.uses.split_off(earlier_uses.min(path.uses.len()));
+                path.uses.extend(self.without_results(&own));
             }
         }
         paths
@@ -212,7 +218,7 @@ impl Builder {
             let inner = self.graph.sites.get(first_site).map(|site| site.references.clone());
             let uses = inner.or_else(|| Some(tests.first()?.uses.clone())).unwrap_or_default();
             turns.extend(tests.into_iter().map(|test| (test, 0)));
-            turns.push((Path { uses, ..start }, 1));
+            turns.push((Path { uses: self.without_results(&uses), ..start }, 1));
         } else {
             for test in tests {
                 turns.extend((0..choice.outcomes()).map(|outcome| (test.clone(), outcome)));
@@ -250,19 +256,40 @@ impl Builder {
     }
 
     fn reference(&mut self, node: &Node, targets: &[Target], lines: &[Line]) -> u32 {
-        let piece = |&target| lines.iter().map(move |&(row, column)| Piece { target, row, column });
-        let pieces: Vec<Piece> = targets.iter().flat_map(piece).collect();
+        let piece = |&target| lines.iter().map(move |&line| Piece { target, line });
+        self.intern(node.id, targets.iter().flat_map(piece).collect())
+    }
+
+    /// The references without what a lookup reads only once it has found its key.
+    fn without_results(&mut self, uses: &[u32]) -> Vec<u32> {
+        let searched = |&used: &u32| {
+            let Reference { node, pieces } = &self.graph.references[used as usize];
+            let pieces: Vec<_> =
+                pieces.iter().copied().filter(|piece| !piece.line.is_result).collect();
+            (!pieces.is_empty()).then_some((*node, pieces))
+        };
+        let searched: Vec<_> = uses.iter().filter_map(searched).collect();
+        searched.into_iter().map(|(node, pieces)| self.intern(node, pieces)).collect()
+    }
+
+    fn intern(&mut self, node: NodeId, pieces: Vec<Piece>) -> u32 {
         let all = &mut self.graph.references;
         let known = all.iter().position(|reference| reference.pieces == pieces);
         known.unwrap_or_else(|| {
-            all.push(Reference { node: node.id, pieces });
+            all.push(Reference { node, pieces });
             all.len() - 1
         }) as u32
     }
 }
 
 /// A row and a column of a range; `None` for all of them.
-type Line = (Option<u32>, Option<u32>);
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+struct Line {
+    row: Option<u32>,
+    column: Option<u32>,
+    /// A lookup takes its result from here.
+    is_result: bool,
+}
 
 /// A lookup with a fixed index never reads the rest of its table.
 fn readable_lines(call: &Call, argument: usize) -> Vec<Line> {
@@ -270,10 +297,16 @@ fn readable_lines(call: &Call, argument: usize) -> Vec<Line> {
         Op::Constant(Operand::Value(Value::Number(number))) => (*number as u32).checked_sub(1),
         _ => None,
     };
-    match (call.function.name, argument, fixed(2)) {
-        ("VLOOKUP", 1, Some(column)) => vec![(None, Some(0)), (None, Some(column))],
-        ("HLOOKUP", 1, Some(row)) => vec![(Some(0), None), (Some(row), None)],
-        ("INDEX", 0, column) if call.args.len() == 3 => vec![(fixed(1), column)],
-        _ => vec![(None, None)],
+    let (all, result) = (Line::default(), Line { is_result: true, ..Line::default() });
+    match (call.function.name, argument) {
+        ("VLOOKUP", 1) => {
+            vec![Line { column: Some(0), ..all }, Line { column: fixed(2), ..result }]
+        }
+        ("HLOOKUP", 1) => vec![Line { row: Some(0), ..all }, Line { row: fixed(2), ..result }],
+        ("INDEX", 0) if call.args.len() == 3 => {
+            vec![Line { row: fixed(1), column: fixed(2), ..result }]
+        }
+        ("INDEX", 0) | ("LOOKUP" | "XLOOKUP", 2) => vec![result],
+        _ => vec![all],
     }
 }

@@ -7,6 +7,7 @@ mod formula;
 mod links;
 mod slice;
 mod strips;
+mod visit_index;
 
 use std::sync::Arc;
 

@@ -5,9 +5,12 @@ use std::ops::Range;
 
 use crossfoot_calc::{Evaluator, View};
 use crossfoot_workbook::{Area, Cell};
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
-use super::{Association, BranchId, Graph, Item, Need, Origin, Region, RegionId, Sharing, owner};
+use super::visit_index::VisitIndex;
+use super::{
+    Association, BranchId, ENTRY, Graph, Item, Need, Origin, Region, RegionId, Sharing, owner,
+};
 
 /// A strip no longer than this is looked at cell by cell.
 const SHORT_STRIP: u32 = 8;
@@ -71,7 +74,7 @@ pub(crate) struct Slice<'a> {
     evaluator: Evaluator<'a>,
     /// In the order in which they were met.
     pub visits: Vec<Visit<'a>>,
-    visit_of: FxHashMap<Cell, u32>,
+    visit_of: VisitIndex,
     taken: Vec<bool>,
     reads: Vec<Area>,
     reaches_out: bool,
@@ -87,7 +90,7 @@ impl<'a> Slice<'a> {
             graph,
             evaluator: view.evaluator(),
             visits: Vec::new(),
-            visit_of: FxHashMap::default(),
+            visit_of: VisitIndex::default(),
             taken: Vec::new(),
             reads: Vec::new(),
             reaches_out: false,
@@ -160,7 +163,7 @@ impl<'a> Slice<'a> {
     }
 
     fn visit(&mut self, cell: Cell, id: RegionId) {
-        if self.visit_of.contains_key(&cell) {
+        if self.visit_of.get(cell).is_some() {
             return;
         }
         let view = self.evaluator.view();
@@ -170,7 +173,9 @@ impl<'a> Slice<'a> {
         let anchor = owner(view.workbook(), cell);
         if anchor != cell {
             self.visit(anchor, id);
-            self.visit_of.extend(self.visit_of.get(&anchor).map(|&visit| (cell, visit)));
+            if let Some(visit) = self.visit_of.get(anchor) {
+                self.visit_of.insert(cell, visit);
+            }
             return;
         }
         let Some(trace) = self.evaluator.trace(cell) else { return };
@@ -203,15 +208,30 @@ impl<'a> Slice<'a> {
     }
 
     pub fn evidence(&self) -> Evidence {
-        let mut items = FxHashSet::default();
-        let mut copies: FxHashMap<RegionId, [Cell; 2]> = FxHashMap::default();
-        for (index, visit) in self.visits.iter().enumerate() {
-            self.each_item(index, |item| _ = items.insert(item));
-            copies.entry(visit.id).or_insert([visit.cell; 2])[1] = visit.cell;
+        struct Found {
+            copies: [Cell; 2],
+            exercised: Vec<bool>,
+            missing: usize,
         }
-        let mut items: Vec<Item> = items.into_iter().collect();
-        let mut copies: Vec<_> =
-            copies.into_iter().flat_map(|(id, two)| two.map(|c| (id, c))).collect();
+        let (mut regions, mut items) = (FxHashMap::default(), Vec::new());
+        for (index, visit) in self.visits.iter().enumerate() {
+            let found = regions.entry(visit.id).or_insert_with(|| {
+                let missing = visit.region.needs.partition_point(|need| *need != Need::TwoCopies);
+                Found { copies: [visit.cell; 2], exercised: vec![false; missing], missing }
+            });
+            found.copies[1] = visit.cell;
+            if found.missing > 0 {
+                self.each_item(index, |item| {
+                    if !std::mem::replace(&mut found.exercised[item.index as usize], true) {
+                        found.missing -= 1;
+                        items.push(item);
+                    }
+                });
+            }
+        }
+        let copies =
+            regions.into_iter().flat_map(|(id, found)| found.copies.map(|copy| (id, copy)));
+        let mut copies: Vec<_> = copies.collect();
         items.sort_unstable();
         copies.sort_unstable();
         copies.dedup();
@@ -244,10 +264,16 @@ impl<'a> Slice<'a> {
                         self.definitions_at(area.first(), &mut reached);
                         continue;
                     }
-                    for read in self.reads(index).iter().filter_map(|read| read.intersection(area))
-                    {
-                        self.definitions_in(read, &mut reached);
+                    let mut reads = self
+                        .reads(index)
+                        .iter()
+                        .filter_map(|read| read.intersection(area))
+                        .peekable();
+                    // That nothing matched is what decides one edge of such a predicate.
+                    if uses.in_predicate && reads.peek().is_none() {
+                        reached(Origin::Inputs, ENTRY);
                     }
+                    reads.for_each(|read| self.definitions_in(read, &mut reached));
                 }
             }
         }
@@ -259,14 +285,22 @@ impl<'a> Slice<'a> {
         definitions.filter(move |&branch| self.taken[branches + branch as usize])
     }
 
+    /// Whether the cell's one definition is known to be active without a trace.
+    fn is_unconditional(&self, origin: Origin, cell: Cell) -> bool {
+        self.graph.definitions(origin) == [ENTRY] && self.evaluator.view().code(cell).is_some()
+    }
+
     fn definitions_at(&self, cell: Cell, reached: &mut impl FnMut(Origin, BranchId)) {
         match self.graph.origin_at(cell) {
+            origin @ Origin::Region(_) if self.is_unconditional(origin, cell) => {
+                reached(origin, ENTRY)
+            }
             origin @ Origin::Region(_) => {
                 let active =
-                    self.visit_of.get(&cell).into_iter().flat_map(|&visit| self.active(visit));
+                    self.visit_of.get(cell).into_iter().flat_map(|visit| self.active(visit));
                 active.for_each(|definition| reached(origin, definition));
             }
-            input => reached(input, super::ENTRY),
+            input => reached(input, ENTRY),
         }
     }
 
@@ -276,6 +310,10 @@ impl<'a> Slice<'a> {
             covered += strip.cell_count();
             if strip.rows() <= SHORT_STRIP {
                 strip.cells().for_each(|cell| self.definitions_at(cell, reached));
+                continue;
+            }
+            if self.is_unconditional(Origin::Region(id), strip.first()) {
+                reached(Origin::Region(id), ENTRY);
                 continue;
             }
             let defined = self.defined.get_or_init(|| self.list_definitions());
@@ -291,16 +329,16 @@ impl<'a> Slice<'a> {
             return;
         }
         match self.graph.sharing {
-            Sharing::Regions => reached(Origin::Inputs, super::ENTRY),
+            Sharing::Regions => reached(Origin::Inputs, ENTRY),
             Sharing::PerCell if area.is_cell() => self.definitions_at(area.first(), reached),
             Sharing::PerCell => (self.evaluator.view().workbook().cells_in(area))
-                .for_each(|cell| reached(Origin::Input(cell), super::ENTRY)),
+                .for_each(|cell| reached(Origin::Input(cell), ENTRY)),
         }
     }
 
     fn list_definitions(&self) -> Vec<(RegionId, BranchId, u32, u32)> {
         let mut list = Vec::new();
-        for (cell, &visit) in &self.visit_of {
+        for (cell, visit) in self.visit_of.iter() {
             let id = self.visits[visit as usize].id;
             list.extend(self.active(visit).map(|definition| (id, definition, cell.col, cell.row)));
         }

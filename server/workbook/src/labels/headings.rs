@@ -24,6 +24,9 @@ impl Headings {
         });
         let above = || sheet.heading_above(cell).map(|at| (at, sheet.heading_text(at)));
         let (heading, column) = in_table.or_else(above).unzip();
+        if heading.is_none() && sheet.is_in_row_of_headings(cell) {
+            return Self { column: None, row: None };
+        }
         let leftmost = table.map_or(cell.col.saturating_sub(COLUMNS_SEARCHED), |t| t.area.left);
         let row = sheet.row_heading(cell, heading.map(|at| at.row), leftmost);
         Self { column: column.filter(|text| !text.is_empty()), row }
@@ -49,15 +52,13 @@ fn is_one_of(text: &str, words: &[&str]) -> bool {
 fn names_a_period(heading: &str) -> bool {
     const MONTHS: &str =
         "january february march april may june july august september october november december";
-    const UNITS: [&str; 14] = [
-        "q", "fy", "h", "a", "e", "f", "year", "yr", "month", "week", "quarter", "qtr", "period",
-        "day",
-    ];
+    const UNITS: [&str; 10] =
+        ["fy", "cy", "year", "yr", "month", "week", "quarter", "qtr", "period", "day"];
     let lower = heading.to_lowercase();
     let numbered = lower.contains(|c: char| c.is_ascii_digit());
     let month = |word: &str| word.len() >= 3 && MONTHS.split(' ').any(|m| m.starts_with(word));
     let mut words = lower.split(|c: char| !c.is_alphabetic()).filter(|word| !word.is_empty());
-    words.all(|word| month(word) || (numbered && UNITS.contains(&word)))
+    words.all(|word| month(word) || (numbered && (word.len() == 1 || UNITS.contains(&word))))
 }
 
 #[derive(Clone, Copy)]
@@ -132,6 +133,14 @@ impl<'a> Surroundings<'a> {
         starts_column || self.is_data(below) || self.row_has_data(below) || {
             !self.is_text(Some(below)) && !self.is_text(above.and_then(|cell| cell.moved(-1, 0)))
         }
+    }
+
+    fn is_in_row_of_headings(self, cell: Cell) -> bool {
+        let is_heading = |cols| cell.moved(0, cols).is_some_and(|cell| self.is_text_heading(cell));
+        self.0.is_input(cell)
+            && is_heading(0)
+            && is_heading(-1)
+            && (is_heading(1) || is_heading(-2))
     }
 
     fn heading_above(self, cell: Cell) -> Option<Cell> {

@@ -53,7 +53,7 @@ impl Workbook {
     /// [`Workbook::address`], without the sheet if there is only one.
     pub fn short_address(&self, area: impl Into<Area>) -> String {
         let area = area.into();
-        if self.sheets.len() == 1 { area.reference().to_string() } else { self.address(area) }
+        if self.sheets.len() == 1 { area.to_a1() } else { self.address(area) }
     }
 
     fn name_of(&self, area: Area) -> Option<String> {

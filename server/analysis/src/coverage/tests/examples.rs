@@ -125,6 +125,20 @@ fn a_lookup_exercises_only_the_row_that_it_finds() {
 }
 
 #[test]
+fn a_lookup_that_fails_owes_nothing_to_its_results() {
+    for formula in [
+        "=IFERROR(VLOOKUP(E1,A1:B3,2,FALSE),0)",
+        "=IF(ISNA(INDEX(B1:B3,MATCH(E1,A1:A3,0))),0,VLOOKUP(E1,A1:B3,2,FALSE))",
+        "=IF(COUNTIF(A1:A3,E1)=0,0,1)",
+    ] {
+        let mut bench = regions(&format!("A1:A3: 1 | 2 | 3\nB1:B3: =A1*9\nE1: 1\nE2: {formula}"));
+        bench.tick("E2", &[]);
+        bench.tick("E2", &[("E1", "7")]);
+        assert!(bench.untested("E2").is_empty(), "{formula}");
+    }
+}
+
+#[test]
 fn names_tables_and_spills_take_part() {
     let mut bench = regions(
         "A1:B1: Units | Net\nA2:A3: 1 | 9\ntable Sales: A1:B3\nname Limit: =IF(Sheet1!$F$1,5,0)
