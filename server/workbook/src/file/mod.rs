@@ -1,6 +1,7 @@
 //! Reads workbook files, which are recognised by their content.
 
 mod error;
+mod foreign;
 mod package;
 mod write;
 pub(crate) mod xlsx;
@@ -87,7 +88,8 @@ impl FileFormat {
 
 /// Reads an .xlsx, .xlsm, .xlsb, .xls or .ods file.
 pub fn read(bytes: &[u8]) -> Result<Workbook, ReadError> {
-    let mut book = match FileFormat::of(bytes)? {
+    let format = FileFormat::of(bytes)?;
+    let mut book = match format {
         FileFormat::Xlsx => xlsx::read(&mut Package::open(bytes)?)?,
         FileFormat::Xls => library::read(bytes, FileFormat::Xls)?,
         zipped => {
@@ -95,6 +97,11 @@ pub fn read(bytes: &[u8]) -> Result<Workbook, ReadError> {
             library::read(bytes, zipped)?
         }
     };
+    match format {
+        FileFormat::Xls => foreign::complete_xls(&mut book, bytes),
+        FileFormat::Ods => foreign::complete_ods(&mut book, &mut Package::open(bytes)?)?,
+        FileFormat::Xlsx | FileFormat::Xlsb => {}
+    }
     if book.sheets.is_empty() {
         return Err(ReadError::damaged("it has no sheets"));
     }

@@ -198,9 +198,13 @@ impl<'a> Surroundings<'a> {
         for left in (leftmost..cell.col).rev().map(|col| Cell { col, ..cell }) {
             let headed = heading_row.is_some_and(|row| self.is_filled(Some(Cell { row, ..left })));
             if let Some(found) = self.text(left) {
-                // A unit or a code gives way to what stands before it, but not the reverse.
-                let brief = |text: &str| text.chars().filter(|c| c.is_alphabetic()).count() < 2;
-                if text.is_none() || !brief(found) {
+                // A mark, a line number or a group's name tells less than what stands after it.
+                let brief =
+                    |text: &str| !text.contains(char::is_alphabetic) || text.chars().count() < 3;
+                let repeats = [-1, 1]
+                    .into_iter()
+                    .any(|rows| left.moved(rows, 0).and_then(|c| self.text(c)) == Some(found));
+                if text.is_none_or(brief) || !(brief(found) || repeats) {
                     text = Some(found);
                 }
                 if found.ends_with(':') || (heading_row.is_none() && !brief(found)) {

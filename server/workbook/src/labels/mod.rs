@@ -27,7 +27,15 @@ impl Workbook {
 
     /// What the cell is, without which one: "Net pay". Copies of a formula share it.
     pub fn short_label(&self, cell: Cell) -> Option<String> {
-        self.name_of(cell.into()).or_else(|| Headings::of(self, cell).what_and_which().0)
+        self.name_of(cell.into()).or_else(|| {
+            let headings = Headings::of(self, cell);
+            // Down a column of copies, the row says only which one.
+            let is_copy = |rows| {
+                cell.moved(rows, 0).is_some_and(|other| self.shape(other) == self.shape(cell))
+            };
+            let is_listed = self.formula_id(cell).is_some() && is_copy(-1) && is_copy(1);
+            if is_listed && headings.column.is_none() { None } else { headings.what_and_which().0 }
+        })
     }
 
     /// The range's name, or the heading that its cells have in common.
@@ -121,6 +129,18 @@ mod tests {
     #[test]
     fn a_long_list_with_numbers_for_keys() {
         check("A1:B1: Order | Units\nA2:B9000: 1042 | 7", &[("B9000", "Units, Order 1042")]);
+    }
+
+    #[test]
+    fn the_key_is_the_first_text_that_differs_from_row_to_row() {
+        check(
+            "A1:C3: Employee | Team | Pay | E-101 | Shop | 1 | E-102 | Office | 2",
+            &[("C2", "Pay, E-101"), ("C1", "")],
+        );
+        check(
+            "A1:C3: Team | Employee | Pay | Shop | E-101 | 1 | Shop | E-102 | 2",
+            &[("C3", "Pay, E-102")],
+        );
     }
 
     #[test]

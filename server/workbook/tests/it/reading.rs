@@ -134,14 +134,17 @@ fn a_file_from_a_library() {
 #[test]
 fn an_open_document_spreadsheet() {
     let content = r#"<office:document-content><office:body><office:spreadsheet>
-        <table:table table:name="Pay"><table:table-row>
+        <table:calculation-settings><table:iteration table:status="enabled" table:steps="9"/>
+        </table:calculation-settings><table:table table:name="Pay"><table:table-row>
         <table:table-cell office:value-type="float" office:value="4"/>
         <table:table-cell table:formula="of:=IF([.A1]&gt;1;[.$A$1]*2;0)" office:value-type="float" office:value="8"/>
+        <table:table-cell table:formula="of:=[.A1]=4" office:value-type="float" office:value="1"/>
         </table:table-row></table:table></office:spreadsheet></office:body></office:document-content>"#;
     let kind = "application/vnd.oasis.opendocument.spreadsheet";
     let book = read(&zip(&[("mimetype", kind), ("content.xml", content)])).unwrap();
     assert_eq!(book.formula_text(at(&book, "Pay!B1")).unwrap(), "=IF(A1>1,$A$1*2,0)");
-    assert_eq!(values(&book, "A1:B1"), [4.0.into(), 8.0.into()]);
+    assert_eq!(values(&book, "A1:C1"), [4.0.into(), 8.0.into(), true.into()]);
+    assert_eq!(book.settings.iteration.unwrap().max_rounds, 9);
 }
 
 #[test]
