@@ -11,6 +11,7 @@ mod code;
 pub mod coerce;
 mod compile;
 mod context;
+mod day_order;
 mod dependents;
 mod edit;
 pub mod functions;

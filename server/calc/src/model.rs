@@ -8,7 +8,7 @@ use crate::dependents::Visited;
 use crate::pass::{Record, Saved};
 use crate::program::Program;
 use crate::view::State;
-use crate::{CellSet, Code, Opaque, Pins, Scenario, View};
+use crate::{CellSet, Code, Opaque, Pins, Scenario, View, day_order};
 
 #[derive(Clone, Debug)]
 pub struct Model {
@@ -21,7 +21,12 @@ pub struct Model {
 impl Model {
     /// Calculates every formula and compares it with its saved value. One that we cannot compute,
     /// or that disagrees, becomes [`Opaque`] and keeps the saved value.
-    pub fn new(book: Workbook, pins: Pins) -> Self {
+    pub fn new(mut book: Workbook, pins: Pins) -> Self {
+        book.settings.day_first |= day_order::texts_have_day_first(&book);
+        Self::calculated(book, pins).or_with_other_day_order()
+    }
+
+    pub(crate) fn calculated(book: Workbook, pins: Pins) -> Self {
         let state = State { values: book.values_by_slot().to_vec(), ..State::default() };
         let saved = if book.settings.stale_because.is_some() {
             Saved::AsFallback

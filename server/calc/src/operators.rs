@@ -3,15 +3,17 @@
 use std::cmp::Ordering;
 
 use crossfoot_formula::{BinaryOp, UnaryOp};
-use crossfoot_workbook::{DateSystem, ErrorKind, Value};
+use crossfoot_workbook::{ErrorKind, Value};
 
-use crate::{coerce, functions};
+use crate::coerce::{self, DateRules};
+use crate::functions;
 
 /// The longest text that a cell can hold, in UTF-16 units.
 pub const MAX_TEXT_LENGTH: usize = 32_767;
 
 /// A sign or `%`.
-pub fn unary(op: UnaryOp, operand: &Value, dates: DateSystem) -> Value {
+pub fn unary(op: UnaryOp, operand: &Value, dates: impl Into<DateRules>) -> Value {
+    let dates = dates.into();
     let number = match op {
         UnaryOp::Minus => coerce::number(operand, dates).map(|number| -number),
         UnaryOp::Percent => coerce::number(operand, dates).map(|number| number / 100.0),
@@ -22,7 +24,8 @@ pub fn unary(op: UnaryOp, operand: &Value, dates: DateSystem) -> Value {
 
 /// Arithmetic, `&` or a comparison.
 #[inline]
-pub fn binary(op: BinaryOp, left: &Value, right: &Value, dates: DateSystem) -> Value {
+pub fn binary(op: BinaryOp, left: &Value, right: &Value, dates: impl Into<DateRules>) -> Value {
+    let dates = dates.into();
     let result = if let (BinaryOp::Equal | BinaryOp::NotEqual, Value::Text(a), Value::Text(b)) =
         (op, left, right)
     {

@@ -88,6 +88,8 @@ pub struct Iteration {
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Settings {
     pub dates: DateSystem,
+    /// Text such as 3/4/2025 means the 3rd of April. Files do not say; the evaluator works it out.
+    pub day_first: bool,
     pub iteration: Option<Iteration>,
     /// Results are rounded to what their number format shows.
     pub precision_as_displayed: bool,

@@ -8,17 +8,18 @@ mod typed_number;
 use std::borrow::Cow;
 use std::cmp::Ordering;
 
-use crossfoot_workbook::{DateSystem, ErrorKind, Value};
+use crossfoot_workbook::{ErrorKind, Value};
 
 pub(crate) use collate::fold_case;
 pub use collate::{compare_text, equal_text};
 pub(crate) use digits::power_of_ten;
 pub use digits::{number_text, to_15_digits};
+pub use typed_date::DateRules;
 pub(crate) use typed_date::parse_moment;
 pub use typed_number::parse_number;
 
 #[inline]
-pub fn number(value: &Value, dates: DateSystem) -> Result<f64, ErrorKind> {
+pub fn number(value: &Value, dates: impl Into<DateRules>) -> Result<f64, ErrorKind> {
     match value {
         Value::Number(number) => Ok(*number),
         Value::Blank => Ok(0.0),

@@ -1,9 +1,31 @@
-//! Dates and times in text, as Excel reads them with United States settings.
+//! Dates and times in text, as Excel reads them in English.
 
-use crossfoot_workbook::DateSystem;
+use crossfoot_workbook::{DateSystem, Settings};
 use smallvec::SmallVec;
 
 use crossfoot_workbook::calendar::{Date, MONTH_NAMES, SECONDS_A_DAY, days_in_month, this_year};
+
+/// What decides the serial number that a date in text stands for.
+#[derive(Clone, Copy, Debug)]
+pub struct DateRules {
+    pub system: DateSystem,
+    pub day_first: bool,
+}
+
+impl From<&Settings> for DateRules {
+    #[inline]
+    fn from(settings: &Settings) -> Self {
+        Self { system: settings.dates, day_first: settings.day_first }
+    }
+}
+
+/// With the month first, as in the United States.
+impl From<DateSystem> for DateRules {
+    #[inline]
+    fn from(system: DateSystem) -> Self {
+        Self { system, day_first: false }
+    }
+}
 
 /// A date, a time or both.
 pub(crate) struct Moment {
@@ -24,7 +46,7 @@ enum Part {
     Month(i32),
 }
 
-pub(crate) fn parse_moment(text: &str, dates: DateSystem) -> Option<Moment> {
+pub(crate) fn parse_moment(text: &str, dates: DateRules) -> Option<Moment> {
     if !text.is_ascii() {
         return None;
     }
@@ -75,19 +97,25 @@ fn time(text: &str, afternoon: Option<bool>) -> Option<f64> {
     Some((hours * 3600.0 + minutes * 60.0 + seconds) / SECONDS_A_DAY)
 }
 
-fn day(text: &str, dates: DateSystem) -> Option<f64> {
+fn day(text: &str, dates: DateRules) -> Option<f64> {
     use Part::{Month, Number};
     let on = |year: Option<i32>, month: i32, day: i32| {
         let year = year?;
         let exists = (1..=12).contains(&month) && (1..=days_in_month(year, month)).contains(&day);
-        Date { year, month, day }.serial(dates).ok().filter(|_| exists)
+        Date { year, month, day }.serial(dates.system).ok().filter(|_| exists)
     };
     let year = |value, digits| match (value, digits) {
         (0..30, ..=2) => Some(2000 + value),
         (_, ..=2) => Some(1900 + value),
         _ => (value >= 1900).then_some(value),
     };
-    match parts(text)?[..] {
+    let mut parts = parts(text)?;
+    if let [Number { digits: ..=2, .. }, Number { digits: ..=2, .. }, ..] = parts[..]
+        && dates.day_first
+    {
+        parts.swap(0, 1);
+    }
+    match parts[..] {
         [
             Number { value, digits: 4 },
             Number { value: m, .. } | Month(m),

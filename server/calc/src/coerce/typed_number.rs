@@ -2,20 +2,19 @@
 
 use std::borrow::Cow;
 
-use crossfoot_workbook::DateSystem;
-
-use super::parse_moment;
+use super::{DateRules, parse_moment};
 
 const CURRENCIES: [char; 2] = ['$', '€'];
 
 /// The number that text stands for in arithmetic: `1,200.50`, `($5)`, `12%`, `1 1/2`, a date or
 /// a time.
-pub fn parse_number(text: &str, dates: DateSystem) -> Option<f64> {
+pub fn parse_number(text: &str, dates: impl Into<DateRules>) -> Option<f64> {
     if !text.bytes().any(|byte| byte.is_ascii_digit()) {
         return None;
     }
     // Spaces may come before an amount or a time, but not before a date.
-    let moment = || parse_moment(text, dates).filter(|m| m.day.is_none() || !text.starts_with(' '));
+    let moment =
+        || parse_moment(text, dates.into()).filter(|m| m.day.is_none() || !text.starts_with(' '));
     amount(text.trim_matches(' ')).or_else(|| moment().map(|moment| moment.serial()))
 }
 
@@ -84,6 +83,8 @@ fn mixed_fraction(text: &str) -> Option<f64> {
 
 #[cfg(test)]
 mod tests {
+    use crossfoot_workbook::DateSystem;
+
     use super::*;
 
     #[test]

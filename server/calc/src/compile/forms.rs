@@ -1,11 +1,11 @@
 //! The functions that do not evaluate all their arguments.
 
 use crossfoot_formula::{BinaryOp, Expr, ExprKind, Span, UnaryOp};
-use crossfoot_workbook::{ErrorKind, Value};
+use crossfoot_workbook::{ErrorKind, Mode, Value};
 
 use super::Compiler;
-use crate::functions::Param;
-use crate::{Choice, ChoiceKind, LambdaCode, Node, Op, Special};
+use crate::functions::{self, Param};
+use crate::{Call, Choice, ChoiceKind, LambdaCode, Node, Op, Special};
 
 impl Compiler<'_> {
     /// `None` unless `name` is such a function and the arguments suit it.
@@ -18,11 +18,11 @@ impl Compiler<'_> {
     ) -> Option<Node> {
         let (kind, test, arms) = match (name, args) {
             ("IF", [test, then]) => {
-                let test = self.compile(test, Param::Value);
+                let test = self.condition(test);
                 (ChoiceKind::If, test, vec![self.arm(then, wanted), self.constant(false, span)])
             }
             ("IF", [test, arms @ ..]) if arms.len() == 2 => {
-                (ChoiceKind::If, self.compile(test, Param::Value), self.arms(arms, wanted))
+                (ChoiceKind::If, self.condition(test), self.arms(arms, wanted))
             }
             ("CHOOSE", [test, arms @ ..]) if !arms.is_empty() => {
                 (ChoiceKind::Choose, self.compile(test, Param::Value), self.arms(arms, wanted))
@@ -53,6 +53,17 @@ impl Compiler<'_> {
             _ => return None,
         };
         Some(self.choice(kind, test, arms, span))
+    }
+
+    /// Even within SUMPRODUCT, the IF of a plain formula intersects the ranges that it tests.
+    fn condition(&mut self, test: &Expr) -> Node {
+        let is_plain =
+            self.mode == Mode::Scalar && self.expanding.is_empty() && self.variables.is_empty();
+        let outer = self.on_arrays;
+        self.on_arrays &= !is_plain;
+        let node = self.compile(test, Param::Value);
+        self.on_arrays = outer;
+        node
     }
 
     fn choice(&mut self, kind: ChoiceKind, test: Node, arms: Vec<Node>, span: Span) -> Node {
@@ -97,6 +108,24 @@ impl Compiler<'_> {
         let body = self.bindings(rest, span);
         self.variables.pop();
         Some(self.node(Op::Let([value, body?].into()), span))
+    }
+
+    /// The bare name of a function where a LAMBDA is wanted, as in `BYROW(A1:C9, SUM)`.
+    pub(super) fn function_as_lambda(&mut self, expr: &Expr, parameters: usize) -> Option<Node> {
+        let ExprKind::Name { qualifier: None, name } = &expr.kind else { return None };
+        let upper = name.to_uppercase();
+        let is_taken = self.variables.contains(&upper)
+            || self.book.defined_name(name, Some(self.origin.sheet)).is_some();
+        let function = functions::find(upper.strip_prefix("_XLETA.").unwrap_or(&upper))?;
+        if is_taken || !(function.min_args..=function.max_args).contains(&parameters) {
+            return None;
+        }
+        let first = self.variables.len();
+        let args = (0..parameters).map(|n| self.node(Op::Variable(first + n), expr.span)).collect();
+        let params = (0..parameters).map(|n| function.param(n)).collect();
+        let body = self.node(Op::Call(Call { function, args, params }.into()), expr.span);
+        let code = LambdaCode { parameters, required: parameters, body };
+        Some(self.node(Op::Special(Special::Lambda(code.into())), expr.span))
     }
 
     fn lambda(&mut self, parameters: &[Expr], body: &Expr, span: Span) -> Option<Node> {

@@ -245,7 +245,14 @@ impl<'a> Compiler<'a> {
 
     fn function(&mut self, function: &'static Function, args: &[Expr], span: Span) -> Node {
         let params: Box<[Param]> = (0..args.len()).map(|n| function.param(n)).collect();
-        let args = args.iter().zip(&params).map(|(arg, &param)| self.compile(arg, param)).collect();
+        let compile = |(n, (arg, &param)): (usize, (&Expr, &Param))| {
+            let takes = functions::lambda_parameters(function.name, args.len())
+                .filter(|_| n + 1 == args.len());
+            takes
+                .and_then(|count| self.function_as_lambda(arg, count))
+                .unwrap_or_else(|| self.compile(arg, param))
+        };
+        let args = args.iter().zip(&params).enumerate().map(compile).collect();
         let call = self.node(Op::Call(Call { function, args, params }.into()), span);
         // In a plain formula these give their first number only, even to a function of arrays.
         if !self.on_arrays && matches!(function.name, "ROW" | "COLUMN") {

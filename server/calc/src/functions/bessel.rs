@@ -10,12 +10,12 @@ use super::support::{Args, require};
 use crate::{Context, Operand, Outcome};
 
 pub const ROWS: &[Function] = &[
-    Function::new("BESSELI", 2, "vv", |cx, args| of_order(cx, args, modified_first_kind)),
-    Function::new("BESSELJ", 2, "vv", |cx, args| of_order(cx, args, first_kind)),
-    Function::new("BESSELK", 2, "vv", |cx, args| {
+    Function::new("BESSELI", 2, "ss", |cx, args| of_order(cx, args, modified_first_kind)),
+    Function::new("BESSELJ", 2, "ss", |cx, args| of_order(cx, args, first_kind)),
+    Function::new("BESSELK", 2, "ss", |cx, args| {
         of_order(cx, args, |x, n| upwards(x, n, [k(x, 0), k(x, 1)], 1.0))
     }),
-    Function::new("BESSELY", 2, "vv", |cx, args| {
+    Function::new("BESSELY", 2, "ss", |cx, args| {
         of_order(cx, args, |x, n| upwards(x, n, [y(x, 0), y(x, 1)], -1.0))
     }),
 ];

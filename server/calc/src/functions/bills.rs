@@ -10,23 +10,23 @@ use super::support::{Args, Fallible, require};
 use crate::{Context, Operand, Outcome};
 
 pub const ROWS: &[Function] = &[
-    Function::new("ACCRINTM", 3, "vvvvv", accrued_at_maturity),
-    Function::new("DISC", 4, "vvvvv", |cx, args| {
+    Function::new("ACCRINTM", 3, "sssss", accrued_at_maturity),
+    Function::new("DISC", 4, "sssss", |cx, args| {
         simple(cx, args, |price, due, years| (1.0 - price / due) / years)
     }),
-    Function::new("INTRATE", 4, "vvvvv", |cx, args| simple(cx, args, simple_yield)),
-    Function::new("PRICEDISC", 4, "vvvvv", |cx, args| {
+    Function::new("INTRATE", 4, "sssss", |cx, args| simple(cx, args, simple_yield)),
+    Function::new("PRICEDISC", 4, "sssss", |cx, args| {
         simple(cx, args, |rate, due, years| due * (1.0 - rate * years))
     }),
-    Function::new("PRICEMAT", 5, "vvvvvv", price_with_interest),
-    Function::new("RECEIVED", 4, "vvvvv", received),
-    Function::new("TBILLEQ", 3, "vvv", bond_equivalent),
-    Function::new("TBILLPRICE", 3, "vvv", |cx, args| {
+    Function::new("PRICEMAT", 5, "ssssss", price_with_interest),
+    Function::new("RECEIVED", 4, "sssss", received),
+    Function::new("TBILLEQ", 3, "sss", bond_equivalent),
+    Function::new("TBILLPRICE", 3, "sss", |cx, args| {
         Ok((100.0 * Bill::read(cx, args)?.price()?).into())
     }),
-    Function::new("TBILLYIELD", 3, "vvv", bill_yield),
-    Function::new("YIELDDISC", 4, "vvvvv", |cx, args| simple(cx, args, simple_yield)),
-    Function::new("YIELDMAT", 5, "vvvvvv", yield_with_interest),
+    Function::new("TBILLYIELD", 3, "sss", bill_yield),
+    Function::new("YIELDDISC", 4, "sssss", |cx, args| simple(cx, args, simple_yield)),
+    Function::new("YIELDMAT", 5, "ssssss", yield_with_interest),
 ];
 
 /// The first two arguments: a day, and a later one.

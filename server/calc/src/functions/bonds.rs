@@ -12,14 +12,14 @@ use super::support::{Args, Fallible, require};
 use crate::{Context, Operand, Outcome};
 
 pub const ROWS: &[Function] = &[
-    Function::new("DURATION", 5, "vvvvvv", |cx, args| duration(cx, args, false)),
-    Function::new("MDURATION", 5, "vvvvvv", |cx, args| duration(cx, args, true)),
-    Function::new("ODDFPRICE", 8, "vvvvvvvvv", |cx, args| odd_first(cx, args)?.price()),
-    Function::new("ODDFYIELD", 8, "vvvvvvvvv", |cx, args| odd_first(cx, args)?.yield_rate()),
-    Function::new("ODDLPRICE", 7, "vvvvvvvv", |cx, args| odd_last(cx, args)?.price()),
-    Function::new("ODDLYIELD", 7, "vvvvvvvv", |cx, args| odd_last(cx, args)?.yield_rate()),
-    Function::new("PRICE", 6, "vvvvvvv", |cx, args| regular(cx, args)?.price()),
-    Function::new("YIELD", 6, "vvvvvvv", |cx, args| regular(cx, args)?.yield_rate()),
+    Function::new("DURATION", 5, "ssssss", |cx, args| duration(cx, args, false)),
+    Function::new("MDURATION", 5, "ssssss", |cx, args| duration(cx, args, true)),
+    Function::new("ODDFPRICE", 8, "sssssssss", |cx, args| odd_first(cx, args)?.price()),
+    Function::new("ODDFYIELD", 8, "sssssssss", |cx, args| odd_first(cx, args)?.yield_rate()),
+    Function::new("ODDLPRICE", 7, "ssssssss", |cx, args| odd_last(cx, args)?.price()),
+    Function::new("ODDLYIELD", 7, "ssssssss", |cx, args| odd_last(cx, args)?.yield_rate()),
+    Function::new("PRICE", 6, "sssssss", |cx, args| regular(cx, args)?.price()),
+    Function::new("YIELD", 6, "sssssss", |cx, args| regular(cx, args)?.yield_rate()),
 ];
 
 /// What the buyer gets, per 100 of face value. Times and sizes are in regular periods.

@@ -10,12 +10,12 @@ use crate::{Context, MAX_ARRAY_CELLS, Operand, Outcome, coerce};
 use crossfoot_workbook::calendar::Date;
 
 pub const ROWS: &[Function] = &[
-    Function::new("FVSCHEDULE", 2, "va", compound),
+    Function::new("FVSCHEDULE", 2, "sa", compound),
     Function::new("IRR", 1, "av", internal_rate),
     Function::new("MIRR", 3, "avv", modified_rate),
     Function::new("NPV", 2, "v|r", net_present_value),
-    Function::new("XIRR", 2, "aav", dated_rate),
-    Function::new("XNPV", 3, "vaa", dated_value),
+    Function::new("XIRR", 2, "aas", dated_rate),
+    Function::new("XNPV", 3, "saa", dated_value),
 ];
 
 /// The worth of yearly flows at the time of the first.
@@ -91,7 +91,7 @@ impl Dated {
         let (flows, days) = (read(lists.at(0))?, read(lists.at(1))?);
         require(flows.len() == days.len(), ErrorKind::Num)?;
         let years = |&day: &f64| {
-            Date::of(day, dates)?;
+            Date::of(day, dates.system)?;
             require(day.trunc() >= days[0].trunc(), ErrorKind::Num)?;
             Ok((day.trunc() - days[0].trunc()) / 365.0)
         };

@@ -9,7 +9,8 @@ use smallvec::SmallVec;
 
 use super::Function;
 use super::support::{
-    Args, Criterion, Fallible, MEMO_ROWS, Tally, dates, each_match, recall, require,
+    Args, Criterion, Fallible, Key, MEMO_ROWS, Tally, dates, each_match, match_count, recall,
+    recall_or_start, require, sorted_if_often,
 };
 use crate::{Context, Operand, Outcome};
 
@@ -28,6 +29,9 @@ pub const ROWS: &[Function] = &[
 /// Columns and rows within the areas of a question, in the order of a scan.
 type Places = SmallVec<[(u32, u32); 64]>;
 
+/// So many cells are read one by one, and not by a scan.
+const FEW_PLACES: usize = 16;
+
 struct Test<'a> {
     area: Area,
     written: &'a Value,
@@ -41,7 +45,15 @@ struct Question<'a> {
 }
 
 fn count(cx: &mut dyn Context, args: &[Operand]) -> Outcome {
-    Ok((Question::new(cx, args, None)?.answer(cx).numbers as f64).into())
+    let question = Question::new(cx, args, None)?;
+    // Counting those above each value of a column is a common way to rank it.
+    if let [Test { area, criterion, .. }] = question.tests[..]
+        && !cx.is_traced()
+        && let Some(count) = criterion.count_among(|| sorted_if_often(cx, area))
+    {
+        return Ok((count as f64).into());
+    }
+    Ok((question.answer(cx).numbers as f64).into())
 }
 
 fn count_blank(cx: &mut dyn Context, args: &[Operand]) -> Outcome {
@@ -104,32 +116,50 @@ impl<'a> Question<'a> {
         let (tally, was_costly) = self.work_out(cx);
         match asked {
             Some((version, asked)) if was_costly => version.keep(asked, tally),
-            None if was_costly => self.areas().for_each(|area| Version::start(cx, area)),
+            None if was_costly => {
+                for area in self.areas() {
+                    recall_or_start::<Version>(cx, area, Version::TAG);
+                }
+            }
             _ => {}
         }
         tally
     }
 
+    /// The range to start from: that whose index leaves the fewest places, or else one in which
+    /// blanks fail, which spares looking at the unused part of a column.
+    fn lead(&self, cx: &mut dyn Context) -> Option<(Area, Option<Key>)> {
+        let is_long = |area: Area| area.cols() == 1 && area.rows() >= MEMO_ROWS;
+        let keyed = self.tests.iter().filter(|test| is_long(test.area));
+        let mut keyed: SmallVec<[_; 4]> =
+            keyed.filter_map(|test| Some((test.area, test.criterion.key()?))).collect();
+        // What a trace reads must not depend on which indexes happen to exist.
+        if keyed.len() > 1 && !cx.is_traced() {
+            keyed.sort_by_cached_key(|&(area, key)| match_count(cx, area, key));
+        }
+        let strict = || self.tests.iter().find(|test| !test.criterion.accepts(&Value::Blank));
+        keyed.first().map(|&(area, key)| (area, Some(key))).or_else(|| Some((strict()?.area, None)))
+    }
+
     /// Also says whether it took enough reading to be worth keeping.
     fn work_out(&self, cx: &mut dyn Context) -> (Tally, bool) {
-        let mut tally = Tally::EMPTY;
-        let mut places = Places::new();
-        let mut is_costly = true;
-        // Starting from a test that blanks fail spares looking at the unused part of a column.
-        let keyed = self.tests.iter().position(|test| test.criterion.key().is_some());
-        let first =
-            keyed.or_else(|| self.tests.iter().position(|t| !t.criterion.accepts(&Value::Blank)));
-        match (first.map(|first| &self.tests[first]), self.amounts) {
-            (Some(Test { area, criterion, .. }), _) => match criterion.key() {
-                Some(key) if area.cols() == 1 => {
-                    each_match(cx, *area, key, |row, value| {
-                        places.extend(criterion.accepts(value).then_some((0, row)));
-                        false
-                    });
-                    is_costly = places.len() > 16;
-                }
-                _ => find_places(cx, *area, &mut places, |value| criterion.accepts(value)),
-            },
+        let (mut tally, mut places, mut is_costly) = (Tally::EMPTY, Places::new(), true);
+        let lead = self.lead(cx);
+        let leads = |test: &&Test| lead.is_some_and(|(area, _)| area == test.area);
+        let first: SmallVec<[_; 4]> =
+            self.tests.iter().filter(leads).map(|test| test.criterion).collect();
+        let passes = |value: &Value| first.iter().all(|criterion| criterion.accepts(value));
+        match (lead, self.amounts) {
+            (Some((area, Some(key))), _) => {
+                each_match(cx, area, key, |row, value| {
+                    if passes(value) {
+                        places.push((0, row));
+                    }
+                    false
+                });
+                is_costly = places.len() > FEW_PLACES;
+            }
+            (Some((area, None)), _) => find_places(cx, area, &mut places, passes),
             (None, Some(amounts)) => find_places(cx, amounts, &mut places, |v| !v.is_blank()),
             (None, None) => {
                 for Test { area, criterion, .. } in &self.tests {
@@ -141,10 +171,12 @@ impl<'a> Question<'a> {
                 return (tally, true);
             }
         }
-        for (_, test) in self.tests.iter().enumerate().filter(|(n, _)| Some(*n) != first) {
+        for test in self.tests.iter().filter(|test| !leads(test)) {
             let mut passed = Places::new();
             read_places(cx, test.area, &places, |place, value| {
-                passed.extend(test.criterion.accepts(value).then_some(place));
+                if test.criterion.accepts(value) {
+                    passed.push(place);
+                }
             });
             places = passed;
         }
@@ -187,6 +219,11 @@ fn find_places(
     });
 }
 
+/// Whether a scan would mostly pass over the rows down to the last place.
+fn is_sparse(places: &Places) -> bool {
+    places.last().is_some_and(|&(_, row)| places.len() < row as usize / 256)
+}
+
 /// Shows the value at each of the places, blank or not.
 fn read_places(
     cx: &mut dyn Context,
@@ -194,7 +231,7 @@ fn read_places(
     places: &Places,
     mut visit: impl FnMut((u32, u32), &Value),
 ) {
-    if places.len() <= 16 {
+    if places.len() <= FEW_PLACES || is_sparse(places) {
         return places
             .iter()
             .for_each(|&(col, row)| visit((col, row), &cx.cell(area.cell(row, col))));
@@ -220,18 +257,16 @@ struct Version {
     answers: Mutex<FxHashMap<Asked, Tally>>,
 }
 
+impl Default for Version {
+    fn default() -> Self {
+        static NEXT_ID: AtomicU64 = AtomicU64::new(0);
+        Self { id: NEXT_ID.fetch_add(1, Ordering::Relaxed), answers: Mutex::default() }
+    }
+}
+
 impl Version {
     const TAG: &str = "version";
     const MAX_ANSWERS: usize = 1 << 15;
-
-    fn start(cx: &mut dyn Context, area: Area) {
-        static NEXT_ID: AtomicU64 = AtomicU64::new(0);
-        if cx.recall(area, Self::TAG).is_none() {
-            cx.scan(area, &mut |_, _| {});
-            let id = NEXT_ID.fetch_add(1, Ordering::Relaxed);
-            cx.remember(area, Self::TAG, Arc::new(Self { id, answers: Mutex::default() }));
-        }
-    }
 
     fn answer(&self, asked: &Asked) -> Option<Tally> {
         self.answers.lock().ok()?.get(asked).copied()

@@ -91,7 +91,7 @@ fn formatted(cx: &mut dyn Context, args: &[Operand]) -> Outcome {
         _ => coerce::number(value, dates(cx)).map_or_else(|_| value.clone(), Value::from),
     };
     require(code.len() <= 255, ErrorKind::Value)?;
-    Ok(try_format_value(&value, &code, dates(cx)).ok_or(ErrorKind::Value)?.into())
+    Ok(try_format_value(&value, &code, dates(cx).system).ok_or(ErrorKind::Value)?.into())
 }
 
 /// `code` makes a number format from one that has the right places, such as `0.00`.
@@ -101,7 +101,7 @@ fn fixed(cx: &dyn Context, args: &[Operand], code: fn(&str) -> String) -> Outcom
     require(places <= 127, ErrorKind::Value)?;
     let digits = format!("0.{}", "0".repeat(places.max(0) as usize));
     let rounded = round(number, places, Toward::Nearest).into();
-    Ok(format_value(&rounded, &code(digits.trim_end_matches('.')), dates(cx)).into())
+    Ok(format_value(&rounded, &code(digits.trim_end_matches('.')), dates(cx).system).into())
 }
 
 fn is_strict(cx: &dyn Context, args: &[Operand]) -> Fallible<bool> {

@@ -15,7 +15,7 @@ pub const ROWS: &[Function] = &[
         of_counts(cx, args, |n, k| (n > 0.0 || k == 0.0).then(|| choose((n + k - 1.0).max(0.0), k)))
     }),
     Function::new("FACT", 1, "v", |cx, args| of_counts(cx, args, |n, _| Some(falling(n, n, 1.0)))),
-    Function::new("FACTDOUBLE", 1, "v", double_factorial),
+    Function::new("FACTDOUBLE", 1, "s", double_factorial),
     Function::new("GAMMA", 1, "v", |cx, args| Ok(libm::tgamma(args.number(cx, 0)?).into())),
     Function::new("GAMMALN", 1, "v", log_gamma),
     Function::new("GAMMALN.PRECISE", 1, "v", log_gamma),
@@ -28,7 +28,7 @@ pub const ROWS: &[Function] = &[
         of_counts(cx, args, |n, k| (k <= n).then(|| falling(n, k, 1.0)))
     }),
     Function::new("PERMUTATIONA", 2, "vv", |cx, args| of_counts(cx, args, |n, k| Some(n.powf(k)))),
-    Function::new("SERIESSUM", 4, "vvva", power_series),
+    Function::new("SERIESSUM", 4, "sssa", power_series),
 ];
 
 /// Beyond this a double no longer holds every whole number.

@@ -11,16 +11,16 @@ use super::support::{Args, Fallible, dates, require};
 use crate::{Context, Operand, Outcome};
 
 pub const ROWS: &[Function] = &[
-    Function::new("ACCRINT", 6, "vvvvvvvv", accrued_interest),
-    Function::new("COUPDAYBS", 3, "vvvv", |cx, args| Ok(period(cx, args)?.days_past.into())),
-    Function::new("COUPDAYS", 3, "vvvv", |cx, args| Ok(period(cx, args)?.length.into())),
-    Function::new("COUPDAYSNC", 3, "vvvv", |cx, args| Ok(period(cx, args)?.days_left.into())),
-    Function::new("COUPNCD", 3, "vvvv", |cx, args| {
-        Ok(period(cx, args)?.end.serial(dates(cx))?.into())
+    Function::new("ACCRINT", 6, "ssssssss", accrued_interest),
+    Function::new("COUPDAYBS", 3, "ssss", |cx, args| Ok(period(cx, args)?.days_past.into())),
+    Function::new("COUPDAYS", 3, "ssss", |cx, args| Ok(period(cx, args)?.length.into())),
+    Function::new("COUPDAYSNC", 3, "ssss", |cx, args| Ok(period(cx, args)?.days_left.into())),
+    Function::new("COUPNCD", 3, "ssss", |cx, args| {
+        Ok(period(cx, args)?.end.serial(dates(cx).system)?.into())
     }),
-    Function::new("COUPNUM", 3, "vvvv", |cx, args| Ok(f64::from(period(cx, args)?.coupons).into())),
-    Function::new("COUPPCD", 3, "vvvv", |cx, args| {
-        Ok(period(cx, args)?.start.serial(dates(cx)).unwrap_or(0.0).into())
+    Function::new("COUPNUM", 3, "ssss", |cx, args| Ok(f64::from(period(cx, args)?.coupons).into())),
+    Function::new("COUPPCD", 3, "ssss", |cx, args| {
+        Ok(period(cx, args)?.start.serial(dates(cx).system).unwrap_or(0.0).into())
     }),
 ];
 

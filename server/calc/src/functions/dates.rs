@@ -16,8 +16,8 @@ pub const ROWS: &[Function] = &[
     Function::new("DAY", 1, "v", |cx, args| Ok(f64::from(date_at(cx, args, 0)?.day).into())),
     Function::new("DAYS", 2, "vv", days),
     Function::new("DAYS360", 2, "vvv", days_of_360),
-    Function::new("EDATE", 2, "vv", |cx, args| months_later(cx, args, |date| date.day)),
-    Function::new("EOMONTH", 2, "vv", |cx, args| months_later(cx, args, |_| 31)),
+    Function::new("EDATE", 2, "ss", |cx, args| months_later(cx, args, |date| date.day)),
+    Function::new("EOMONTH", 2, "ss", |cx, args| months_later(cx, args, |_| 31)),
     Function::new("HOUR", 1, "v", |cx, args| Ok(f64::from(second_of_day(cx, args)? / 3600).into())),
     Function::new("ISOWEEKNUM", 1, "v", |cx, args| iso_week(date_at(cx, args, 0)?)),
     Function::new("MINUTE", 1, "v", |cx, args| {
@@ -30,21 +30,21 @@ pub const ROWS: &[Function] = &[
     Function::new("TIMEVALUE", 1, "v", |cx, args| Ok(typed(cx, args)?.1.into())),
     Function::new("TODAY", 0, "", |cx, _| Ok(cx.now().floor().into())),
     Function::new("WEEKDAY", 1, "vv", weekday),
-    Function::new("WEEKNUM", 1, "vv", week_number),
+    Function::new("WEEKNUM", 1, "ss", week_number),
     Function::new("YEAR", 1, "v", |cx, args| Ok(f64::from(date_at(cx, args, 0)?.year).into())),
-    Function::new("YEARFRAC", 2, "vvv", year_fraction),
+    Function::new("YEARFRAC", 2, "sss", year_fraction),
 ];
 
 /// A moment within half a second of midnight belongs to the next day.
 fn date_at(cx: &dyn Context, args: &[Operand], index: usize) -> Fallible<Date> {
     let serial = args.number(cx, index)?;
     require(serial >= 0.0, ErrorKind::Num)?;
-    Date::of(serial + 0.5 / SECONDS_A_DAY, dates(cx))
+    Date::of(serial + 0.5 / SECONDS_A_DAY, dates(cx).system)
 }
 
 /// A date as the functions of the former Analysis ToolPak take it.
 pub fn strict_date(cx: &dyn Context, args: &[Operand], index: usize) -> Fallible<Date> {
-    Date::of(args.strict_number(cx, index)?, dates(cx))
+    Date::of(args.strict_number(cx, index)?, dates(cx).system)
 }
 
 fn date(cx: &mut dyn Context, args: &[Operand]) -> Outcome {
@@ -55,7 +55,7 @@ fn date(cx: &mut dyn Context, args: &[Operand]) -> Outcome {
     // Excel holds the day in 16 bits.
     let day = if (-32_768.0..32_768.0).contains(&day) { day as i32 } else { 32_767 };
     require(year * 12 + (month as i32) <= 10_000 * 12, ErrorKind::Num)?;
-    Ok(Date { year, month: month as i32, day }.serial(dates(cx))?.into())
+    Ok(Date { year, month: month as i32, day }.serial(dates(cx).system)?.into())
 }
 
 fn time(cx: &mut dyn Context, args: &[Operand]) -> Outcome {
@@ -75,13 +75,13 @@ fn typed(cx: &dyn Context, args: &[Operand]) -> Fallible<(f64, f64)> {
 
 fn second_of_day(cx: &dyn Context, args: &[Operand]) -> Fallible<u32> {
     let serial = args.number(cx, 0)?;
-    Date::of(serial, dates(cx))?;
+    Date::of(serial, dates(cx).system)?;
     Ok((serial.fract() * SECONDS_A_DAY).round() as u32 % 86_400)
 }
 
 fn days(cx: &mut dyn Context, args: &[Operand]) -> Outcome {
     let [end, start] = args.numbers(cx)?;
-    let (end, start) = (Date::of(end, dates(cx))?, Date::of(start, dates(cx))?);
+    let (end, start) = (Date::of(end, dates(cx).system)?, Date::of(start, dates(cx).system)?);
     Ok(((end.day_number() - start.day_number()) as f64).into())
 }
 
@@ -101,7 +101,7 @@ fn months_later(cx: &dyn Context, args: &[Operand], day: fn(Date) -> i32) -> Out
     require(months.abs() < 120_000.0, ErrorKind::Num)?;
     let date = Date { day: day(start), ..start }.months_later(months as i32);
     require(date.year >= 1900, ErrorKind::Num)?;
-    Ok(date.serial(dates(cx))?.into())
+    Ok(date.serial(dates(cx).system)?.into())
 }
 
 fn difference(cx: &mut dyn Context, args: &[Operand]) -> Outcome {

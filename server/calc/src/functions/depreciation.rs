@@ -10,8 +10,8 @@ use super::support::{Args, Fallible, require};
 use crate::{Context, Operand, Outcome};
 
 pub const ROWS: &[Function] = &[
-    Function::new("AMORDEGRC", 6, "vvvvvvv", french_declining),
-    Function::new("AMORLINC", 6, "vvvvvvv", french_straight),
+    Function::new("AMORDEGRC", 6, "sssssss", french_declining),
+    Function::new("AMORLINC", 6, "sssssss", french_straight),
     Function::new("DB", 4, "vvvvv", fixed_declining),
     Function::new("DDB", 4, "vvvvv", declining),
     Function::new("SLN", 3, "vvv", straight),

@@ -12,6 +12,7 @@ pub const ROWS: &[Function] = &[Function::new("CELL", 1, "vp", cell).reaching_ou
 /// Functions that are known, and whose result only Excel can give, with the reason.
 const BEYOND_REACH: &[(&[&str], &str)] = &[
     (&["GETPIVOTDATA"], "reads a pivot table"),
+    (&["GROUPBY", "PIVOTBY"], "lays out a summary as a pivot table does"),
     (&["INFO"], "asks about the computer that Excel runs on"),
     (&["PHONETIC"], "reads the pronunciation stored with a cell"),
     (&["DBCS", "JIS"], "depends on the language that Excel is set to"),

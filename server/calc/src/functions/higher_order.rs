@@ -16,10 +16,24 @@ pub const ROWS: &[Function] = &[
     Function::new("SCAN", 2, "aaa", scan),
 ];
 
+/// How many values a function with so many arguments hands to its LAMBDA, if it has one.
+pub fn lambda_parameters(name: &str, args: usize) -> Option<usize> {
+    match name {
+        "BYCOL" | "BYROW" => Some(1),
+        "MAKEARRAY" | "REDUCE" | "SCAN" => Some(2),
+        "MAP" => Some(args - 1),
+        _ => None,
+    }
+}
+
 /// The last argument, which must be a LAMBDA that takes so many values.
 fn function(args: &[Operand], parameters: usize) -> Fallible<&Lambda> {
     match args.last() {
-        Some(Operand::Lambda(lambda)) if lambda.parameters == parameters => Ok(lambda),
+        Some(Operand::Lambda(lambda))
+            if (lambda.code.required..=lambda.parameters).contains(&parameters) =>
+        {
+            Ok(lambda)
+        }
         Some(Operand::Value(Value::Error(error))) => Err(*error),
         _ => Err(ErrorKind::Value),
     }

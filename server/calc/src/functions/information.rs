@@ -14,14 +14,14 @@ pub const ROWS: &[Function] =
             Ok(error(args).is_some_and(|e| e != ErrorKind::NA).into())
         }),
         Function::new("ISERROR", 1, "v", |_, args| Ok(error(args).is_some().into())),
-        Function::new("ISEVEN", 1, "v", |cx, args| Ok((!is_odd(cx, args)?).into())),
+        Function::new("ISEVEN", 1, "s", |cx, args| Ok((!is_odd(cx, args)?).into())),
         Function::new("ISLOGICAL", 1, "v", |_, args| {
             Ok(matches!(args.value(0), Value::Bool(_)).into())
         }),
         Function::new("ISNA", 1, "v", |_, args| Ok((error(args) == Some(ErrorKind::NA)).into())),
         Function::new("ISNONTEXT", 1, "v", |_, args| Ok(args.value(0).as_text().is_none().into())),
         Function::new("ISNUMBER", 1, "v", |_, args| Ok(args.value(0).as_number().is_some().into())),
-        Function::new("ISODD", 1, "v", |cx, args| Ok(is_odd(cx, args)?.into())),
+        Function::new("ISODD", 1, "s", |cx, args| Ok(is_odd(cx, args)?.into())),
         Function::new("ISOMITTED", 1, "r", |_, args| Ok(args.given(0).is_none().into())),
         Function::new("ISREF", 1, "p", |_, args| Ok((!args.at(0).areas().is_empty()).into())),
         Function::new("ISTEXT", 1, "v", |_, args| Ok(args.value(0).as_text().is_some().into())),

@@ -8,13 +8,13 @@ use super::support::{Args, Fallible, require};
 use crate::{Context, Operand, Outcome};
 
 pub const ROWS: &[Function] = &[
-    Function::new("CUMIPMT", 6, "vvvvvv", |cx, args| Ok(cumulative(cx, args)?.interest.into())),
-    Function::new("CUMPRINC", 6, "vvvvvv", |cx, args| Ok(cumulative(cx, args)?.principal.into())),
-    Function::new("EFFECT", 2, "vv", |cx, args| compounded(cx, args, |r, n| growth(r / n, n))),
+    Function::new("CUMIPMT", 6, "ssssss", |cx, args| Ok(cumulative(cx, args)?.interest.into())),
+    Function::new("CUMPRINC", 6, "ssssss", |cx, args| Ok(cumulative(cx, args)?.principal.into())),
+    Function::new("EFFECT", 2, "ss", |cx, args| compounded(cx, args, |r, n| growth(r / n, n))),
     Function::new("FV", 3, "vvvvv", future_value),
     Function::new("IPMT", 4, "vvvvvv", |cx, args| Ok(one_payment(cx, args)?.interest.into())),
     Function::new("ISPMT", 4, "vvvv", straight_interest),
-    Function::new("NOMINAL", 2, "vv", |cx, args| {
+    Function::new("NOMINAL", 2, "ss", |cx, args| {
         compounded(cx, args, |r, n| n * growth(r, 1.0 / n))
     }),
     Function::new("NPER", 3, "vvvvv", periods),

@@ -38,7 +38,7 @@ fn table_lookup<'a>(
     line: impl Fn(Grid<'a>, u32) -> Grid<'a>,
     line_count: impl Fn(Grid<'a>) -> u32,
 ) -> Outcome {
-    let (wanted, table) = (args.valid(0)?, Grid::of(args.at(1))?);
+    let (wanted, table) = (wanted(args)?, Grid::of(args.at(1))?);
     require(args.value(1).as_text().is_none(), ErrorKind::Value)?;
     let (number, sorted) = (args.integer(cx, 2)?, args.is_absent(3) || args.truth(3)?);
     let keys = line(table, 0);
@@ -53,8 +53,13 @@ fn table_lookup<'a>(
     Ok(line(table, number as u32 - 1).nth(cx, place).into())
 }
 
+/// The older lookups search for zero when they are given a blank.
+fn wanted(args: &[Operand]) -> Fallible<&Value> {
+    Ok(Some(args.valid(0)?).filter(|value| !value.is_blank()).unwrap_or(&Value::Number(0.0)))
+}
+
 fn lookup(cx: &mut dyn Context, args: &[Operand]) -> Outcome {
-    let (wanted, table) = (args.valid(0)?, Grid::of(args.at(1))?);
+    let (wanted, table) = (wanted(args)?, Grid::of(args.at(1))?);
     let (keys, last) = if table.cols() > table.rows() {
         (table.row(0), table.row(table.rows() - 1))
     } else {
@@ -74,7 +79,7 @@ fn lookup(cx: &mut dyn Context, args: &[Operand]) -> Outcome {
 }
 
 fn match_(cx: &mut dyn Context, args: &[Operand]) -> Outcome {
-    let (wanted, keys) = (args.valid(0)?, Grid::of(args.at(1))?);
+    let (wanted, keys) = (wanted(args)?, Grid::of(args.at(1))?);
     let kind = args.number_or(cx, 2, 1.0)?;
     require(keys.is_line(), ErrorKind::NA)?;
     let found = if kind == 0.0 {

@@ -37,7 +37,7 @@ pub const ROWS: &[Function] = &[
     Function::new("RADIANS", 1, "v", |cx, args| apply(cx, args, f64::to_radians)),
     Function::new("RAND", 0, "", |cx, _| Ok(cx.random().into())),
     Function::new("RANDARRAY", 0, "vvvvv", random_array),
-    Function::new("RANDBETWEEN", 2, "vv", random_between),
+    Function::new("RANDBETWEEN", 2, "ss", random_between),
     Function::new("SEC", 1, "v", |cx, args| reciprocal(circular(cx, args)?.1)),
     Function::new("SECH", 1, "v", |cx, args| reciprocal(args.number(cx, 0)?.cosh())),
     Function::new("SIGN", 1, "v", |cx, args| {
@@ -46,7 +46,7 @@ pub const ROWS: &[Function] = &[
     Function::new("SIN", 1, "v", |cx, args| Ok(circular(cx, args)?.0.into())),
     Function::new("SINH", 1, "v", |cx, args| apply(cx, args, f64::sinh)),
     Function::new("SQRT", 1, "v", |cx, args| apply(cx, args, f64::sqrt)),
-    Function::new("SQRTPI", 1, "v", |cx, args| Ok((args.strict_number(cx, 0)? * PI).sqrt().into())),
+    Function::new("SQRTPI", 1, "s", |cx, args| Ok((args.strict_number(cx, 0)? * PI).sqrt().into())),
     Function::new("TAN", 1, "v", |cx, args| Ok(tangent(cx, args)?.into())),
     Function::new("TANH", 1, "v", |cx, args| apply(cx, args, f64::tanh)),
 ];

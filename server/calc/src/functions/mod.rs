@@ -51,7 +51,9 @@ use rustc_hash::FxHashMap;
 use crate::{Context, Operand, Outcome};
 
 pub(crate) use environment::beyond_reach;
+pub(crate) use higher_order::lambda_parameters;
 pub(crate) use math::power;
+pub(crate) use rounding::{Toward, round};
 
 /// The functions that the compiler turns into forms of the code.
 pub const SPECIAL_FORMS: [&str; 8] =
@@ -63,7 +65,8 @@ pub type Body = fn(&mut dyn Context, &[Operand]) -> Outcome;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Param {
     /// `v`: one value. The body gets `Operand::Value` or `Missing`, errors included. Given an
-    /// array, the evaluator calls the body once for each of its values.
+    /// array, the evaluator calls the body once for each of its values. `s` is the same but
+    /// refuses a range, as the functions of the former Analysis ToolPak do.
     Value,
     /// `r`: references stay references, as for SUM.
     Reference,
@@ -114,9 +117,17 @@ impl Function {
         Self { reaches_out: true, ..self }
     }
 
-    pub fn param(&self, index: usize) -> Param {
+    fn letter(&self, index: usize) -> Option<u8> {
         let (fixed, repeated) = self.params.split_once('|').unwrap_or((self.params, ""));
-        match fixed.bytes().chain(repeated.bytes().cycle()).nth(index) {
+        fixed.bytes().chain(repeated.bytes().cycle()).nth(index)
+    }
+
+    pub(crate) fn refuses_range(&self, index: usize) -> bool {
+        self.letter(index) == Some(b's')
+    }
+
+    pub fn param(&self, index: usize) -> Param {
+        match self.letter(index) {
             Some(b'r') => Param::Reference,
             Some(b'a') => Param::Array,
             Some(b'p') => Param::Place,

@@ -7,18 +7,18 @@ use super::support::{Args, Fallible, require};
 use crate::{Context, Operand, Outcome};
 
 pub const ROWS: &[Function] = &[
-    Function::new("BIN2DEC", 1, "v", |_, args| Ok((read(args, BINARY)? as f64).into())),
-    Function::new("BIN2HEX", 1, "vv", |cx, args| write(cx, args, read(args, BINARY)?, HEXADECIMAL)),
-    Function::new("BIN2OCT", 1, "vv", |cx, args| write(cx, args, read(args, BINARY)?, OCTAL)),
-    Function::new("DEC2BIN", 1, "vv", |cx, args| write(cx, args, decimal(cx, args)?, BINARY)),
-    Function::new("DEC2HEX", 1, "vv", |cx, args| write(cx, args, decimal(cx, args)?, HEXADECIMAL)),
-    Function::new("DEC2OCT", 1, "vv", |cx, args| write(cx, args, decimal(cx, args)?, OCTAL)),
-    Function::new("HEX2BIN", 1, "vv", |cx, args| write(cx, args, read(args, HEXADECIMAL)?, BINARY)),
-    Function::new("HEX2DEC", 1, "v", |_, args| Ok((read(args, HEXADECIMAL)? as f64).into())),
-    Function::new("HEX2OCT", 1, "vv", |cx, args| write(cx, args, read(args, HEXADECIMAL)?, OCTAL)),
-    Function::new("OCT2BIN", 1, "vv", |cx, args| write(cx, args, read(args, OCTAL)?, BINARY)),
-    Function::new("OCT2DEC", 1, "v", |_, args| Ok((read(args, OCTAL)? as f64).into())),
-    Function::new("OCT2HEX", 1, "vv", |cx, args| write(cx, args, read(args, OCTAL)?, HEXADECIMAL)),
+    Function::new("BIN2DEC", 1, "s", |_, args| Ok((read(args, BINARY)? as f64).into())),
+    Function::new("BIN2HEX", 1, "ss", |cx, args| write(cx, args, read(args, BINARY)?, HEXADECIMAL)),
+    Function::new("BIN2OCT", 1, "ss", |cx, args| write(cx, args, read(args, BINARY)?, OCTAL)),
+    Function::new("DEC2BIN", 1, "ss", |cx, args| write(cx, args, decimal(cx, args)?, BINARY)),
+    Function::new("DEC2HEX", 1, "ss", |cx, args| write(cx, args, decimal(cx, args)?, HEXADECIMAL)),
+    Function::new("DEC2OCT", 1, "ss", |cx, args| write(cx, args, decimal(cx, args)?, OCTAL)),
+    Function::new("HEX2BIN", 1, "ss", |cx, args| write(cx, args, read(args, HEXADECIMAL)?, BINARY)),
+    Function::new("HEX2DEC", 1, "s", |_, args| Ok((read(args, HEXADECIMAL)? as f64).into())),
+    Function::new("HEX2OCT", 1, "ss", |cx, args| write(cx, args, read(args, HEXADECIMAL)?, OCTAL)),
+    Function::new("OCT2BIN", 1, "ss", |cx, args| write(cx, args, read(args, OCTAL)?, BINARY)),
+    Function::new("OCT2DEC", 1, "s", |_, args| Ok((read(args, OCTAL)? as f64).into())),
+    Function::new("OCT2HEX", 1, "ss", |cx, args| write(cx, args, read(args, OCTAL)?, HEXADECIMAL)),
     Function::new("ROMAN", 1, "vv", roman),
 ];
 

@@ -13,6 +13,7 @@ pub const ROWS: &[Function] = &[
     Function::new("CEILING", 2, "vv", |cx, args| to_signed_step(cx, args, Ceiling)),
     Function::new("CEILING.MATH", 1, "vvv", |cx, args| to_step(cx, args, Ceiling, Away)),
     Function::new("CEILING.PRECISE", 1, "vv", |cx, args| to_step(cx, args, Ceiling, Away)),
+    Function::new("ECMA.CEILING", 2, "vv", |cx, args| to_signed_step(cx, args, Ceiling)),
     Function::new("EVEN", 1, "v", |cx, args| {
         Ok((whole(args.number(cx, 0)? / 2.0, Away) * 2.0).into())
     }),
@@ -22,9 +23,9 @@ pub const ROWS: &[Function] = &[
     Function::new("INT", 1, "v", |cx, args| Ok(whole(args.number(cx, 0)?, Floor).into())),
     Function::new("ISO.CEILING", 1, "vv", |cx, args| to_step(cx, args, Ceiling, Away)),
     Function::new("MOD", 2, "vv", remainder),
-    Function::new("MROUND", 2, "vv", to_multiple),
+    Function::new("MROUND", 2, "ss", to_multiple),
     Function::new("ODD", 1, "v", odd),
-    Function::new("QUOTIENT", 2, "vv", quotient),
+    Function::new("QUOTIENT", 2, "ss", quotient),
     Function::new("ROUND", 2, "vv", |cx, args| to_digits(cx, args, Nearest)),
     Function::new("ROUNDDOWN", 2, "vv", |cx, args| to_digits(cx, args, Zero)),
     Function::new("ROUNDUP", 2, "vv", |cx, args| to_digits(cx, args, Away)),

@@ -6,7 +6,7 @@ use super::Function;
 use super::support::{Args, require};
 use crate::{Context, Operand, Outcome};
 
-pub const ROWS: &[Function] = &[Function::new("CONVERT", 3, "vvv", convert)];
+pub const ROWS: &[Function] = &[Function::new("CONVERT", 3, "sss", convert)];
 
 const INCH: f64 = 0.0254;
 const FOOT: f64 = 0.3048;

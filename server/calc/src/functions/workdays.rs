@@ -9,14 +9,14 @@ use crate::{Context, Operand, Outcome, coerce};
 use crossfoot_workbook::calendar::{Date, day_of_week, origin};
 
 pub const ROWS: &[Function] = &[
-    Function::new("NETWORKDAYS", 2, "vva", |cx, args| {
+    Function::new("NETWORKDAYS", 2, "ssa", |cx, args| {
         count(cx, args, &Operand::Missing, args.at(2))
     }),
-    Function::new("NETWORKDAYS.INTL", 2, "vvva", |cx, args| {
+    Function::new("NETWORKDAYS.INTL", 2, "sssa", |cx, args| {
         count(cx, args, args.at(2), args.at(3))
     }),
-    Function::new("WORKDAY", 2, "vva", |cx, args| advance(cx, args, &Operand::Missing, args.at(2))),
-    Function::new("WORKDAY.INTL", 2, "vvva", |cx, args| advance(cx, args, args.at(2), args.at(3))),
+    Function::new("WORKDAY", 2, "ssa", |cx, args| advance(cx, args, &Operand::Missing, args.at(2))),
+    Function::new("WORKDAY.INTL", 2, "sssa", |cx, args| advance(cx, args, args.at(2), args.at(3))),
 ];
 
 struct Schedule {
@@ -49,7 +49,7 @@ impl Schedule {
         let mut days = Vec::new();
         each_value(cx, holidays, |value| {
             require(!matches!(value, Value::Bool(_)), ErrorKind::Value)?;
-            days.push(Date::of(coerce::number(value, dates)?, dates)?.day_number());
+            days.push(Date::of(coerce::number(value, dates)?, dates.system)?.day_number());
             Ok(())
         })?;
         days.retain(|&day| works[day_of_week(day) as usize]);
@@ -87,7 +87,7 @@ fn advance(
     let schedule = Schedule::new(cx, weekend, holidays)?;
     require(schedule.works.contains(&true), ErrorKind::Value)?;
     if days == 0 {
-        return Ok(((start - origin(dates(cx))) as f64).into());
+        return Ok(((start - origin(dates(cx).system)) as f64).into());
     }
     // The wanted day is the first that brings the count of working days to this.
     let ordinal =
@@ -102,5 +102,5 @@ fn advance(
             high = middle;
         }
     }
-    Ok(Date::of_day_number(low).serial(dates(cx))?.into())
+    Ok(Date::of_day_number(low).serial(dates(cx).system)?.into())
 }

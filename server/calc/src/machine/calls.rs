@@ -55,13 +55,24 @@ impl Machine<'_> {
                     lifted.push((n, Arc::new(Array::new(*cols, indexes)?), Some(all.clone())));
                 }
                 Operand::Value(_) | Operand::Missing => {}
+                Operand::Area(_) if call.function.refuses_range(n) => return Err(ErrorKind::Value),
                 _ if param == Param::Value => lifted.push((n, self.array(arg)?, None)),
                 _ => {}
             }
         }
         let keeps_references = call.function.gives_reference && call.function.reaches_out;
         let mut references = Vec::new();
+        // Runs of equal values, above all the blanks of a whole row, need one call only.
+        let may_repeat = !keeps_references && lifted.iter().all(|(_, _, all)| all.is_none());
+        let mut latest: Option<Value> = None;
         let values = Array::combine(lifted.iter().map(|(_, array, _)| &**array), |row, col| {
+            let is_same =
+                || lifted.iter().all(|(n, array, _)| args[*n].value() == array.stretched(row, col));
+            if let Some(value) =
+                latest.as_ref().filter(|_| may_repeat && self.random_draws == 0 && is_same())
+            {
+                return value.clone();
+            }
             for (n, array, all) in &lifted {
                 args[*n] = match (array.stretched(row, col), all) {
                     (Value::Number(index), Some(all)) => all[*index as usize].clone(),
@@ -73,7 +84,7 @@ impl Machine<'_> {
                 references.push(result);
                 return Value::Blank;
             }
-            self.first_value(&result)
+            latest.insert(self.first_value(&result)).clone()
         })?;
         Ok(if keeps_references {
             Operand::References(values.cols(), references.into())

@@ -13,6 +13,7 @@ use std::sync::Arc;
 use crossfoot_workbook::{Area, Cell, ErrorKind, Mode, Value};
 use rustc_hash::FxHashMap;
 
+use crate::functions::{Toward, round};
 use crate::memos::Memos;
 use crate::{Array, CellSet, Code, Context, Operand, Trace, View, interpret};
 
@@ -122,10 +123,21 @@ impl<'a> Machine<'a> {
         if value.is_blank() && !self.code.is_array_part() {
             value = Value::Number(0.0);
         }
+        if self.view.workbook().settings.precision_as_displayed {
+            value = self.as_displayed(value);
+        }
         Evaluated {
             value: self.halt.take().map_or(Ok(value), Err),
             array,
             is_volatile: self.is_volatile,
+        }
+    }
+
+    #[cold]
+    fn as_displayed(&self, value: Value) -> Value {
+        match (value.as_number(), self.view.workbook().format_of(self.cell).decimals) {
+            (Some(number), Some(places)) => round(number, places.into(), Toward::Nearest).into(),
+            _ => value,
         }
     }
 

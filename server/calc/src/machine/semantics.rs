@@ -6,6 +6,7 @@ use crossfoot_formula::{BinaryOp, UnaryOp};
 use crossfoot_workbook::{Area, Cell, ErrorKind, Mode, Value};
 
 use super::{Halt, Machine};
+use crate::coerce::DateRules;
 use crate::{
     Array, Call, Choice, ChoiceKind, Context, Lambda, Node, Op, Operand, Outcome, Semantics,
     Special, Target, Turn, coerce, interpret, operators,
@@ -36,7 +37,7 @@ impl Semantics for Machine<'_> {
     }
 
     fn unary(&mut self, op: UnaryOp, operand: Operand) -> Operand {
-        let dates = self.workbook().settings.dates;
+        let dates = DateRules::from(&self.workbook().settings);
         match op {
             UnaryOp::Single => self.single(operand),
             UnaryOp::Spill => self.spill(&operand).unwrap_or_else(Operand::from),
@@ -57,7 +58,7 @@ impl Semantics for Machine<'_> {
         let Some((a, b)) = self.scalar(&left).zip(self.scalar(&right)) else {
             return self.on_arrays(op, &left, &right).unwrap_or_else(Operand::from);
         };
-        let result = operators::binary(op, &a, &b, self.workbook().settings.dates);
+        let result = operators::binary(op, &a, &b, DateRules::from(&self.workbook().settings));
         match (&result, &a) {
             (Value::Number(sum), Value::Number(term))
                 if sum.abs() < DUST * term.abs()
@@ -175,7 +176,8 @@ impl Machine<'_> {
             ChoiceKind::IfError => usize::from(test.as_error().is_some()),
             ChoiceKind::IfNa => usize::from(test.as_error() == Some(ErrorKind::NA)),
             ChoiceKind::Choose => {
-                let number = coerce::number(test, self.workbook().settings.dates)? as usize;
+                let number =
+                    coerce::number(test, DateRules::from(&self.workbook().settings))? as usize;
                 number.checked_sub(1).filter(|&n| n < choice.arms.len()).ok_or(ErrorKind::Value)?
             }
         };
@@ -188,7 +190,7 @@ impl Machine<'_> {
     #[inline(never)]
     fn on_arrays(&mut self, op: BinaryOp, left: &Operand, right: &Operand) -> Outcome {
         let (left, right) = (self.array(left)?, self.array(right)?);
-        let dates = self.workbook().settings.dates;
+        let dates = DateRules::from(&self.workbook().settings);
         let value = |row, col| {
             operators::binary(op, left.stretched(row, col), right.stretched(row, col), dates)
         };

@@ -2,14 +2,15 @@
 
 use std::borrow::Cow;
 
-use crossfoot_workbook::{Area, DateSystem, ErrorKind, Value};
+use crossfoot_workbook::{Area, ErrorKind, Value};
 
+use crate::coerce::DateRules;
 use crate::{Context, Operand, coerce};
 
 pub type Fallible<T> = Result<T, ErrorKind>;
 
-pub fn dates(cx: &dyn Context) -> DateSystem {
-    cx.workbook().settings.dates
+pub fn dates(cx: &dyn Context) -> DateRules {
+    (&cx.workbook().settings).into()
 }
 
 #[inline]

@@ -2,16 +2,17 @@
 
 use std::cmp::Ordering;
 
-use crossfoot_workbook::{DateSystem, ErrorKind, Value};
+use crossfoot_workbook::{ErrorKind, Value};
 
 use super::{Key, Pattern};
+use crate::coerce::DateRules;
 use crate::coerce::{self, compare_text, equal_text, parse_number};
 
 #[derive(Clone, Copy)]
 pub struct Criterion<'a> {
     relation: Relation,
     target: Target<'a>,
-    dates: DateSystem,
+    dates: DateRules,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -43,7 +44,7 @@ const OPERATORS: [(&str, Relation); 6] = [
 ];
 
 impl<'a> Criterion<'a> {
-    pub fn new(value: &'a Value, dates: DateSystem) -> Self {
+    pub fn new(value: &'a Value, dates: DateRules) -> Self {
         let target = match value {
             Value::Number(number) => Target::Number(*number),
             Value::Blank => Target::Number(0.0),
@@ -56,7 +57,7 @@ impl<'a> Criterion<'a> {
     }
 
     /// In a range of criteria, text without an operator need only match the start.
-    pub fn for_database(value: &'a Value, dates: DateSystem) -> Self {
+    pub fn for_database(value: &'a Value, dates: DateRules) -> Self {
         let criterion = Self::new(value, dates);
         match (criterion.target, value.as_text()) {
             (Target::Text(text) | Target::Wild(Pattern(text)), Some(all)) if text == all => {
@@ -66,7 +67,7 @@ impl<'a> Criterion<'a> {
         }
     }
 
-    fn parse(text: &'a str, dates: DateSystem) -> Self {
+    fn parse(text: &'a str, dates: DateRules) -> Self {
         let (text, relation) = (OPERATORS.iter())
             .find_map(|&(sign, relation)| Some((text.strip_prefix(sign)?, relation)))
             .unwrap_or((text, Relation::Equal));
@@ -90,6 +91,19 @@ impl<'a> Criterion<'a> {
 
     #[inline]
     pub fn accepts(&self, value: &Value) -> bool {
+        let (Value::Number(a), Target::Number(b)) = (value, self.target) else {
+            return self.accepts_other(value);
+        };
+        match self.relation {
+            Relation::Equal => *a == b,
+            Relation::Unequal => *a != b,
+            Relation::Beyond { side, or_equal } => {
+                (if side.is_lt() { *a < b } else { *a > b }) | (or_equal & (*a == b))
+            }
+        }
+    }
+
+    fn accepts_other(&self, value: &Value) -> bool {
         match self.relation {
             // Text that spells the number is equal to it, and yet also unequal.
             Relation::Equal => match (self.target, value) {
@@ -101,7 +115,6 @@ impl<'a> Criterion<'a> {
             Relation::Unequal => !self.is_target(value),
             Relation::Beyond { side, or_equal } => {
                 let order = match (value, self.target) {
-                    (Value::Number(a), Target::Number(b)) => a.partial_cmp(&b),
                     (Value::Text(a), Target::Text(b)) => Some(compare_text(a, b)),
                     (Value::Bool(a), Target::Bool(b)) => Some(a.cmp(&b)),
                     (Value::Error(a), Target::Error(b)) => Some(a.cmp(&b)),
@@ -115,7 +128,6 @@ impl<'a> Criterion<'a> {
     #[inline]
     fn is_target(&self, value: &Value) -> bool {
         match (self.target, value) {
-            (Target::Number(a), Value::Number(b)) => a == *b,
             (Target::Text(a), Value::Text(b)) => equal_text(a, b),
             (Target::Wild(pattern), Value::Text(text)) => pattern.matches(text),
             (Target::Start(pattern), Value::Text(text)) => pattern.matches_start(text),
@@ -125,6 +137,21 @@ impl<'a> Criterion<'a> {
             (Target::BlankOrEmpty, Value::Text(text)) => text.is_empty(),
             _ => false,
         }
+    }
+
+    /// How many of these numbers, in rising order, pass; `None` unless it orders numbers.
+    pub fn count_among<T: AsRef<Vec<f64>>>(
+        &self,
+        sorted: impl FnOnce() -> Option<T>,
+    ) -> Option<usize> {
+        let (Relation::Beyond { side, .. }, Target::Number(_)) = (self.relation, self.target)
+        else {
+            return None;
+        };
+        let sorted = sorted()?;
+        let first_part = |number: &f64| self.accepts(&Value::Number(*number)) == side.is_lt();
+        let split = sorted.as_ref().partition_point(first_part);
+        Some(if side.is_lt() { split } else { sorted.as_ref().len() - split })
     }
 
     /// The key that all accepted values share, if there is one.

@@ -4,14 +4,15 @@
 //! that grows row by row, as in `COUNTIF(A$1:An, An)`, therefore reuses nearly all its indexes.
 
 use std::hash::Hasher;
+use std::sync::OnceLock;
 use std::sync::atomic::{AtomicU32, Ordering};
-use std::sync::{Arc, OnceLock};
 
-use crossfoot_workbook::{Area, DateSystem, Value};
+use crossfoot_workbook::{Area, Value};
 use rustc_hash::FxHasher;
 
-use super::{MEMO_ROWS, dates, recall};
+use super::{MEMO_ROWS, dates, recall_or_start};
 use crate::Context;
+use crate::coerce::DateRules;
 use crate::coerce::{fold_case, parse_number};
 
 const TAG: &str = "key index";
@@ -24,7 +25,7 @@ const SEARCHES_BEFORE_INDEXING: u32 = 6;
 pub struct Key(u64);
 
 impl Key {
-    pub fn of(value: &Value, dates: DateSystem) -> Option<Self> {
+    pub fn of(value: &Value, dates: DateRules) -> Option<Self> {
         match value {
             Value::Number(number) => Some(Self::of_number(*number)),
             Value::Text(text) => Some(Self::of_text(text, dates)),
@@ -37,7 +38,7 @@ impl Key {
         Self((number + 0.0).to_bits())
     }
 
-    pub fn of_text(text: &str, dates: DateSystem) -> Self {
+    pub fn of_text(text: &str, dates: DateRules) -> Self {
         if let Some(number) = parse_number(text, dates) {
             return Self::of_number(number);
         }
@@ -73,10 +74,37 @@ impl Index {
         Self { keys, cells }
     }
 
-    fn under(&self, key: Key) -> impl Iterator<Item = &(u32, Value)> {
+    fn under(&self, key: Key) -> &[(u32, Value)] {
         let start = self.keys.partition_point(|&other| other < key);
-        let run = self.keys[start..].iter().take_while(move |&&other| other == key);
-        run.zip(&self.cells[start..]).map(|(_, cell)| cell)
+        let count = match self.keys.get(start + 1) {
+            Some(&next) if next == key => self.keys[start..].partition_point(|&other| other == key),
+            _ => usize::from(self.keys.get(start) == Some(&key)),
+        };
+        &self.cells[start..start + count]
+    }
+}
+
+/// Shows the blocks of `column` from the top, each with its index if it has earned one, until
+/// `visit` says that it is done.
+fn each_block(
+    cx: &mut dyn Context,
+    column: Area,
+    mut visit: impl FnMut(&mut dyn Context, Area, Option<&Index>) -> bool,
+) {
+    let (mut top, mut done) = (column.top, false);
+    while top <= column.bottom && !done {
+        let rest = column.bottom - top + 1;
+        let rows = if rest < MEMO_ROWS { rest } else { 1 << rest.ilog2() };
+        let area = Area { top, bottom: top + rows - 1, ..column };
+        top += rows;
+        let block = if rows >= MEMO_ROWS { recall_or_start::<Block>(cx, area, TAG) } else { None };
+        let is_due = |block: &&Block| {
+            block.index.get().is_some()
+                || block.searches.fetch_add(1, Ordering::Relaxed) >= SEARCHES_BEFORE_INDEXING
+        };
+        let index =
+            block.as_deref().filter(is_due).map(|b| b.index.get_or_init(|| Index::build(cx, area)));
+        done = visit(cx, area, index);
     }
 }
 
@@ -88,27 +116,25 @@ pub fn each_match(
     key: Key,
     mut visit: impl FnMut(u32, &Value) -> bool,
 ) {
-    let (mut top, mut done) = (column.top, false);
-    while top <= column.bottom && !done {
-        let rest = column.bottom - top + 1;
-        let rows = if rest < MEMO_ROWS { rest } else { 1 << rest.ilog2() };
-        let area = Area { top, bottom: top + rows - 1, ..column };
-        top += rows;
-        let block = (rows >= MEMO_ROWS).then(|| recall::<Block>(cx, area, TAG));
-        if let Some(Some(block)) = &block
-            && (block.index.get().is_some()
-                || block.searches.fetch_add(1, Ordering::Relaxed) >= SEARCHES_BEFORE_INDEXING)
-        {
-            let index = block.index.get_or_init(|| Index::build(cx, area));
-            done = index.under(key).any(|(row, value)| visit(row - column.top, value));
-            continue;
+    each_block(cx, column, |cx, area, index| {
+        if let Some(index) = index {
+            return index.under(key).iter().any(|(row, value)| visit(row - column.top, value));
         }
+        let mut done = false;
         cx.scan(area, &mut |first, values| {
             let places = first.row - column.top..;
             done = done || places.zip(values).any(|(place, value)| visit(place, value));
         });
-        if let Some(None) = block {
-            cx.remember(area, TAG, Arc::new(Block::default()));
-        }
-    }
+        done
+    });
+}
+
+/// How many values [`each_match`] would show at most.
+pub fn match_count(cx: &mut dyn Context, column: Area, key: Key) -> usize {
+    let mut count = 0;
+    each_block(cx, column, |_, area, index| {
+        count += index.map_or(area.rows() as usize, |index| index.under(key).len());
+        false
+    });
+    count
 }

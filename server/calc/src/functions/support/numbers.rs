@@ -1,10 +1,10 @@
 //! The values and numbers that a list of arguments holds.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
-use crossfoot_workbook::{ErrorKind, Value};
+use crossfoot_workbook::{Area, ErrorKind, Value};
 
-use super::{Fallible, MEMO_ROWS, dates, recall, require};
+use super::{Fallible, MEMO_ROWS, dates, recall_or_start, require};
 use crate::{Context, MAX_ARRAY_CELLS, Operand, coerce};
 
 /// What counts as a number within a range or an array.
@@ -86,23 +86,25 @@ pub fn numbers(cx: &mut dyn Context, args: &[Operand], counting: Counting) -> Fa
     Ok(all)
 }
 
-/// The numbers in rising order. A long range is sorted once for all that rank within it.
+/// The numbers in rising order.
 pub fn sorted_numbers(cx: &mut dyn Context, args: &[Operand]) -> Fallible<Arc<Vec<f64>>> {
-    const TAG: &str = "sorted numbers";
-    let long = match args {
-        [Operand::Area(area)] if area.rows() >= MEMO_ROWS => Some(*area),
-        _ => None,
-    };
-    // Only a range that is asked for twice is worth the memory.
-    let seen = long.and_then(|area| recall::<Option<Arc<Vec<f64>>>>(cx, area, TAG));
-    if let Some(Some(sorted)) = seen.as_deref() {
-        return Ok(sorted.clone());
-    }
+    let kept = if let [Operand::Area(area)] = args { sorted_if_often(cx, *area) } else { None };
+    kept.map_or_else(|| sort(cx, args), Ok)
+}
+
+fn sort(cx: &mut dyn Context, args: &[Operand]) -> Fallible<Arc<Vec<f64>>> {
     let mut all = numbers(cx, args, Counting::Numbers)?;
     all.sort_unstable_by(f64::total_cmp);
-    let sorted = Arc::new(all);
-    if let Some(area) = long {
-        cx.remember(area, TAG, Arc::new(seen.map(|_| sorted.clone())));
+    Ok(Arc::new(all))
+}
+
+/// The sorted numbers of a long range without errors, from the second time that it is asked for.
+pub fn sorted_if_often(cx: &mut dyn Context, area: Area) -> Option<Arc<Vec<f64>>> {
+    const TAG: &str = "sorted numbers";
+    type Sorted = OnceLock<Option<Arc<Vec<f64>>>>;
+    if area.rows() < MEMO_ROWS {
+        return None;
     }
-    Ok(sorted)
+    let memo = recall_or_start::<Sorted>(cx, area, TAG)?;
+    memo.get_or_init(|| sort(cx, &[Operand::Area(area)]).ok()).clone()
 }

@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 
 use crossfoot_workbook::Value;
 
-use super::{Grid, Key, MEMO_ROWS, Pattern, dates, each_match};
+use super::{Grid, Key, MEMO_ROWS, Pattern, dates, each_match, sorted_if_often};
 use crate::Context;
 use crate::coerce::{compare_text, equal_text};
 
@@ -40,7 +40,7 @@ fn noting(
     }
 }
 
-/// The place of an equal value of the same type. A blank is equal to nothing.
+/// The place of an equal value of the same type, which is never a blank.
 pub fn exact(cx: &mut dyn Context, line: Grid, wanted: &Value, take: Take) -> Option<u32> {
     let is_wanted = |value: &Value| match (wanted, value) {
         (Value::Number(a), Value::Number(b)) => a == b,
@@ -93,9 +93,6 @@ pub fn sort_order(a: &Value, b: &Value) -> Ordering {
 /// does with unsorted values. It passes over values of other types, and finds the last one that
 /// is equal to `wanted` or on its `near` side.
 pub fn bisect(cx: &mut dyn Context, line: Grid, wanted: &Value, near: Ordering) -> Option<u32> {
-    if wanted.is_blank() {
-        return bisect(cx, line, &Value::Number(0.0), near);
-    }
     let (mut low, mut end, mut best) = (0, line.len(), None);
     while low < end {
         let middle = (low + end - 1) / 2;
@@ -140,6 +137,17 @@ pub fn closest(
     side: Ordering,
     take: Take,
 ) -> Option<u32> {
+    if let (Some(area), Value::Number(number)) = (line.area(), wanted)
+        && let Some(sorted) = sorted_if_often(cx, area)
+    {
+        let neighbour = match side {
+            Ordering::Less => sorted[..sorted.partition_point(|other| other <= number)].last(),
+            _ => sorted.get(sorted.partition_point(|other| other < number)),
+        };
+        if let Some(&neighbour) = neighbour {
+            return exact(cx, line, &neighbour.into(), take);
+        }
+    }
     let mut best: Option<(u32, Value)> = None;
     line.walk(cx, |place, value| {
         let eligible = !matches!(value, Value::Blank | Value::Error(_))

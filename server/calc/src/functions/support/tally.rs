@@ -108,45 +108,39 @@ impl Tally {
     fn add_area(&mut self, cx: &mut dyn Context, area: Area) {
         if area.is_cell() {
             self.add(&cx.cell(area.first()));
-        } else if area.rows() < 2 * MEMO_ROWS {
-            self.read(cx, area);
         } else {
-            self.absorb(&Self::of_long_area(cx, area), 1);
+            self.add_read_by(cx, area, "tally", Self::read);
         }
     }
 
-    /// Resumes from the tally of the rows above, so that `SUM(A$1:An)` filled down is linear.
-    fn of_long_area(cx: &mut dyn Context, area: Area) -> Self {
-        const TAG: &str = "tally";
+    /// Adds an area as `read` adds any part of it; `tag` stands for that way of reading. A long
+    /// area resumes from the tally of the rows above, so `SUM(A$1:An)` filled down is linear.
+    #[inline]
+    pub fn add_read_by(
+        &mut self,
+        cx: &mut dyn Context,
+        area: Area,
+        tag: &'static str,
+        read: impl Fn(&mut Self, &mut dyn Context, Area),
+    ) {
+        if area.rows() < 2 * MEMO_ROWS {
+            return read(self, cx, area);
+        }
         let top_rows = |rows: u32| Area { bottom: area.top + rows - 1, ..area };
         let checkpoint = area.rows() / MEMO_ROWS * MEMO_ROWS;
         let known = [checkpoint, checkpoint - MEMO_ROWS]
             .into_iter()
-            .find_map(|rows| Some((rows, *recall::<Self>(cx, top_rows(rows), TAG)?)));
+            .find_map(|rows| Some((rows, *recall::<Self>(cx, top_rows(rows), tag)?)));
         let (done, mut tally) = known.unwrap_or((0, Self::EMPTY));
         if done < checkpoint {
             let rest = Area { top: area.top + done, ..top_rows(checkpoint) };
-            tally.read_in_bands(cx, rest);
-            cx.remember(top_rows(checkpoint), TAG, Arc::new(tally));
+            bands(cx, rest).for_each(|band| read(&mut tally, cx, band));
+            cx.remember(top_rows(checkpoint), tag, Arc::new(tally));
         }
         if checkpoint < area.rows() {
-            tally.read(cx, Area { top: area.top + checkpoint, ..area });
+            read(&mut tally, cx, Area { top: area.top + checkpoint, ..area });
         }
-        tally
-    }
-
-    /// Reads in an order that does not depend on where a tally was resumed.
-    fn read_in_bands(&mut self, cx: &mut dyn Context, area: Area) {
-        if area.cols() == 1 {
-            return self.read(cx, area);
-        }
-        let mut lowest = None;
-        cx.scan(area, &mut |first, values| {
-            lowest = lowest.max(Some(first.row + values.len() as u32));
-        });
-        for top in (area.top..lowest.unwrap_or(0)).step_by(MEMO_ROWS as usize) {
-            self.read(cx, Area { top, bottom: top + MEMO_ROWS - 1, ..area });
-        }
+        self.absorb(&tally, 1);
     }
 
     fn read(&mut self, cx: &mut dyn Context, area: Area) {
@@ -199,4 +193,19 @@ impl Tally {
     pub fn max(&self) -> Fallible<f64> {
         self.checked(if self.numbers == 0 { 0.0 } else { self.greatest })
     }
+}
+
+/// The parts of an area that are in use, cut so that the order of adding does not depend on where
+/// a tally was resumed.
+fn bands(cx: &mut dyn Context, area: Area) -> impl Iterator<Item = Area> + use<> {
+    let (mut end, mut rows) = (area.top + 1, area.rows());
+    if area.cols() > 1 {
+        cx.scan(area, &mut |first, values| end = end.max(first.row + values.len() as u32));
+        rows = MEMO_ROWS;
+    }
+    (area.top..end).step_by(rows as usize).map(move |top| Area {
+        top,
+        bottom: top + rows - 1,
+        ..area
+    })
 }

@@ -116,6 +116,7 @@ fn settings(root: &Element) -> Settings {
         None
     };
     Settings {
+        day_first: false,
         dates: if from_1904 == Some(true) { DateSystem::From1904 } else { DateSystem::From1900 },
         iteration: (calculation.flag("iterate") == Some(true)).then(|| Iteration {
             max_rounds: calculation.number("iterateCount").unwrap_or(100).min(32_767),
