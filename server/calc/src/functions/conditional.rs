@@ -9,8 +9,8 @@ use smallvec::SmallVec;
 
 use super::Function;
 use super::support::{
-    Args, Criterion, Fallible, Key, MEMO_ROWS, Tally, dates, each_match, match_count, recall,
-    recall_or_start, require, sorted_if_often,
+    Args, Criterion, Fallible, Keys, MEMO_ROWS, Tally, dates, each_match, recall, recall_or_start,
+    require, share_of, sorted_if_often,
 };
 use crate::{Context, Operand, Outcome};
 
@@ -31,6 +31,9 @@ type Places = SmallVec<[(u32, u32); 64]>;
 
 /// So many cells are read one by one, and not by a scan.
 const FEW_PLACES: usize = 16;
+
+/// Beyond this share of a column, putting the places of a span in order costs more than a scan.
+const MAX_SORTED_SHARE: f64 = 0.1;
 
 struct Test<'a> {
     area: Area,
@@ -128,17 +131,24 @@ impl<'a> Question<'a> {
 
     /// The range to start from: that whose index leaves the fewest places, or else one in which
     /// blanks fail, which spares looking at the unused part of a column.
-    fn lead(&self, cx: &mut dyn Context) -> Option<(Area, Option<Key>)> {
-        let is_long = |area: Area| area.cols() == 1 && area.rows() >= MEMO_ROWS;
-        let keyed = self.tests.iter().filter(|test| is_long(test.area));
-        let mut keyed: SmallVec<[_; 4]> =
-            keyed.filter_map(|test| Some((test.area, test.criterion.key()?))).collect();
-        // What a trace reads must not depend on which indexes happen to exist.
-        if keyed.len() > 1 && !cx.is_traced() {
-            keyed.sort_by_cached_key(|&(area, key)| match_count(cx, area, key));
-        }
+    fn lead(&self, cx: &mut dyn Context) -> Option<(Area, Option<Keys>)> {
+        let keyed = |area: Area| {
+            let on_it = self.tests.iter().filter(|test| test.area == area);
+            let spans = on_it.filter_map(|test| test.criterion.keys());
+            let keys = spans.reduce(|a, b| (a.0.max(b.0), a.1.min(b.1)))?;
+            (area.cols() == 1 && area.rows() >= MEMO_ROWS).then_some((area, keys))
+        };
+        let keyed: SmallVec<[_; 4]> =
+            self.tests.iter().filter_map(|test| keyed(test.area)).collect();
+        let best = match keyed[..] {
+            [only @ (_, (first, last))] if first == last => Some(only),
+            _ => (keyed.iter().map(|&(area, keys)| (share_of(cx, area, keys), (area, keys))))
+                .filter(|&(share, (_, (first, last)))| first == last || share < MAX_SORTED_SHARE)
+                .min_by(|a, b| a.0.total_cmp(&b.0))
+                .map(|(_, best)| best),
+        };
         let strict = || self.tests.iter().find(|test| !test.criterion.accepts(&Value::Blank));
-        keyed.first().map(|&(area, key)| (area, Some(key))).or_else(|| Some((strict()?.area, None)))
+        best.map(|(area, keys)| (area, Some(keys))).or_else(|| Some((strict()?.area, None)))
     }
 
     /// Also says whether it took enough reading to be worth keeping.
@@ -150,13 +160,14 @@ impl<'a> Question<'a> {
             self.tests.iter().filter(leads).map(|test| test.criterion).collect();
         let passes = |value: &Value| first.iter().all(|criterion| criterion.accepts(value));
         match (lead, self.amounts) {
-            (Some((area, Some(key))), _) => {
-                each_match(cx, area, key, |row, value| {
+            (Some((area, Some(keys))), _) => {
+                each_match(cx, area, keys, |row, value| {
                     if passes(value) {
                         places.push((0, row));
                     }
                     false
                 });
+                places.sort_unstable();
                 is_costly = places.len() > FEW_PLACES;
             }
             (Some((area, None)), _) => find_places(cx, area, &mut places, passes),
@@ -193,7 +204,11 @@ impl<'a> Question<'a> {
     /// When nothing passed, every tested cell had its say and no amount had.
     fn report(&self, cx: &mut dyn Context, places: &Places) {
         let skipped = if places.is_empty() { self.tests.len() } else { 0 };
-        for area in self.areas().skip(skipped) {
+        for (index, area) in self.areas().enumerate() {
+            if index < skipped {
+                cx.decided_by(area, &[area]);
+                continue;
+            }
             let runs = places.chunk_by(|above, below| *below == (above.0, above.1 + 1));
             let stretch = |run: &[(u32, u32)]| {
                 let (col, row) = run[0];

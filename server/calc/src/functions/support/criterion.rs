@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 
 use crossfoot_workbook::{ErrorKind, Value};
 
-use super::{Key, Pattern};
+use super::{Key, Keys, Pattern};
 use crate::coerce::DateRules;
 use crate::coerce::{self, compare_text, equal_text, parse_number};
 
@@ -154,13 +154,18 @@ impl<'a> Criterion<'a> {
         Some(if side.is_lt() { split } else { sorted.as_ref().len() - split })
     }
 
-    /// The key that all accepted values share, if there is one.
-    pub fn key(&self) -> Option<Key> {
-        match (self.relation, self.target) {
-            (Relation::Equal, Target::Number(number)) => Some(Key::of_number(number)),
-            (Relation::Equal, Target::Text(text)) => Some(Key::of_text(text, self.dates)),
-            (Relation::Equal, Target::Bool(truth)) => Some(Key::of_number(truth.into())),
-            _ => None,
-        }
+    /// A span that holds the keys of all accepted values, if there is a useful one.
+    pub fn keys(&self) -> Option<Keys> {
+        let key = match (self.relation, self.target) {
+            (Relation::Beyond { side, .. }, Target::Number(limit)) => {
+                let (low, high) = if side.is_lt() { (f64::MIN, limit) } else { (limit, f64::MAX) };
+                return Some((Key::of_number(low), Key::of_number(high)));
+            }
+            (Relation::Equal, Target::Number(number)) => Key::of_number(number),
+            (Relation::Equal, Target::Text(text)) => Key::of_text(text, self.dates),
+            (Relation::Equal, Target::Bool(truth)) => Key::of_number(truth.into()),
+            _ => return None,
+        };
+        Some((key, key))
     }
 }

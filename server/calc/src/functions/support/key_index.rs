@@ -34,8 +34,10 @@ impl Key {
         }
     }
 
+    /// The keys of numbers are in the order of the numbers.
     pub fn of_number(number: f64) -> Self {
-        Self((number + 0.0).to_bits())
+        let bits = (number + 0.0).to_bits();
+        Self(if number < 0.0 { !bits } else { bits | 1 << 63 })
     }
 
     pub fn of_text(text: &str, dates: DateRules) -> Self {
@@ -47,6 +49,9 @@ impl Key {
         Self(hasher.finish())
     }
 }
+
+/// The first and the last of a span of keys.
+pub type Keys = (Key, Key);
 
 #[derive(Default)]
 struct Block {
@@ -74,13 +79,12 @@ impl Index {
         Self { keys, cells }
     }
 
-    fn under(&self, key: Key) -> &[(u32, Value)] {
-        let start = self.keys.partition_point(|&other| other < key);
-        let count = match self.keys.get(start + 1) {
-            Some(&next) if next == key => self.keys[start..].partition_point(|&other| other == key),
-            _ => usize::from(self.keys.get(start) == Some(&key)),
-        };
-        &self.cells[start..start + count]
+    fn under(&self, (first, last): Keys) -> &[(u32, Value)] {
+        let start = self.keys.partition_point(|&key| key < first);
+        let rest = &self.keys[start..];
+        // Most keys are unique, which needs no second search.
+        let near = if rest.get(1).is_some_and(|&key| key > last) { &rest[..1] } else { rest };
+        &self.cells[start..start + near.partition_point(|&key| key <= last)]
     }
 }
 
@@ -108,17 +112,17 @@ fn each_block(
     }
 }
 
-/// Shows at least the values of `column` that have `key`, from the top and with their places in
-/// it, until `visit` says that it is done.
+/// Shows at least the values of `column` that have these keys, with their places in it, until
+/// `visit` says that it is done. Those of one key come from the top down.
 pub fn each_match(
     cx: &mut dyn Context,
     column: Area,
-    key: Key,
+    keys: Keys,
     mut visit: impl FnMut(u32, &Value) -> bool,
 ) {
     each_block(cx, column, |cx, area, index| {
         if let Some(index) = index {
-            return index.under(key).iter().any(|(row, value)| visit(row - column.top, value));
+            return index.under(keys).iter().any(|(row, value)| visit(row - column.top, value));
         }
         let mut done = false;
         cx.scan(area, &mut |first, values| {
@@ -129,12 +133,13 @@ pub fn each_match(
     });
 }
 
-/// How many values [`each_match`] would show at most.
-pub fn match_count(cx: &mut dyn Context, column: Area, key: Key) -> usize {
-    let mut count = 0;
+/// The share of the column's values that [`each_match`] would show.
+pub fn share_of(cx: &mut dyn Context, column: Area, keys: Keys) -> f64 {
+    let (mut shown, mut all) = (0, 1);
     each_block(cx, column, |_, area, index| {
-        count += index.map_or(area.rows() as usize, |index| index.under(key).len());
+        shown += index.map_or(area.rows() as usize, |index| index.under(keys).len());
+        all += index.map_or(area.rows() as usize, |index| index.keys.len());
         false
     });
-    count
+    shown as f64 / all as f64
 }

@@ -17,7 +17,7 @@ pub use args::{Args, Fallible, dates, require, single, truncate};
 pub use axis::Axis;
 pub use criterion::Criterion;
 pub use grid::Grid;
-pub use key_index::{Key, each_match, match_count};
+pub use key_index::{Key, Keys, each_match, share_of};
 pub use memo::{MEMO_ROWS, recall, recall_or_start};
 pub use numbers::{Counting, each_number, each_value, numbers, sorted_if_often, sorted_numbers};
 pub use tally::Tally;

@@ -51,7 +51,7 @@ pub fn exact(cx: &mut dyn Context, line: Grid, wanted: &Value, take: Take) -> Op
     match line.area() {
         Some(column) if column.rows() >= MEMO_ROWS => {
             let (key, mut found) = (Key::of(wanted, dates(cx))?, None);
-            each_match(cx, column, key, noting(&mut found, take, is_wanted));
+            each_match(cx, column, (key, key), noting(&mut found, take, is_wanted));
             found
         }
         _ => find(cx, line, take, is_wanted),
