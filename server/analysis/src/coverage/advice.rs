@@ -9,7 +9,7 @@ use super::{Coverage, State};
 use crate::graph::{Slice, owner};
 
 /// A value that rests on more formulas than this is hard to judge, and is suggested last.
-const EASY_SLICE: usize = 200;
+const EASY_SLICE: usize = 48;
 /// The formulas that may be traced to find a suggestion.
 const SEARCH_BUDGET: usize = 3_000;
 const ENOUGH_CANDIDATES: usize = 12;
@@ -59,8 +59,8 @@ impl Coverage {
         adds
     }
 
-    /// A cell where a tick would exercise much, and how many items. The search is brief: it
-    /// samples long blocks, so generating tests may find a row that it misses.
+    /// An easily judged cell where a tick would exercise much, and how many items.
+    /// It only samples long blocks, so generating tests may find a row that it misses.
     pub fn next_to_check(&self, model: &Model) -> Option<(Cell, usize)> {
         let book = model.workbook();
         let mut regions: Vec<_> =
@@ -69,21 +69,30 @@ impl Coverage {
         let mut samples: Vec<_> =
             regions.iter().take(SEARCH_BUDGET).map(|r| sample(r.areas())).collect();
         let mut slice = Slice::new(&self.graph, model.view());
-        let (mut candidates, mut spent) = (Vec::new(), 0);
+        let (mut candidates, mut easy_count, mut spent) = (Vec::new(), 0, 0);
         while !samples.is_empty() {
             samples.retain_mut(|sample| {
-                let goes_on = spent < SEARCH_BUDGET && candidates.len() < ENOUGH_CANDIDATES;
+                let goes_on = spent < SEARCH_BUDGET && easy_count < ENOUGH_CANDIDATES;
                 let Some(cell) = sample.next().filter(|_| goes_on) else { return false };
                 slice.clear();
                 slice.add([cell]);
-                let is_easy = slice.complete(EASY_SLICE);
+                let is_small = slice.complete(EASY_SLICE);
                 spent += slice.visits.len().max(1);
-                let gain = self.gain(&slice.evidence()).len();
+                let evidence = slice.evidence();
+                let gain = self.gain(&evidence).len();
+                // Nobody can tell by looking whether a total over many rows is right.
+                let is_easy =
+                    is_small && evidence.copies.windows(2).all(|two| two[0].0 != two[1].0);
                 let Some(value) = model.value(cell).filter(|_| gain > 0) else { return true };
                 let sheet = &book.sheets[cell.sheet as usize];
                 let is_shown = !sheet.hidden && !sheet.hidden_rows.contains(&cell.row);
                 let is_telling = value.as_error().is_none() && value.as_text() != Some("");
-                candidates.push(((is_shown, is_telling, is_easy, gain, Reverse(cell)), cell, gain));
+                easy_count += usize::from(is_easy);
+                candidates.push((
+                    (is_shown, is_telling, is_easy, is_small, gain, Reverse(cell)),
+                    cell,
+                    gain,
+                ));
                 true
             });
         }

@@ -148,6 +148,37 @@ fn an_open_document_spreadsheet() {
 }
 
 #[test]
+fn a_binary_workbook() {
+    let record =
+        |id: &[u8], body: &[&[u8]]| [id, &[body.concat().len() as u8], &body.concat()].concat();
+    // BrtBundleSh for the sheet "S", whose relationship is "r".
+    let book = record(&[0x9C, 1], &[&[0; 8], b"\x01\0\0\0r\0", b"\x01\0\0\0S\0"]);
+    // A reference to A1, the integer 2, and a multiplication.
+    let tokens = b"\x0B\0\0\0\x44\0\0\0\0\0\xC0\x1E\x02\0\x05\0\0\0\0";
+    let sheet = [
+        record(&[0], &[&[0; 17]]),
+        record(&[5], &[&[0; 8], &4f64.to_le_bytes()]),
+        record(&[9], &[&[1, 0, 0, 0, 0, 0, 0, 0], &8f64.to_le_bytes(), &[0; 2], tokens]),
+    ];
+    let link = |kind: &str, target: &str| {
+        let kind =
+            format!("http://schemas.openxmlformats.org/officeDocument/2006/relationships/{kind}");
+        format!(
+            r#"<Relationships><Relationship Id="r" Type="{kind}" Target="{target}"/></Relationships>"#
+        )
+    };
+    let book = read(&zip(&[
+        ("_rels/.rels", link("officeDocument", "xl/workbook.bin").into_bytes()),
+        ("xl/_rels/workbook.bin.rels", link("worksheet", "sheet.bin").into_bytes()),
+        ("xl/workbook.bin", book),
+        ("xl/sheet.bin", sheet.concat()),
+    ]))
+    .unwrap();
+    assert_eq!(book.formula_text(at(&book, "S!B1")).unwrap(), "=A1*2");
+    assert_eq!(values(&book, "A1:B1"), [4.0.into(), 8.0.into()]);
+}
+
+#[test]
 fn what_is_no_workbook_is_named() {
     let complaint = |bytes: &[u8]| read(bytes).unwrap_err().to_string();
     assert!(complaint(b"").contains("empty"));

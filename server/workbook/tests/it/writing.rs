@@ -84,6 +84,9 @@ fn a_typed_formula_is_plain_unless_it_works_on_arrays() {
     assert_eq!((mode("B1"), mode("B2")), (Mode::Scalar, Mode::Array));
     let spill =
         r#"<row><c cm="1"><f t="array" ref="A1:B1">D1:E1</f><v>0</v></c><c><v>0</v></c></row>"#;
+    let single = r#"<row><c cm="1"><f t="array" ref="A1">D1</f><v>0</v></c></row>"#;
+    let (_, book) = edit(&with_rows(single), &[("A1", "=D2")]);
+    assert_eq!(book.formula(book.parse_cell("A1").unwrap()).unwrap().mode, Mode::Dynamic);
     let (copy, _) = edit(&with_rows(spill), &[("A1", "=D2:E2")]);
     assert!(
         part(&copy, "xl/worksheet.xml").unwrap().contains(r#"cm="1"><f t="array" ref="A1:B1">D2"#)

@@ -44,6 +44,7 @@ fn copies_share_their_items_and_owe_a_second_copy() {
     let mut bench = regions(PAYROLL);
     // Hours on two edges, hours and rate in two computations, and the second copy.
     assert_eq!(bench.score("D5"), (0, 7));
+    assert_eq!(bench.coverage.next_to_check(&bench.model), Some((bench.cell("F2"), 6)));
     bench.tick("F2", &[]);
     assert_eq!(
         bench.untested("D3"),

@@ -8,6 +8,7 @@ use crate::file::xml;
 use crate::{Cell, ErrorKind, Formula, Mode, ShapeId, Value, Workbook};
 
 pub struct CellWriter<'a> {
+    old: &'a Workbook,
     book: &'a Workbook,
     /// The shapes that the file stores as plain formulas.
     plain_shapes: FxHashSet<ShapeId>,
@@ -16,13 +17,13 @@ pub struct CellWriter<'a> {
 }
 
 impl<'a> CellWriter<'a> {
-    pub fn new(old: &Workbook, book: &'a Workbook) -> Self {
+    pub fn new(old: &'a Workbook, book: &'a Workbook) -> Self {
         let in_mode =
             |book: &Workbook, cell, mode| book.formula(cell).is_some_and(|f| f.mode == mode);
         let plain = book.formula_cells().filter(|&cell| in_mode(book, cell, Mode::Scalar));
         let plain_shapes = plain.filter_map(|cell| book.shape(cell)).collect();
         let can_spill = old.formula_cells().any(|cell| in_mode(old, cell, Mode::Dynamic));
-        Self { book, plain_shapes, can_spill }
+        Self { old, book, plain_shapes, can_spill }
     }
 
     /// The cell with the style of `old`. Its formula element is `kept`, or else written anew.
@@ -83,6 +84,9 @@ impl<'a> CellWriter<'a> {
             Mode::Scalar => false,
             Mode::Array => true,
             Mode::Dynamic if self.book.array_around(cell).is_some() => true,
+            Mode::Dynamic if self.old.formula(cell).is_some_and(|f| f.mode == Mode::Dynamic) => {
+                true
+            }
             Mode::Dynamic => !like_plain() && formula.syntax.as_ref().is_ok_and(on_arrays),
         }
     }

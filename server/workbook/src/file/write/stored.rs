@@ -138,7 +138,7 @@ fn takes_range(call: &Expr, argument: &Expr) -> bool {
         "SUMPRODUCT" | "STDEV" | "AND" | "OR" => true,
         "VLOOKUP" | "HLOOKUP" | "MATCH" => index == 1,
         "NPV" | "SUBTOTAL" | "LOOKUP" => index > 0,
-        "INDEX" | "IRR" | "LARGE" | "SMALL" => index == 0,
+        "IRR" | "LARGE" | "SMALL" => index == 0,
         "SUMIF" | "AVERAGEIF" | "COUNTIF" | "COUNTIFS" => index % 2 == 0,
         "SUMIFS" | "AVERAGEIFS" | "MAXIFS" | "MINIFS" => index == 0 || index % 2 == 1,
         _ => false,
