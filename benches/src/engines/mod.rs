@@ -1,0 +1,40 @@
+//! Each engine does the same two jobs on the same payroll file.
+
+#[cfg(feature = "peers")]
+mod peers;
+
+use std::path::Path;
+
+use crossfoot_calc::{Model, Overlay, Pins};
+use crossfoot_workbook::{Cell, Value};
+
+use crate::Fallible;
+
+/// Changes one input, reads the given cells and returns their sum. The change does not last.
+pub type WhatIf<'a> = dyn FnMut((Cell, f64), &[Cell]) -> Fallible<f64> + 'a;
+
+/// Loads and calculates the file, then hands its what-if to the given job.
+pub type Engine = fn(&Path, &mut dyn FnMut(&mut WhatIf<'_>) -> Fallible<()>) -> Fallible<()>;
+
+/// Ours comes first.
+pub const ENGINES: &[(&str, Engine)] = &[
+    ("crossfoot", crossfoot),
+    #[cfg(feature = "peers")]
+    ("formualizer", peers::formualizer),
+    #[cfg(feature = "peers")]
+    ("ironcalc", peers::ironcalc),
+];
+
+fn crossfoot(path: &Path, job: &mut dyn FnMut(&mut WhatIf<'_>) -> Fallible<()>) -> Fallible<()> {
+    let model = Model::new(crossfoot_workbook::open(path)?.0, Pins::default());
+    let (mut scenario, mut overlay) = (model.scenario(), Overlay::default());
+    job(&mut |(cell, number), outputs| {
+        overlay.values.clear();
+        overlay.values.push((cell, number.into()));
+        scenario.apply(&overlay);
+        let read = |&cell: &Cell| {
+            scenario.value(cell).and_then(Value::as_number).ok_or_else(|| "no number".into())
+        };
+        outputs.iter().map(read).sum()
+    })
+}

@@ -1,0 +1,70 @@
+//! The other engines. They have no overlays, so each what-if first puts the last input back; both
+//! changes are then calculated together.
+
+use std::path::Path;
+
+use crossfoot_workbook::Cell;
+
+use super::WhatIf;
+use crate::Fallible;
+use crate::books::Payroll;
+
+pub fn formualizer(
+    path: &Path,
+    job: &mut dyn FnMut(&mut WhatIf<'_>) -> Fallible<()>,
+) -> Fallible<()> {
+    use formualizer::workbook::{CalamineAdapter, SpreadsheetReader};
+    use formualizer::{LiteralValue, LoadStrategy, Workbook, WorkbookConfig};
+
+    let reader = CalamineAdapter::open_path(path)?;
+    let mut book =
+        Workbook::from_reader(reader, LoadStrategy::EagerAll, WorkbookConfig::ephemeral())?;
+    book.evaluate_all()?;
+    let mut last: Option<(Cell, LiteralValue)> = None;
+    job(&mut |(cell, number), outputs| {
+        if let Some((cell, value)) = last.take() {
+            book.set_value(Payroll::SHEET, cell.row + 1, cell.col + 1, value)?;
+        }
+        last =
+            book.get_value(Payroll::SHEET, cell.row + 1, cell.col + 1).map(|value| (cell, value));
+        book.set_value(Payroll::SHEET, cell.row + 1, cell.col + 1, LiteralValue::Number(number))?;
+        book.evaluate_all()?;
+        let read = |cell: &Cell| match book.get_value(Payroll::SHEET, cell.row + 1, cell.col + 1) {
+            Some(LiteralValue::Number(number)) => Ok(number),
+            Some(LiteralValue::Int(number)) => Ok(number as f64),
+            other => Err(format!("no number: {other:?}").into()),
+        };
+        outputs.iter().map(read).sum()
+    })
+}
+
+pub fn ironcalc(path: &Path, job: &mut dyn FnMut(&mut WhatIf<'_>) -> Fallible<()>) -> Fallible<()> {
+    use ironcalc::base::Model;
+    use ironcalc::base::cell::CellValue;
+
+    fn read(model: &Model<'_>, cell: Cell) -> Fallible<f64> {
+        match model.get_cell_value_by_index(cell.sheet, cell.row as i32 + 1, cell.col as i32 + 1)? {
+            CellValue::Number(number) => Ok(number),
+            other => Err(format!("no number: {other:?}").into()),
+        }
+    }
+
+    let mut model = ironcalc::import::load_from_xlsx(&path.to_string_lossy(), "en", "UTC", "en")?;
+    model.evaluate();
+    let mut last: Option<(Cell, f64)> = None;
+    job(&mut |change, outputs| {
+        let write = |model: &mut Model<'_>, (cell, number): (Cell, f64)| {
+            model.update_cell_with_number(
+                cell.sheet,
+                cell.row as i32 + 1,
+                cell.col as i32 + 1,
+                number,
+            )
+        };
+        last.take().map(|last| write(&mut model, last)).transpose()?;
+        last = Some((change.0, read(&model, change.0)?));
+        write(&mut model, change)?;
+        model.evaluate();
+        outputs.iter().map(|&cell| read(&model, cell)).sum()
+    })
+}
