@@ -4,8 +4,10 @@
 
 pub mod coverage;
 pub mod explain;
+pub mod generate;
 pub mod graph;
 pub mod localise;
+pub mod mutate;
 mod neighbours;
 mod oddness;
 mod progress;

@@ -1,0 +1,242 @@
+//! Proposes what to check next: the fewest values to judge, under the fewest changed inputs.
+//!
+//! Every proposal has been evaluated. It sets only inputs, within their validations and the
+//! user's limits, and asks only about a value that we can compute.
+
+mod infeasible;
+mod paths;
+#[cfg(test)]
+mod tests;
+mod ticks;
+
+use crossfoot_calc::Model;
+use crossfoot_workbook::{Area, Cell, Value};
+
+use crate::Progress;
+use crate::coverage::{Coverage, State, TestId};
+use crate::graph::{Evidence, Item, RegionId};
+use crate::reason::{Changes, Limit, Reasoner};
+use crate::suite::{Expectation, Test};
+pub use infeasible::prove_infeasible;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Goal {
+    /// Exercise the open du-associations.
+    #[default]
+    Du,
+    /// Also catch the seeded faults that the tests would miss.
+    Mutation,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Options {
+    pub goal: Goal,
+    /// The formulas to test; the whole workbook if empty.
+    pub areas: Vec<Area>,
+    pub limits: Vec<Limit>,
+    /// For sampling faults, where there are too many.
+    pub seed: u64,
+}
+
+/// One value for the user to judge.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Proposal {
+    /// "Net pay (F12) with Hours (B12) = 45".
+    pub name: String,
+    /// Empty when the sheet as it stands will do.
+    pub inputs: Vec<(Cell, Value)>,
+    pub cell: Cell,
+    /// What the cell computes under those inputs.
+    pub value: Value,
+    /// What judging it adds.
+    pub why: String,
+}
+
+#[derive(Clone, Debug)]
+pub struct Generated {
+    /// Most useful first.
+    pub proposals: Vec<Proposal>,
+    /// As it would be with all of them ticked, and with the proofs below.
+    pub coverage: Coverage,
+    /// The items newly proved infeasible, each with its reason.
+    pub infeasible: Vec<(Item, String)>,
+    /// The items in scope that are still open.
+    pub unreached: Vec<Item>,
+    /// Says so if faults were sampled or a budget ended the search.
+    pub notes: Vec<String>,
+    /// It was cancelled, or met its time limit.
+    pub cut_short: bool,
+}
+
+impl Proposal {
+    /// The test that it becomes once the user finds the value right.
+    pub fn ticked(&self) -> Test {
+        let expect = vec![(self.cell, Expectation::exactly(self.value.clone()))];
+        Test { name: self.name.clone(), inputs: self.inputs.clone(), expect, pins: None }
+    }
+}
+
+/// `coverage` is that of `tests`. `found` gets each proposal as soon as it is confirmed; the
+/// result holds those of them that are still needed in the end, in their final order.
+pub fn generate(
+    model: &Model,
+    coverage: &Coverage,
+    tests: &[Test],
+    options: &Options,
+    progress: &Progress,
+    found: &mut dyn FnMut(&Proposal),
+) -> Generated {
+    let mut run = Run {
+        model,
+        reasoner: Reasoner::new(model, &options.limits),
+        coverage: coverage.clone(),
+        options,
+        progress,
+        found,
+        checks: Vec::new(),
+        infeasible: Vec::new(),
+        notes: Vec::new(),
+    };
+    let regions = run.regions();
+    progress.expect(2 * regions.len() as u64);
+    let _ = tests;
+    let fixed = run.checks.len();
+    run.find_ticks(&regions);
+    run.reach_paths(&regions);
+    run.minimise(fixed);
+    let items = regions.iter().flat_map(|&region| run.coverage.graph().items(region));
+    Generated {
+        unreached: items.filter(|&item| run.coverage.state(item) == State::Open).collect(),
+        proposals: run.checks.into_iter().map(|check| check.proposal).collect(),
+        coverage: run.coverage,
+        infeasible: run.infeasible,
+        notes: run.notes,
+        cut_short: progress.should_stop(),
+    }
+}
+
+struct Check {
+    proposal: Proposal,
+    /// Under which the coverage holds its evidence.
+    id: TestId,
+    evidence: Evidence,
+}
+
+struct Run<'a> {
+    model: &'a Model,
+    reasoner: Reasoner<'a>,
+    /// With every check so far ticked.
+    coverage: Coverage,
+    options: &'a Options,
+    progress: &'a Progress,
+    found: &'a mut dyn FnMut(&Proposal),
+    checks: Vec<Check>,
+    infeasible: Vec<(Item, String)>,
+    notes: Vec<String>,
+}
+
+impl Run<'_> {
+    /// Those in scope, furthest downstream first, since a check there exercises most.
+    fn regions(&self) -> Vec<RegionId> {
+        let graph = self.coverage.graph();
+        let mut ids: Vec<RegionId> = match &self.options.areas[..] {
+            [] => graph.regions().map(|(id, _)| id).collect(),
+            areas => areas.iter().flat_map(|&area| graph.regions_in(area)).collect(),
+        };
+        ids.sort_by_cached_key(|&id| {
+            let first = graph.region(id).map(|region| region.first());
+            (std::cmp::Reverse(first.map(|cell| self.model.rank(cell))), first)
+        });
+        ids.dedup();
+        ids
+    }
+
+    /// Whether the user can be asked about this formula.
+    fn may_ask(&self, cell: Cell) -> bool {
+        let areas = &self.options.areas;
+        let around = || self.model.workbook().array_around(cell).unwrap_or(cell.into());
+        self.model.opaque(cell).is_none()
+            && (areas.is_empty() || areas.iter().any(|area| area.intersection(around()).is_some()))
+    }
+
+    /// Adds the check of `cell` under `changes`, if its value is known. Unless there are none, the
+    /// cell must be in the reasoner's focus. `why` words its gain.
+    fn propose(
+        &mut self,
+        changes: &Changes,
+        cell: Cell,
+        why: impl FnOnce(&Self, &[Item]) -> String,
+    ) {
+        let model = self.model;
+        let inputs: Vec<_> = changes.clone().into_iter().collect();
+        let view =
+            if changes.is_empty() { Some(model.view()) } else { self.reasoner.attempt(changes) };
+        let Some(view) = view else { return };
+        let Some(value) = view.value(cell).cloned() else { return };
+        let evidence = self.coverage.graph().evidence(view, &[cell]);
+        let why = why(self, &self.coverage.gain(&evidence));
+        let proposal = Proposal { name: name_of(model, &inputs, cell), inputs, cell, value, why };
+        let id = TestId::MAX - self.checks.len() as TestId;
+        self.coverage.record(id, evidence.clone());
+        (self.found)(&proposal);
+        self.checks.push(Check { proposal, id, evidence });
+    }
+
+    /// Of the checks from `first` on, drops those that the others make needless. The rest are
+    /// ordered by what each adds, those that change no input first.
+    fn minimise(&mut self, first: usize) {
+        let mut checks = self.checks.split_off(first);
+        checks.sort_by_key(|check| std::cmp::Reverse(check.proposal.inputs.len()));
+        checks.retain(|check| {
+            let before = self.coverage.counts();
+            self.coverage.withdraw(check.id);
+            let is_needed = self.coverage.counts() != before;
+            if is_needed {
+                self.coverage.record(check.id, check.evidence.clone());
+            }
+            is_needed
+        });
+        checks.iter().for_each(|check| self.coverage.withdraw(check.id));
+        let coverage = std::cell::RefCell::new(&mut self.coverage);
+        let worth = |check: &Check| {
+            let (gain, changes) =
+                (coverage.borrow().gain(&check.evidence).len(), check.proposal.inputs.len());
+            (changes == 0, gain, std::cmp::Reverse((changes, check.proposal.cell)))
+        };
+        let take = |check: &Check| coverage.borrow_mut().record(check.id, check.evidence.clone());
+        self.checks.extend(greedy_order(checks, worth, take));
+    }
+}
+
+/// Again and again, takes the item that is worth most. Taking one never makes another worth more.
+fn greedy_order<T, W: Ord>(
+    items: Vec<T>,
+    worth: impl Fn(&T) -> W,
+    mut take: impl FnMut(&T),
+) -> Vec<T> {
+    let mut heap: std::collections::BinaryHeap<_> = items.iter().map(&worth).zip(0..).collect();
+    let (mut items, mut ordered): (Vec<_>, _) = (items.into_iter().map(Some).collect(), Vec::new());
+    while let Some((was, n)) = heap.pop() {
+        let slot: &mut Option<T> = &mut items[n];
+        match slot.as_ref().map(&worth) {
+            Some(now) if now < was => heap.push((now, n)),
+            _ => ordered.extend(slot.take().inspect(&mut take)),
+        }
+    }
+    ordered
+}
+
+fn name_of(model: &Model, inputs: &[(Cell, Value)], cell: Cell) -> String {
+    let book = model.workbook();
+    let setting = |(cell, value): &(Cell, Value)| match value {
+        Value::Blank => format!("{} empty", book.describe(*cell)),
+        _ => format!("{} = {}", book.describe(*cell), book.display(*cell, value).trim()),
+    };
+    let with = match inputs {
+        [] => "as it stands".to_owned(),
+        [only] => format!("with {}", setting(only)),
+        [first, second] => format!("with {} and {}", setting(first), setting(second)),
+        [first, rest @ ..] => format!("with {} and {} other changes", setting(first), rest.len()),
+    };
+    format!("{} {with}", book.describe(cell))
+}

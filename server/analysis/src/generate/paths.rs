@@ -1,0 +1,141 @@
+//! Inputs that reach the du-associations which the sheet as it stands does not.
+
+use crossfoot_calc::View;
+use crossfoot_workbook::Cell;
+use rustc_hash::FxHashSet;
+
+use super::Run;
+use super::infeasible::{Path, Prover, Way};
+use crate::coverage::State;
+use crate::graph::{Item, RegionId, owner};
+use crate::reason::{Effort, Goal, Miss};
+use crate::wording::Wording;
+
+/// For the whole workbook, and for the search along one way.
+const BUDGET: u64 = 60_000_000;
+const WAY_BUDGET: u64 = 60_000;
+/// Of this many ways to an item, the first, the last and one between are tried.
+const WAYS_LISTED: usize = 400;
+
+impl Run<'_> {
+    pub(super) fn reach_paths(&mut self, regions: &[RegionId]) {
+        let limit = self.reasoner.work + BUDGET;
+        // Most items are plainly impossible or easy to reach, so each of those is tried briefly first.
+        let mut provers = [(Prover::new(Effort::Glance), 1), (Prover::new(Effort::Thorough), 3)];
+        for &region in regions {
+            let mut hopeless = FxHashSet::default();
+            for item in self.coverage.graph().items(region) {
+                if self.coverage.state(item) != State::Open || self.progress.should_stop() {
+                    continue;
+                }
+                for (prover, ways) in &mut provers {
+                    match prover.prove(&mut self.reasoner, self.coverage.graph(), item) {
+                        Ok(reason) => {
+                            self.coverage.add_infeasible([(item, reason.clone())]);
+                            self.infeasible.push((item, reason));
+                        }
+                        Err(first) if self.reasoner.work < limit => {
+                            self.reach(item, first, *ways, &mut hopeless)
+                        }
+                        Err(_) => {}
+                    }
+                    if self.coverage.state(item) != State::Open {
+                        break;
+                    }
+                }
+            }
+            if !self.progress.should_stop() {
+                self.tick_second_copy(region);
+            }
+            self.progress.advance(1);
+        }
+        if self.reasoner.work >= limit {
+            let note = "The search for inputs used up its budget. Ask for one sheet or a selection to go further.";
+            self.notes.push(note.to_owned());
+        }
+    }
+
+    /// `first` is the first way that is not known to be impossible. `hopeless` holds the
+    /// conditions that earlier searches could not meet.
+    fn reach(
+        &mut self,
+        item: Item,
+        first: Option<Way>,
+        count: usize,
+        hopeless: &mut FxHashSet<String>,
+    ) {
+        let (model, graph) = (self.model, self.coverage.graph());
+        let Some(path) = Path::of(graph, item) else { return };
+        let ways = path
+            .ways(model, graph, item)
+            .skip_while(|&way| first.is_some_and(|first| way != first));
+        let ways: Vec<Way> = ways.filter(|way| self.may_ask(way.copy)).take(WAYS_LISTED).collect();
+        let mut places = vec![0, ways.len().saturating_sub(1), ways.len() / 2];
+        places.truncate(count);
+        places.dedup();
+        for way in places.into_iter().filter_map(|place| ways.get(place).copied()) {
+            let (conditions, graph) = (path.conditions(model, way), self.coverage.graph());
+            let key = format!("{conditions:?}");
+            if hopeless.contains(&key) {
+                continue;
+            }
+            let accepts = |view: View| {
+                let mut is_exercised = false;
+                graph.items_at(view, &[way.copy], |_, found| is_exercised |= found == item);
+                is_exercised
+            };
+            let hints = &[way.source];
+            let goal = Goal {
+                conditions: &conditions,
+                cell: way.copy,
+                hints,
+                accepts: &accepts,
+                budget: WAY_BUDGET,
+            };
+            match self.reasoner.solve(&goal) {
+                Ok(changes) => {
+                    return self
+                        .propose(&changes, way.copy, |run, _| run.path_in_words(&path, way));
+                }
+                Err(Miss::Conditions) => drop(hopeless.insert(key)),
+                Err(Miss::Acceptance) => {}
+            }
+        }
+    }
+
+    fn path_in_words(&self, path: &Path, way: Way) -> String {
+        let (model, book) = (self.model, self.model.workbook());
+        let here = Wording::new(model, way.copy).conditions(&path.used);
+        let source = owner(book, way.source);
+        let there = Wording::new(model, source).conditions(&path.defined);
+        let there =
+            if there.is_empty() { there } else { format!("{there} in {}", book.describe(source)) };
+        match (here.is_empty(), there.is_empty()) {
+            (true, true) => format!("Tests the case where it uses {}.", book.describe(source)),
+            (false, false) => format!("Tests the case where {here}, and {there}."),
+            _ => format!("Tests the case where {here}{there}."),
+        }
+    }
+
+    /// What a tick on the sheet as it stands would test.
+    pub(super) fn gain_in_words(&self, cell: Cell, gain: &[Item]) -> String {
+        let graph = self.coverage.graph();
+        let own = graph.region_at(cell);
+        let paths = gain
+            .iter()
+            .filter(|item| Some(item.region) == own)
+            .filter_map(|&item| Path::of(graph, item));
+        let longest = paths.map(|path| path.used).max_by_key(Vec::len).unwrap_or_default();
+        let what = match Wording::new(self.model, cell).conditions(&longest) {
+            conditions if conditions.is_empty() => "this formula".to_owned(),
+            conditions => format!("the case where {conditions}"),
+        };
+        let others: FxHashSet<_> =
+            gain.iter().map(|item| item.region).filter(|&id| Some(id) != own).collect();
+        match others.len() {
+            0 => format!("Tests {what}."),
+            1 => format!("Tests {what}, and a formula that it rests on."),
+            count => format!("Tests {what}, and {count} formulas that it rests on."),
+        }
+    }
+}

@@ -1,0 +1,22 @@
+//! LCR and ROR.
+
+use crossfoot_formula::{BinaryOp, ExprKind};
+
+use super::{Edit, Spot};
+
+pub fn replace_connector(spot: &Spot) -> Vec<Edit> {
+    let ExprKind::Call { name, name_span, .. } = &spot.expr.kind else { return Vec::new() };
+    match name.as_str() {
+        "AND" => vec![(*name_span, "OR".to_owned())],
+        "OR" => vec![(*name_span, "AND".to_owned())],
+        "XOR" => vec![(*name_span, "OR".to_owned())],
+        _ => Vec::new(),
+    }
+}
+
+pub fn replace_comparison(spot: &Spot) -> Vec<Edit> {
+    let ExprKind::Binary { op, op_span, .. } = spot.expr.kind else { return Vec::new() };
+    let others =
+        BinaryOp::COMPARISONS.into_iter().filter(|&other| other != op && op.is_comparison());
+    others.map(|other| (op_span, other.symbol().to_owned())).collect()
+}

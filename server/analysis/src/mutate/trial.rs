@@ -1,0 +1,88 @@
+//! Runs faults against the tests that reach them.
+
+use std::sync::Arc;
+
+use crossfoot_calc::{CellSet, Model, Overlay, Scenario};
+use crossfoot_workbook::Cell;
+use rustc_hash::FxHashMap;
+
+use super::Fault;
+use crate::reason::mean_heft;
+use crate::suite::{Expectation, Test, Verdict};
+
+/// The expectations that share their inputs, and so need one calculation for each fault.
+struct Group<'t> {
+    overlay: Overlay,
+    /// Each with the index of its test.
+    expectations: Vec<(usize, Cell, &'t Expectation)>,
+    cone: Arc<CellSet>,
+    /// The cone and its inputs.
+    reach: CellSet,
+    heft: u64,
+}
+
+pub(crate) struct Trial<'t> {
+    model: &'t Model,
+    groups: Vec<Group<'t>>,
+}
+
+impl<'t> Trial<'t> {
+    /// Takes the expectations that hold, by the `verdicts` of running `tests`.
+    pub fn new(model: &'t Model, tests: &'t [Test], verdicts: &[Verdict]) -> Self {
+        let (mut places, mut shared) = (FxHashMap::default(), Vec::<(Overlay, Vec<_>)>::new());
+        let mut verdicts = verdicts.iter();
+        for (index, test) in tests.iter().enumerate() {
+            let overlay = test.overlay(model);
+            let key =
+                (overlay.values.clone(), overlay.pins.map(|pins| (pins.now.to_bits(), pins.seed)));
+            let place = *places.entry(key).or_insert_with(|| {
+                shared.push((overlay, Vec::new()));
+                shared.len() - 1
+            });
+            let holding =
+                test.expect.iter().zip(&mut verdicts).filter(|(_, verdict)| verdict.passed);
+            shared[place]
+                .1
+                .extend(holding.map(|((cell, expectation), _)| (index, *cell, expectation)));
+        }
+        let group = |(overlay, expectations): (Overlay, Vec<(usize, Cell, &'t Expectation)>)| {
+            let cells = expectations
+                .iter()
+                .flat_map(|(_, cell, wanted)| wanted.other_cell().into_iter().chain([*cell]));
+            let cone = model.upstream(cells.clone());
+            let reach = cone.iter().chain(model.inputs_of(cells)).collect();
+            Group { overlay, expectations, heft: mean_heft(model, &cone), cone: cone.into(), reach }
+        };
+        Self { model, groups: shared.into_iter().map(group).collect() }
+    }
+
+    /// A test that fails with all these faults in place, of those that `counts`. Adds the work done.
+    pub fn catcher(
+        &self,
+        scenario: &mut Scenario,
+        faults: &[&Fault],
+        counts: impl Fn(usize) -> bool,
+        work: &mut u64,
+    ) -> Option<usize> {
+        self.groups.iter().find_map(|group| {
+            let mut expectations =
+                group.expectations.iter().filter(|(test, ..)| counts(*test)).peekable();
+            expectations.peek()?;
+            let mut overlay = group.overlay.clone();
+            let reached = faults
+                .iter()
+                .filter(|fault| fault.lay_over(self.model, &group.reach, &mut overlay));
+            *work +=
+                1 + faults.iter().map(|fault| fault.block.copies.len() as u64).sum::<u64>() / 32;
+            reached.last()?;
+            let before = scenario.evaluations();
+            scenario.focus_on(Some(group.cone.clone()));
+            scenario.apply(&overlay);
+            *work += 10 + (scenario.evaluations() - before) * group.heft;
+            let fails = expectations.find(|(_, cell, wanted)| {
+                wanted.judge(*cell, |at| scenario.value(at)) == Some(false)
+            });
+            fails.map(|(test, ..)| *test)
+        })
+    }
+}

@@ -1,0 +1,135 @@
+//! The inputs of a workbook: what each may hold, and what it usually does.
+
+mod habit;
+mod rules;
+
+use std::cell::OnceCell;
+use std::rc::Rc;
+
+use crossfoot_calc::{CellSet, Model, Node, Op, Operand, Target};
+use crossfoot_workbook::{Cell, Value};
+use rustc_hash::FxHashMap;
+
+use habit::Habit;
+pub use rules::Limit;
+pub(crate) use rules::{Authority, Bounds, Demand, Rule};
+
+pub(crate) struct Input<'a> {
+    model: &'a Model,
+    cell: Cell,
+    pub value: Value,
+    pub rules: Vec<Rule>,
+    habit: OnceCell<Habit>,
+    /// Any input may be a number or blank. These say what else its type allows.
+    pub may_be_text: bool,
+    pub may_be_boolean: bool,
+    /// A merged cell hides it, so nobody could type there.
+    pub is_covered: bool,
+}
+
+impl Input<'_> {
+    pub fn habit(&self) -> &Habit {
+        self.habit.get_or_init(|| Habit::of(self.model, self.cell))
+    }
+
+    /// The value that it has is always allowed, even against its rules.
+    pub fn admits(&self, value: &Value) -> bool {
+        let suits = match value {
+            Value::Text(_) => self.may_be_text,
+            Value::Bool(_) => self.may_be_boolean,
+            Value::Error(_) => false,
+            Value::Number(_) | Value::Blank => true,
+        };
+        *value == self.value
+            || (suits && !self.is_covered && self.rules.iter().all(|rule| rule.admits(value)))
+    }
+
+    /// The items of its list and the edges of its range.
+    pub fn landmarks(&self) -> impl Iterator<Item = Value> {
+        self.rules.iter().flat_map(|rule| match &rule.demand {
+            Demand::OneOf(items) => items.clone(),
+            Demand::Number { bounds, .. } => {
+                let around = |&(_, edge): &(_, f64)| {
+                    [0.0, 1.0, -1.0].map(|by| edge + by * self.habit().step)
+                };
+                bounds.each.iter().flat_map(around).map(Value::from).collect()
+            }
+            _ => Vec::new(),
+        })
+    }
+
+    /// The `n`th of a series of admitted values that are neither blank, zero nor the present one.
+    pub fn fresh(&self, n: usize) -> Option<Value> {
+        if let Value::Bool(truth) = self.value {
+            return Some(Value::Bool(!truth)).filter(|value| self.admits(value));
+        }
+        let series = (n..n + 12).map(|n| self.habit().fresh(n));
+        let is_new = |value: &Value| *value != self.value && *value != Value::Number(0.0);
+        series.chain(self.landmarks()).find(|value| is_new(value) && self.admits(value))
+    }
+}
+
+pub(crate) struct Inputs<'a> {
+    model: &'a Model,
+    limits: &'a [Limit],
+    known: FxHashMap<Cell, Rc<Input<'a>>>,
+    asked_for_text: OnceCell<CellSet>,
+}
+
+impl<'a> Inputs<'a> {
+    pub fn new(model: &'a Model, limits: &'a [Limit]) -> Self {
+        Self { model, limits, known: FxHashMap::default(), asked_for_text: OnceCell::new() }
+    }
+
+    pub fn get(&mut self, cell: Cell) -> Rc<Input<'a>> {
+        if let Some(input) = self.known.get(&cell) {
+            return input.clone();
+        }
+        let (book, rules) = (self.model.workbook(), rules::rules_of(self.model, self.limits, cell));
+        let value = book.value(cell).clone();
+        let offers = |is_kind: fn(&Value) -> bool| {
+            let lists =
+                |rule: &Rule| matches!(&rule.demand, Demand::OneOf(all) if all.iter().any(is_kind));
+            value.is_blank() || is_kind(&value) || rules.iter().any(lists)
+        };
+        let asked = self.asked_for_text.get_or_init(|| asked_for_text(self.model));
+        let mut merges =
+            book.sheets.get(cell.sheet as usize).into_iter().flat_map(|sheet| &sheet.merges);
+        let input = Input {
+            model: self.model,
+            cell,
+            habit: OnceCell::new(),
+            may_be_text: offers(|value| value.as_text().is_some()) || asked.contains(cell),
+            may_be_boolean: offers(|value| matches!(value, Value::Bool(_))),
+            is_covered: merges.any(|merge| merge.contains(cell) && merge.first() != cell),
+            value,
+            rules,
+        };
+        self.known.entry(cell).or_insert(input.into()).clone()
+    }
+}
+
+/// A formula that asks whether a cell holds text expects that it may, whatever it holds now.
+fn asked_for_text(model: &Model) -> CellSet {
+    let (mut by_code, mut asked) = (FxHashMap::default(), CellSet::default());
+    for cell in model.computed().iter() {
+        let Some(code) = model.code(cell) else { continue };
+        let find = || code.root.walk().filter_map(tested_for_text).collect::<Vec<_>>();
+        let targets = by_code.entry(std::sync::Arc::as_ptr(code)).or_insert_with(find);
+        asked.extend(targets.iter().filter_map(|target| Some(target.area(cell)?.first())));
+    }
+    asked
+}
+
+fn tested_for_text(node: &Node) -> Option<Target> {
+    let is_word = |node: &Node| matches!(&node.op, Op::Constant(Operand::Value(Value::Text(text))) if !text.is_empty());
+    let asks = match &node.op {
+        Op::Binary(op, pair) => op.is_comparison() && pair.iter().any(is_word),
+        Op::Call(call) => matches!(call.function.name, "ISNONTEXT" | "ISNUMBER" | "ISTEXT"),
+        _ => false,
+    };
+    node.children().filter(|_| asks).find_map(|part| match &part.op {
+        Op::Reference(targets) => targets.first().copied(),
+        _ => None,
+    })
+}
