@@ -4,6 +4,7 @@ use crossfoot_workbook::{ErrorKind, Value};
 
 /// The most values that one array may store.
 pub const MAX_ARRAY_CELLS: u64 = 1 << 23;
+const MAX_TEXT_BYTES: usize = 1 << 29;
 
 /// At least one row and one column of values.
 ///
@@ -29,7 +30,8 @@ impl Array {
         Self { rows: 1, cols: 1, values: vec![value] }
     }
 
-    /// Asks for each value in reading order. `#NUM!` beyond [`MAX_ARRAY_CELLS`].
+    /// Asks for each value in reading order. `#NUM!` beyond [`MAX_ARRAY_CELLS`], or with more
+    /// text than memory could be trusted to hold.
     pub fn from_fn(
         rows: u32,
         cols: u32,
@@ -39,8 +41,13 @@ impl Array {
             return Err(ErrorKind::Num);
         }
         let mut values = Vec::with_capacity(rows as usize * cols as usize);
+        let mut text_bytes = 0;
         for row in 0..rows {
-            values.extend((0..cols).map(|col| value(row, col)));
+            let count = |value: &Value| text_bytes += value.as_text().map_or(0, str::len);
+            values.extend((0..cols).map(|col| value(row, col)).inspect(count));
+            if text_bytes > MAX_TEXT_BYTES {
+                return Err(ErrorKind::Num);
+            }
         }
         Self::new(cols, values)
     }

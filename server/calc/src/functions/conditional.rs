@@ -9,8 +9,8 @@ use smallvec::SmallVec;
 
 use super::Function;
 use super::support::{
-    Args, Criterion, Fallible, Keys, MEMO_ROWS, Tally, dates, each_match, recall, recall_or_start,
-    require, share_of, sorted_if_often,
+    Args, Criterion, Fallible, Keys, MEMO_ROWS, Pattern, Tally, dates, each_match, recall,
+    recall_or_start, require, share_of, sorted_if_often,
 };
 use crate::{Context, Operand, Outcome};
 
@@ -93,6 +93,10 @@ impl<'a> Question<'a> {
         for pair in pairs.chunks(2) {
             let (area, written) = (pair.area(0)?, pair.value(1));
             require((area.rows(), area.cols()) == (size.rows(), size.cols()), ErrorKind::Value)?;
+            require(
+                written.as_text().is_none_or(|text| Pattern(text).is_short()),
+                ErrorKind::Value,
+            )?;
             tests.push(Test { area, written, criterion: Criterion::new(written, dates(cx)) });
         }
         Ok(Self { tests, amounts })

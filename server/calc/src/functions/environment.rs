@@ -10,9 +10,10 @@ use crate::{Context, Operand, Outcome};
 pub const ROWS: &[Function] = &[Function::new("CELL", 1, "vp", cell).reaching_out()];
 
 /// Functions that are known, and whose result only Excel can give, with the reason.
-const BEYOND_REACH: &[(&[&str], &str)] = &[
+pub const BEYOND_REACH: &[(&[&str], &str)] = &[
     (&["GETPIVOTDATA"], "reads a pivot table"),
     (&["GROUPBY", "PIVOTBY"], "lays out a summary as a pivot table does"),
+    (&["FILTERXML"], "searches XML"),
     (&["INFO"], "asks about the computer that Excel runs on"),
     (&["PHONETIC"], "reads the pronunciation stored with a cell"),
     (&["DBCS", "JIS"], "depends on the language that Excel is set to"),
@@ -35,16 +36,7 @@ const BEYOND_REACH: &[(&[&str], &str)] = &[
         "reads a data source outside the sheets",
     ),
     (
-        &[
-            "COPILOT",
-            "DETECTLANGUAGE",
-            "FILTERXML",
-            "IMAGE",
-            "PY",
-            "STOCKHISTORY",
-            "TRANSLATE",
-            "WEBSERVICE",
-        ],
+        &["COPILOT", "DETECTLANGUAGE", "IMAGE", "PY", "STOCKHISTORY", "TRANSLATE", "WEBSERVICE"],
         "works with a service on the web",
     ),
 ];

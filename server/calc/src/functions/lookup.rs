@@ -6,7 +6,7 @@ use crossfoot_workbook::{Area, ErrorKind, Value};
 
 use super::Function;
 use super::support::search::{self, Take};
-use super::support::{Args, Fallible, Grid, require};
+use super::support::{Args, Fallible, Grid, Pattern, require};
 use crate::{Context, Operand, Outcome, coerce};
 
 pub const ROWS: &[Function] = &[
@@ -55,6 +55,7 @@ fn table_lookup<'a>(
 
 /// The older lookups search for zero when they are given a blank.
 fn wanted(args: &[Operand]) -> Fallible<&Value> {
+    require(args.value(0).as_text().is_none_or(|text| Pattern(text).is_short()), ErrorKind::Value)?;
     Ok(Some(args.valid(0)?).filter(|value| !value.is_blank()).unwrap_or(&Value::Number(0.0)))
 }
 

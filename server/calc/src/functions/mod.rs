@@ -182,15 +182,35 @@ const GROUPS: &[(&str, &[&[Function]])] = &[
     ("Engineering", &[bessel::ROWS, units::ROWS, library::ENGINEERING]),
 ];
 
+/// Every row of the table.
+pub fn all() -> impl Iterator<Item = &'static Function> {
+    GROUPS.iter().flat_map(|(_, modules)| *modules).flat_map(|rows| *rows)
+}
+
 /// The function with this name, in upper case and without a storage prefix.
 pub fn find(name: &str) -> Option<&'static Function> {
-    static BY_NAME: LazyLock<FxHashMap<&str, &Function>> = LazyLock::new(|| {
-        GROUPS
-            .iter()
-            .flat_map(|(_, modules)| *modules)
-            .flat_map(|rows| *rows)
-            .map(|row| (row.name, row))
-            .collect()
-    });
+    static BY_NAME: LazyLock<FxHashMap<&str, &Function>> =
+        LazyLock::new(|| all().map(|row| (row.name, row)).collect());
     BY_NAME.get(name).copied()
+}
+
+/// The manual's lists of functions, in Markdown.
+pub fn listing() -> String {
+    let mut page = format!("{} functions are calculated.\n\n", all().count() + SPECIAL_FORMS.len());
+    page += &format!(
+        "| Group | Functions |\n|---|---|\n| Choices and definitions | {} |\n",
+        SPECIAL_FORMS.join(", ")
+    );
+    for (heading, modules) in GROUPS {
+        let mut names: Vec<_> = modules.iter().flat_map(|rows| *rows).map(|row| row.name).collect();
+        names.sort_unstable();
+        page += &format!("| {heading} | {} |\n", names.join(", "));
+    }
+    page +=
+        "\nThese keep the value that Excel saved, as do macros and the functions of add-ins.\n\n";
+    page += "| Function | Why |\n|---|---|\n";
+    for (names, reason) in environment::BEYOND_REACH {
+        page += &format!("| {} | It {reason}. |\n", names.join(", "));
+    }
+    page
 }

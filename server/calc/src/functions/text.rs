@@ -124,7 +124,7 @@ fn find(cx: &mut dyn Context, args: &[Operand]) -> Outcome {
 }
 
 fn search(cx: &mut dyn Context, args: &[Operand]) -> Outcome {
-    locate(cx, args, |text, wanted| Pattern(wanted).find(text))
+    locate(cx, args, |text, wanted| Some(Pattern(wanted)).filter(|p| p.is_short())?.find(text))
 }
 
 fn substitute(cx: &mut dyn Context, args: &[Operand]) -> Outcome {

@@ -78,6 +78,10 @@ impl Semantics for Machine<'_> {
 
     #[inline]
     fn decide(&mut self, node: &Node, choice: &Choice, test: Operand) -> Turn<Operand> {
+        // `IF({1}, range)` is a known way of turning a range into an array.
+        if matches!((&test, &choice.test.op), (Operand::Array(_), Op::Constant(_))) {
+            return Turn::Fork(test);
+        }
         let Some(value) = self.scalar(&test) else { return Turn::Fork(test) };
         match self.outcome(node, choice, &value) {
             Ok(outcome) if choice.arm(outcome).is_some() => Turn::Take(outcome),

@@ -1,2 +1,5 @@
 mod evaluator;
+mod functions;
 mod incremental;
+mod long_ranges;
+mod odd_arguments;

@@ -18,6 +18,11 @@ impl Pattern<'_> {
         self.0.bytes().any(|byte| matches!(byte, b'*' | b'?' | b'~'))
     }
 
+    /// The older functions refuse to search for more than 255 characters.
+    pub fn is_short(self) -> bool {
+        self.0.len() <= 255 || self.0.chars().nth(255).is_none()
+    }
+
     pub fn matches(self, text: &str) -> bool {
         self.run(text, false)
     }
