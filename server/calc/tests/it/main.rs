@@ -1,3 +1,5 @@
+#![cfg(test)]
+
 mod evaluator;
 mod functions;
 mod incremental;
