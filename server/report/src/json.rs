@@ -1,7 +1,7 @@
 //! The commands' `--json`. Scripts rely on these fields: add to them, but never rename one.
 
 use crossfoot_session::results::{
-    Calculation, Counts, Diagnosis, Generation, MutationRun, TestRun,
+    Calculation, Counts, Diagnosis, Generation, MutationRun, Survivor, TestRun,
 };
 use crossfoot_session::wire::{
     Case, CaseState, CellValue, ChangedInput, Content, Explanation, Fix, Level, Remark, TestEntry,
@@ -90,16 +90,16 @@ pub fn test_run(run: &TestRun) -> Json {
 }
 
 pub fn generation(found: &Generation) -> Json {
-    let tests = list((1..).zip(&found.tests), |(number, test)| {
-        let check = test.checks.iter().map(|(cell, shown)| (&cell.address, json!(shown.value)));
-        json!({"name": format!("generated {number}"), "inputs": inputs(&test.inputs),
-               "check": check.collect::<Json>(), "why": test.why})
+    let tests = list(found.names.iter().zip(&found.tests), |(name, test)| {
+        json!({"name": name, "inputs": inputs(&test.inputs),
+               "check": {&test.cell.address: test.value.value}, "why": test.why})
     });
     json!({
         "tests": tests,
         "coverage": coverage(found.coverage),
         "infeasible": cases(&found.unreached, CaseState::Infeasible),
         "unreached": cases(&found.unreached, CaseState::Untested),
+        "notes": found.notes,
         "cut_short": found.cut_short,
     })
 }
@@ -141,15 +141,25 @@ pub fn diagnosis(found: &Diagnosis) -> Json {
     })
 }
 
+/// The second fault of a pair lies under `and`.
+fn survivor(survivor: &Survivor) -> Json {
+    let mut changes = survivor.changes.iter().map(
+        |change| json!({"cell": change.cell.address, "operator": change.operator, "to": change.to}),
+    );
+    let mut entry = changes.next().unwrap_or_default();
+    entry["sentence"] = json!(survivor.sentence);
+    if let Some(second) = changes.next() {
+        entry["and"] = second;
+    }
+    entry
+}
+
 pub fn mutation(run: &MutationRun) -> Json {
     json!({
         "total": run.caught.total + run.equivalent as u64,
         "caught": run.caught.done,
         "equivalent": run.equivalent,
-        "survivors": list(&run.survivors, |s| {
-            json!({"cell": s.cell.address, "operator": s.operator, "to": content(&s.to),
-                   "sentence": s.sentence})
-        }),
+        "survivors": list(&run.survivors, survivor),
         "sampling": run.sampling,
         "cut_short": run.cut_short,
     })

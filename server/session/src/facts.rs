@@ -3,13 +3,14 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
+use crossfoot_analysis::reason::Limit;
 use crossfoot_analysis::suite::{Expectation, Test};
 use crossfoot_calc::Pins;
 use crossfoot_workbook::{Area, Cell, Content, Value};
 use serde::{Deserialize, Serialize};
 
-use crate::stored_as;
 use crate::wire::InputRange;
+use crate::{rectangles, stored_as};
 
 pub type FactId = u64;
 
@@ -200,6 +201,24 @@ impl Facts {
             Fact::Range { area, range } => Some((*area, range)),
             _ => None,
         })
+    }
+
+    /// The ranges in force, which do not overlap.
+    pub fn limits(&self) -> Vec<Limit> {
+        let mut limits: Vec<Limit> = Vec::new();
+        for (area, &InputRange { min, max, locked }) in self.ranges() {
+            let rest = |old: Limit| {
+                rectangles::without(old.area, area)
+                    .into_iter()
+                    .map(move |area| Limit { area, ..old })
+            };
+            limits = limits
+                .into_iter()
+                .flat_map(rest)
+                .chain([Limit { area, min, max, locked }])
+                .collect();
+        }
+        limits
     }
 
     pub fn rejections(&self) -> impl Iterator<Item = &String> {

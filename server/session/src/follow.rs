@@ -112,7 +112,10 @@ fn relocated(check: &Check, alignment: &Alignment, old: &Model) -> Check {
     if let Expectation::SameAs { cell, .. } = &mut now.expectation {
         match alignment.cell(*cell) {
             Some(other) => *cell = other,
-            None => gone("the cell that it was compared with was deleted"),
+            None => {
+                *cell = Cell::default();
+                gone("the cell that it was compared with was deleted");
+            }
         }
     }
     if now.orphan.is_some() {

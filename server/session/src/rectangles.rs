@@ -26,8 +26,22 @@ pub fn merge<Kind: Copy + Ord>(mut areas: Vec<(Kind, Area)>) -> Vec<(Kind, Area)
     areas
 }
 
+/// What is left of `area` around `hole`.
+pub fn without(area: Area, hole: Area) -> Vec<Area> {
+    let Some(hole) = area.intersection(hole) else { return vec![area] };
+    let sides = [
+        (area.top < hole.top).then(|| Area { bottom: hole.top - 1, ..area }),
+        (hole.bottom < area.bottom).then(|| Area { top: hole.bottom + 1, ..area }),
+        (area.left < hole.left).then(|| Area { left: area.left, right: hole.left - 1, ..hole }),
+        (hole.right < area.right).then(|| Area { left: hole.right + 1, right: area.right, ..hole }),
+    ];
+    sides.into_iter().flatten().collect()
+}
+
 #[cfg(test)]
 mod tests {
+    use std::collections::BTreeSet;
+
     use super::*;
 
     #[test]
@@ -37,5 +51,10 @@ mod tests {
         let names: Vec<_> =
             cover(cells.repeat(2)).iter().map(|a| a.reference().to_string()).collect();
         assert_eq!(names, ["C1:C50", "A1:B100", "D1:E100", "C52:C100"]);
+        let around = without(block, Cell::new(0, 50, 2).into());
+        assert_eq!(
+            around.iter().flat_map(|area| area.cells()).collect::<BTreeSet<_>>(),
+            cells.into_iter().collect()
+        );
     }
 }

@@ -3,8 +3,8 @@
 pub use crossfoot_analysis::coverage::Counts;
 
 use crate::wire::{
-    Case, CaseList, CellValue, ChangedInput, Fix, GridCell, Level, Movement, OpaqueList, Patch,
-    Place, Proposal, Remark, SheetSummary, Shown, Summary, SuspectList, TestEntry, TestState,
+    Case, CaseList, CellValue, Fix, GridCell, Level, Movement, OpaqueList, Patch, Place, Proposal,
+    Remark, SheetSummary, Shown, Summary, SuspectList, TestEntry, TestState,
 };
 
 #[derive(Clone, Debug, Default)]
@@ -62,21 +62,17 @@ pub struct HeatMap {
 
 #[derive(Clone, Debug)]
 pub struct Generation {
-    pub tests: Vec<GeneratedTest>,
+    pub tests: Vec<Proposal>,
+    /// One for each test.
+    pub names: Vec<String>,
     /// As it would be with every test ticked.
     pub coverage: Counts,
     pub tested: Level,
     /// Paths that are impossible or were not reached.
     pub unreached: Vec<Case>,
+    /// Whether faults were sampled, or a budget ended the search.
+    pub notes: Vec<String>,
     pub cut_short: bool,
-}
-
-#[derive(Clone, Debug)]
-pub struct GeneratedTest {
-    pub inputs: Vec<ChangedInput>,
-    /// The cells to judge, with what they compute.
-    pub checks: Vec<(Place, Shown)>,
-    pub why: String,
 }
 
 #[derive(Clone, Debug)]
@@ -106,11 +102,17 @@ pub struct MutationRun {
 
 #[derive(Clone, Debug)]
 pub struct Survivor {
+    /// Two for a pair of faults.
+    pub changes: Vec<SeededChange>,
+    pub sentence: String,
+}
+
+#[derive(Clone, Debug)]
+pub struct SeededChange {
     pub cell: Place,
     pub operator: String,
-    /// The cell's content with the fault in it.
-    pub to: crate::wire::Content,
-    pub sentence: String,
+    /// The cell's content with the fault in it, as it would be typed.
+    pub to: String,
 }
 
 impl Level {

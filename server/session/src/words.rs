@@ -1,9 +1,10 @@
 //! Cells, values and amounts in the words that users read.
 
+use crossfoot_analysis::coverage::{self, Counts, State};
 use crossfoot_calc::Model;
 use crossfoot_workbook::{Cell, Value, Workbook};
 
-use crate::wire::{ChangedInput, Movement, Place, Remark, Shown};
+use crate::wire::{Case, CaseState, ChangedInput, Level, Movement, Place, Remark, Shown};
 
 /// `1 test`, `1,200 tests`.
 pub fn counted(count: usize, noun: &str) -> String {
@@ -79,4 +80,36 @@ pub fn input(model: &Model, cell: Cell, value: &Value) -> ChangedInput {
     let book = model.workbook();
     let (text, now) = contrast(book, cell, value, model.value(cell).unwrap_or(&Value::Blank));
     ChangedInput { cell: place(book, cell), value: value.into(), text, now }
+}
+
+/// `3 of 40 formulas checked directly`.
+pub fn level(done: u64, total: u64, noun: &str, what: &str) -> Level {
+    let percent = Counts { total, exercised: done, ..Counts::default() }.percent();
+    let sentence = format!("{} of {} {what}", grouped(done), counted(total as usize, noun));
+    Level { done, total, percent, sentence }
+}
+
+pub fn tested(counts: Counts) -> Level {
+    let mut level = level(counts.exercised, counts.owed(), "path", "tested");
+    for (count, what) in [(counts.infeasible, "impossible"), (counts.waived, "waived")] {
+        if count > 0 {
+            level.sentence += &format!("; {} more {what}", grouped(count));
+        }
+    }
+    level
+}
+
+pub fn case(book: &Workbook, case: coverage::Case) -> Case {
+    let state = match case.state {
+        State::Waived => CaseState::Waived,
+        State::Infeasible => CaseState::Infeasible,
+        State::Open | State::Exercised => CaseState::Untested,
+    };
+    Case {
+        key: case.key,
+        cell: place(book, case.cell),
+        state,
+        sentence: case.sentence,
+        reason: case.reason,
+    }
 }

@@ -3,9 +3,9 @@
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
-use clap::Args;
+use clap::{Args, ValueEnum};
 use crossfoot_report::{json, text};
-use crossfoot_session::{BookFile, Hints, Session};
+use crossfoot_session::{BookFile, Hints, Session, wire};
 
 use super::patience::Patience;
 use super::{Output, Status};
@@ -110,11 +110,15 @@ pub struct Test {
     /// Write a self-contained report with a heat map of each sheet
     #[arg(long, value_name = "FILE")]
     html: Option<PathBuf>,
+    #[command(flatten)]
+    patience: Patience,
 }
 
 impl Test {
     pub fn run(self, output: Output) -> Outcome<Status> {
-        let session = self.suite.open(self.per_cell, &Hints::default())?;
+        let mut session = self.suite.open(self.per_cell, &Hints::default())?;
+        self.patience
+            .watch("Looking for impossible paths", |progress| session.prove_infeasible(progress));
         let (run, least) = (session.test_run(), self.min_coverage);
         if let Some(path) = &self.junit {
             self.suite.write(path, crossfoot_report::junit(&run, least).as_bytes())?;
@@ -124,6 +128,47 @@ impl Test {
         }
         output.say(&json::test_run(&run), || text::test_run(&run, least))?;
         Ok(Status::unless(run.passed() && least.is_none_or(|n| run.summary.tested.reaches(n))))
+    }
+}
+
+#[derive(Args)]
+pub struct Generate {
+    #[command(flatten)]
+    suite: Suite,
+    /// What the tests are for
+    #[arg(long, value_enum, default_value_t = Goal::Du)]
+    goal: Goal,
+    /// Only tests for this cell, range or sheet
+    #[arg(long, value_name = "AREA")]
+    only: Vec<String>,
+    /// Count every copy of a formula on its own
+    #[arg(long)]
+    per_cell: bool,
+    #[command(flatten)]
+    patience: Patience,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Goal {
+    /// Reach the untested paths
+    Du,
+    /// Also catch the seeded faults that would go unnoticed
+    Mutation,
+}
+
+impl Generate {
+    pub fn run(self, output: Output) -> Outcome<Status> {
+        let session = self.suite.open(self.per_cell, &Hints::default())?;
+        let areas =
+            self.only.iter().map(|text| session.area(text)).collect::<Result<Vec<_>, _>>()?;
+        let goal = match self.goal {
+            Goal::Du => wire::Goal::Du,
+            Goal::Mutation => wire::Goal::Mutation,
+        };
+        let search = |progress: &_| session.snapshot().generate(goal, &areas, progress);
+        let found = self.patience.watch("Looking for tests", search)?;
+        output.say(&json::generation(&found), || text::generation(&found))?;
+        Ok(Status::Done)
     }
 }
 
@@ -191,5 +236,36 @@ impl Debug {
         }
         output.say(&json::diagnosis(&found), || text::diagnosis(&found) + &written)?;
         Ok(Status::Done)
+    }
+}
+
+#[derive(Args)]
+pub struct Mutate {
+    #[command(flatten)]
+    suite: Suite,
+    /// Fail if less than this percentage of the faults is caught
+    #[arg(long, value_name = "N", value_parser = percentage)]
+    min_score: Option<f64>,
+    /// Seed each fault in one copy of a formula, instead of in all at once
+    #[arg(long)]
+    per_cell: bool,
+    /// Seed two faults at a time
+    #[arg(long)]
+    second_order: bool,
+    /// The most faults to try; of more, a random sample is taken
+    #[arg(long, value_name = "N")]
+    sample: Option<NonZeroUsize>,
+    #[command(flatten)]
+    patience: Patience,
+}
+
+impl Mutate {
+    pub fn run(self, output: Output) -> Outcome<Status> {
+        let snapshot = self.suite.open(self.per_cell, &Hints::default())?.snapshot();
+        let sample = self.sample.map(NonZeroUsize::get);
+        let search = |progress: &_| snapshot.mutate(self.second_order, sample, progress);
+        let (run, least) = (self.patience.watch("Seeding faults", search)?, self.min_score);
+        output.say(&json::mutation(&run), || text::mutation(&run, least))?;
+        Ok(Status::unless(least.is_none_or(|n| run.caught.reaches(n))))
     }
 }

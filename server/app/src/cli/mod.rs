@@ -30,10 +30,14 @@ enum Command {
     Calc(commands::Calc),
     /// Run a workbook's tests and measure what they cover
     Test(commands::Test),
+    /// Propose values to check, and inputs that reach what is untested
+    Generate(commands::Generate),
     /// Find where a wrong value comes from, and rank fixes
     Debug(commands::Debug),
     /// Show step by step how a cell comes by its value
     Explain(commands::Explain),
+    /// Seed faults, and count those that the tests notice
+    Mutate(commands::Mutate),
     /// Run the service for Excel and the browser
     Serve(serve::Serve),
     /// Open a payroll with a fault in it, in the browser
@@ -60,8 +64,10 @@ impl Cli {
         match self.command {
             Command::Calc(command) => command.run(output),
             Command::Test(command) => command.run(output),
+            Command::Generate(command) => command.run(output),
             Command::Debug(command) => command.run(output),
             Command::Explain(command) => command.run(output),
+            Command::Mutate(command) => command.run(output),
             Command::Serve(command) => command.run(output),
             Command::Demo(command) => command.run(output),
             Command::Manifest(command) => command.run(output),

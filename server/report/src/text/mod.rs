@@ -124,13 +124,8 @@ pub fn generation(found: &Generation) -> String {
     let mut page = Page::default();
     let tests = ((1..).zip(&found.tests), found.tests.len(), 2 * SHOWN);
     page.section("Are these right?", tests, |page, (number, test)| {
-        for (n, (cell, value)) in test.checks.iter().enumerate() {
-            let number = if n == 0 { format!("{number:>3}. ") } else { " ".repeat(5) };
-            page.styled(
-                0,
-                [(PLAIN, format!("{number}{} is ", cell.title).as_str()), (BOLD, &value.text)],
-            );
-        }
+        let claim = format!("{number:>3}. {} is ", test.cell.title);
+        page.styled(0, [(PLAIN, claim.as_str()), (BOLD, &test.value.text)]);
         test.inputs.iter().for_each(|input| page.input(7, input));
         page.line(7, DIM, &test.why);
     });
@@ -147,6 +142,7 @@ pub fn generation(found: &Generation) -> String {
         }
     }
     page.level(&found.tested);
+    found.notes.iter().for_each(|note| page.line(0, DIM, note));
     page.cut_short(found.cut_short);
     page.finish()
 }
@@ -154,7 +150,7 @@ pub fn generation(found: &Generation) -> String {
 pub fn mutation(run: &MutationRun, min_score: Option<f64>) -> String {
     let mut page = Page::default();
     page.list("Faults that would go unnoticed", &run.survivors, |page, survivor| {
-        page.line(2, PLAIN, &format!("{}: {}", survivor.cell.title, survivor.sentence));
+        page.line(2, PLAIN, &survivor.sentence);
     });
     page.paragraph(BOLD, &format!("{}%: {}.", run.caught.percent, run.caught.sentence));
     if run.equivalent > 0 {

@@ -1,13 +1,19 @@
 //! The long analyses, run on a snapshot of a session and put into words.
 
+mod generate;
+mod mutate;
 mod repair;
 
 use std::sync::Arc;
 
+use crossfoot_analysis::coverage::Coverage;
+use crossfoot_analysis::reason::Limit;
 use crossfoot_analysis::suite::Test;
 use crossfoot_calc::Model;
 use crossfoot_workbook::{Cell, Value};
 
+pub(crate) use generate::generate_job;
+pub(crate) use mutate::mutate_job;
 pub(crate) use repair::repair_job;
 
 use crate::typed::Locale;
@@ -17,6 +23,8 @@ use crate::words;
 /// A session as it was at one moment.
 pub struct Snapshot {
     pub(crate) model: Arc<Model>,
+    pub(crate) coverage: Coverage,
+    pub(crate) limits: Vec<Limit>,
     pub(crate) tests: Vec<Test>,
     /// The expectations that fail or cannot be computed.
     pub(crate) failing: Vec<TestEntry>,

@@ -2,19 +2,19 @@
 
 use std::ops::Range;
 
-use crossfoot_analysis::coverage::{self, State};
+use crossfoot_analysis::coverage;
 use crossfoot_analysis::explain::explain;
-use crossfoot_calc::{CellSet, Model, Opaque};
-use crossfoot_workbook::{Area, Cell, Value, Workbook};
+use crossfoot_calc::{CellSet, Opaque};
+use crossfoot_workbook::{Area, Cell, Value};
 use rustc_hash::FxHashMap;
 
 use super::Session;
 use super::shading::shade;
-use super::summary::tested;
 use crate::wire::{
-    self, Align, Arrow, Branch, Case, CaseList, CaseState, CellDetails, CellKind, Copies,
-    Explanation, Grid, GridCell, InputRange, MarkState, OpaqueList, ProblemCode, Step,
+    self, Align, Arrow, Branch, CaseList, CellDetails, CellKind, Copies, Explanation, Grid,
+    GridCell, InputRange, MarkState, OpaqueList, ProblemCode, Step,
 };
+use crate::words::{case, tested};
 use crate::{Error, Result, convert, words};
 
 const LARGEST_WINDOW: u64 = 50_000;
@@ -24,36 +24,6 @@ const LISTED: usize = 100;
 
 /// Excel's default, in characters.
 const COLUMN_WIDTH: f64 = 8.43;
-
-pub fn case(book: &Workbook, case: coverage::Case) -> Case {
-    let state = match case.state {
-        State::Waived => CaseState::Waived,
-        State::Infeasible => CaseState::Infeasible,
-        State::Open | State::Exercised => CaseState::Untested,
-    };
-    Case {
-        key: case.key,
-        cell: words::place(book, case.cell),
-        state,
-        sentence: case.sentence,
-        reason: case.reason,
-    }
-}
-
-/// The cases of the whole workbook, region by region, those with open cases first.
-pub fn cases(model: &Model, coverage: &coverage::Coverage, page: Range<usize>) -> CaseList {
-    let mut list = CaseList { total: 0, cases: Vec::new() };
-    for cell in coverage.cells_with_cases() {
-        let own = list.total..list.total + coverage.case_count(cell);
-        if own.start < page.end && page.start < own.end {
-            let numbered = own.clone().zip(coverage.cases(model, cell));
-            let wanted = numbered.filter(|(number, _)| page.contains(number));
-            list.cases.extend(wanted.map(|(_, found)| case(model.workbook(), found)));
-        }
-        list.total = own.end;
-    }
-    list
-}
 
 fn mark_state(cell: Cell, marks: &FxHashMap<Cell, MarkState>, worthwhile: &CellSet) -> MarkState {
     let unmarked = if worthwhile.contains(cell) { MarkState::Question } else { MarkState::Blank };
@@ -194,8 +164,19 @@ impl Session {
         }
     }
 
+    /// The cases of the whole workbook, region by region, those with open cases first.
     pub fn cases(&self, page: Range<usize>) -> CaseList {
-        cases(&self.model, &self.coverage, page)
+        let mut list = CaseList { total: 0, cases: Vec::new() };
+        for cell in self.coverage.cells_with_cases() {
+            let own = list.total..list.total + self.coverage.case_count(cell);
+            if own.start < page.end && page.start < own.end {
+                let numbered = own.clone().zip(self.coverage.cases(&self.model, cell));
+                let wanted = numbered.filter(|(number, _)| page.contains(number));
+                list.cases.extend(wanted.map(|(_, found)| case(self.book(), found)));
+            }
+            list.total = own.end;
+        }
+        list
     }
 
     pub fn grid(&self, window: &wire::Area) -> Result<Grid> {

@@ -2,6 +2,7 @@
 
 use crossfoot_analysis::graph::Sharing;
 use crossfoot_analysis::suite::Expectation;
+use crossfoot_analysis::{Progress, generate};
 use crossfoot_calc::{CellSet, Model};
 use crossfoot_workbook::{Area, Cell, Value};
 
@@ -131,6 +132,13 @@ impl Session {
         self.replay();
     }
 
+    /// Takes the untested paths that can never run out of what is owed.
+    pub fn prove_infeasible(&mut self, progress: &Progress) {
+        let proofs =
+            generate::prove_infeasible(&self.model, &self.coverage, &self.facts.limits(), progress);
+        self.coverage.add_infeasible(proofs);
+    }
+
     /// An address, a range, a name or a whole sheet.
     pub fn area(&self, text: &str) -> Result<wire::Area> {
         let sheet = self.book().sheet_id(text).map(Area::whole_sheet);
@@ -176,9 +184,7 @@ impl Session {
         let maps = (0..).zip(&run.summary.sheets).map(map).collect();
         let waived = self.facts.waivers().flat_map(|waiver| {
             let cases = self.coverage.cases(&self.model, waiver.cell).into_iter();
-            cases
-                .filter(|case| case.key == waiver.case)
-                .map(|case| super::cells::case(self.book(), case))
+            cases.filter(|case| case.key == waiver.case).map(|case| words::case(self.book(), case))
         });
         let waived = waived.filter(|case| case.state == CaseState::Waived).collect();
         SignOff { run, waived, opaque: self.opaque(0..usize::MAX), maps }

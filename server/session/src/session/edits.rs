@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use crossfoot_calc::Model;
-use crossfoot_workbook::{Cell, Content, Value};
+use crossfoot_workbook::{Cell, Content, Value, Workbook};
 use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 
@@ -102,10 +102,28 @@ impl Session {
     /// Takes in the whole workbook again, after its structure changed in Excel.
     pub fn replace(&mut self, workbook: PostedWorkbook) -> Result<()> {
         self.require(Host::Excel)?;
-        let model = Model::new(posted::workbook(&workbook)?, self.model.pins());
+        let book = posted::workbook(&workbook)?;
+        if self.has_already(&book) {
+            return Ok(());
+        }
+        let model = Model::new(book, self.model.pins());
         self.pending.source = Some(store::to_json(&workbook)?.into_bytes());
         self.move_to(Arc::new(model));
         Ok(())
+    }
+
+    fn has_already(&self, posted: &Workbook) -> bool {
+        let book = self.book();
+        let is_same = |cell| {
+            let form = |book: &Workbook| (book.content(cell), book.array_around(cell));
+            form(book) == form(posted)
+                && book.number_format(cell) == posted.number_format(cell)
+                && (self.model.opaque(cell).is_none() || book.value(cell) == posted.value(cell))
+        };
+        (&book.sheets, &book.names, &book.tables) == (&posted.sheets, &posted.names, &posted.tables)
+            && (&book.validations, &book.settings) == (&posted.validations, &posted.settings)
+            && book.cells().eq(posted.cells())
+            && book.cells().all(is_same)
     }
 
     /// Goes on with the workbook of a session that was just opened.

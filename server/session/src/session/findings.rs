@@ -3,6 +3,7 @@
 use std::hash::BuildHasher;
 use std::sync::{Arc, Mutex};
 
+use crossfoot_analysis::graph::Item;
 use crossfoot_analysis::localise::{self, Suspect};
 use crossfoot_workbook::Cell;
 use rustc_hash::FxBuildHasher;
@@ -19,6 +20,7 @@ const FIXES: usize = 5;
 /// Something that a job has found out about the session itself.
 pub enum Finding {
     Caught(Level),
+    Infeasible(Vec<(Item, String)>),
     Suspects(Vec<Suspect>),
 }
 
@@ -101,6 +103,11 @@ impl Session {
                 Finding::Caught(level) if then.catches_like(now) => {
                     self.findings.caught = Some(level)
                 }
+                Finding::Infeasible(proofs)
+                    if (then.edits, then.ranges) == (now.edits, now.ranges) =>
+                {
+                    self.coverage.add_infeasible(proofs)
+                }
                 Finding::Suspects(suspects) if then == now => self.findings.suspects = suspects,
                 _ => {}
             }
@@ -114,6 +121,8 @@ impl Session {
             self.facts.checks().filter(|&(id, _)| self.verdicts.of(id).state < TestState::Orphaned);
         Snapshot {
             model: self.model.clone(),
+            coverage: self.coverage.clone(),
+            limits: self.facts.limits(),
             tests: self.facts.suite(),
             failing: failing.map(|(id, check)| self.entry(id, check)).collect(),
             contradictions: suspects::contradictions(self.book(), &self.facts, &self.verdicts),
@@ -127,6 +136,14 @@ impl Session {
             (self.snapshot(), self.findings.now, self.findings.inbox.clone());
         let deliver = move |finding| lock(&inbox).push((stamp, finding));
         let (sentence, run): (_, Work) = match request {
+            JobRequest::Generate { goal, areas } => {
+                let options = snapshot.generate_options(*goal, areas)?;
+                let run = move |job: &Handle| {
+                    deliver(Finding::Infeasible(search::generate_job(&snapshot, &options, job)));
+                    Ok(())
+                };
+                ("Looking for what to test…", Box::new(run))
+            }
             JobRequest::Repair { cell, limit } => {
                 let cell = cell.as_ref().map(|at| convert::cell(self.book(), at)).transpose()?;
                 let limit = limit.unwrap_or(FIXES);
@@ -137,9 +154,15 @@ impl Session {
                 };
                 ("Looking for fixes…", Box::new(run))
             }
-            _ => {
-                deliver(Finding::Caught(self.summary().tested));
-                return Err(crate::Error::invalid("Not available yet."));
+            JobRequest::Mutate => {
+                let run = move |job: &Handle| {
+                    search::mutate_job(&snapshot, job)?
+                        .map(Finding::Caught)
+                        .into_iter()
+                        .for_each(deliver);
+                    Ok(())
+                };
+                ("Seeding faults…", Box::new(run))
             }
         };
         Ok(Task {

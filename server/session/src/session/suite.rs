@@ -114,6 +114,11 @@ impl Session {
                     "Only a test that has lost its cell can be attached to another.",
                 ));
             }
+            if check.expectation.other_cell().is_some() {
+                return Err(Error::invalid(
+                    "This test compared two cells. Write it again in the tests file.",
+                ));
+            }
             check.cell = convert::cell(self.book(), at)?;
             label = format!("Attach a test to {}", self.book().describe(check.cell));
         }

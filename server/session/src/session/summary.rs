@@ -1,30 +1,12 @@
 //! How far testing has come, what to do next, and what has just changed.
 
-use crossfoot_analysis::coverage::Counts;
 use crossfoot_calc::CellSet;
 use crossfoot_workbook::Cell;
 
 use super::Session;
 use crate::facts::FactId;
-use crate::wire::{Level, NextAction, NextStep, SheetSummary, Summary, TestState, Tone};
-use crate::words::{self, counted, grouped};
-
-/// `3 of 40 formulas checked directly`.
-pub fn level(done: u64, total: u64, noun: &str, what: &str) -> Level {
-    let percent = Counts { total, exercised: done, ..Counts::default() }.percent();
-    let sentence = format!("{} of {} {what}", grouped(done), counted(total as usize, noun));
-    Level { done, total, percent, sentence }
-}
-
-pub fn tested(counts: Counts) -> Level {
-    let mut level = level(counts.exercised, counts.owed(), "path", "tested");
-    for (count, what) in [(counts.infeasible, "impossible"), (counts.waived, "waived")] {
-        if count > 0 {
-            level.sentence += &format!("; {} more {what}", grouped(count));
-        }
-    }
-    level
-}
+use crate::wire::{NextAction, NextStep, SheetSummary, Summary, TestState, Tone};
+use crate::words::{self, counted, grouped, level, tested};
 
 impl Session {
     pub(super) fn summary(&self) -> Summary {
