@@ -16,6 +16,7 @@ export type Fix = Schemas["Fix"];
 export type FixStep = Schemas["FixStep"];
 export type Grid = Schemas["Grid"];
 export type GridCell = Schemas["GridCell"];
+export type Host = Schemas["Host"];
 export type Input = Schemas["Input"];
 export type InputRange = Schemas["InputRange"];
 export type Job = Schemas["Job"];

@@ -17,6 +17,7 @@ import { Jobs } from "./jobs";
 import { keepPainted } from "./painter";
 import {
   FIXES_AT_A_TIME,
+  isTab,
   newStore,
   proposalKey,
   tell,
@@ -39,6 +40,7 @@ export class Pane {
   readonly store: Store;
   readonly jobs: Jobs;
   private readonly changes: Changes;
+  private lastTab: Tab = "check";
 
   constructor(
     readonly api: SessionApi,
@@ -57,8 +59,14 @@ export class Pane {
     });
   }
 
-  show(tab: Tab): void {
+  show(tab: State["tab"]): void {
+    if (isTab(this.state.tab)) this.lastTab = this.state.tab;
     this.store.setState({ tab });
+  }
+
+  /** Leaves a page for the tab that it was opened from. */
+  back(): void {
+    this.show(this.lastTab);
   }
 
   shade(shadingMode: ShadingMode): void {

@@ -2,7 +2,11 @@ import { createStore, type StoreApi } from "zustand";
 import type { At, Fix, Job, JobRequest, Notice, Proposal, Session } from "../api/types";
 import type { Selection } from "../host/host";
 
-export type Tab = "check" | "next" | "fix" | "results";
+const TABS = ["check", "next", "fix", "results", "more"] as const;
+
+export type Tab = (typeof TABS)[number];
+/** A view that the More tab lists. */
+export type PageName = "map";
 export type ShadingMode = "tested" | "suspects" | "off";
 export type JobKind = JobRequest["kind"];
 
@@ -20,7 +24,7 @@ export interface Run {
 export interface State {
   session: Session;
   selection?: Selection;
-  tab: Tab;
+  tab: Tab | PageName;
   shadingMode: ShadingMode;
   /** The user has answered the host's warning about shading. */
   shadingOffered: boolean;
@@ -57,6 +61,10 @@ export function newStore(session: Session, shadingIsHarmless: boolean): Store {
     answered: [],
     search: { limit: FIXES_AT_A_TIME },
   }));
+}
+
+export function isTab(name: Tab | PageName): name is Tab {
+  return TABS.some((tab) => tab === name);
 }
 
 export function isRunning(run: Run | undefined): boolean {

@@ -15,11 +15,10 @@ import {
   DocumentTextRegular,
   MoreHorizontalRegular,
 } from "@fluentui/react-icons";
-import { SUSPECT_TINTS, TESTED_TINTS } from "../host/tints";
 import { usePane, usePaneState, useSummary } from "../state/hooks";
 import type { ShadingMode } from "../state/store";
 import { chooseFile, download } from "./parts/files";
-import { Swatch } from "./parts/gauges";
+import { Legend } from "./parts/Legend";
 
 export function Footer() {
   const pane = usePane();
@@ -54,30 +53,6 @@ export function Footer() {
         <MoreMenu />
       </div>
     </footer>
-  );
-}
-
-function Legend({ mode }: { mode: ShadingMode }) {
-  if (mode === "off") return null;
-  const tested = mode === "tested";
-  return (
-    <small className="legend muted">
-      {tested ? "Not tested" : "Unlikely"}
-      <span>
-        {(tested ? TESTED_TINTS : SUSPECT_TINTS).map((tint) => (
-          <Swatch key={tint} tint={tint} />
-        ))}
-      </span>
-      {tested ? "Fully tested" : "Likely"}
-      {!tested && (
-        <>
-          <span className="apart">
-            <Swatch tint="fix" />
-          </span>
-          Top fix
-        </>
-      )}
-    </small>
   );
 }
 

@@ -1,12 +1,15 @@
 import { CounterBadge, Tab, TabList } from "@fluentui/react-components";
 import { useEffect, useRef } from "react";
+import { areaName } from "../cells/address";
 import { usePane, usePaneState, useSummary } from "../state/hooks";
-import type { Tab as TabName } from "../state/store";
+import { isTab, type Tab as TabName } from "../state/store";
 import { CheckTab } from "./check/CheckTab";
 import { FixTab } from "./fix/FixTab";
 import { Footer } from "./Footer";
 import { Levels } from "./Levels";
+import { MoreTab, PageFrame } from "./MoreTab";
 import { NextTab } from "./next/NextTab";
+import { PAGES } from "./pages";
 import "./pane.css";
 import { Messages } from "./parts/Messages";
 import { ResultsTab } from "./results/ResultsTab";
@@ -16,6 +19,7 @@ const TABS = {
   next: { title: "Test next", View: NextTab },
   fix: { title: "Fix", View: FixTab },
   results: { title: "Results", View: ResultsTab },
+  more: { title: "More", View: MoreTab },
 } satisfies Record<TabName, unknown>;
 
 export function PaneView() {
@@ -23,23 +27,20 @@ export function PaneView() {
   const tab = usePaneState((state) => state.tab);
   const busy = usePaneState((state) => state.pending > 0);
   const confirming = usePaneState((state) => state.confirming);
+  const selection = usePaneState((state) => state.selection?.areas.map(areaName).join());
   const { failing } = useSummary();
   const body = useRef<HTMLDivElement>(null);
   useEffect(() => {
     body.current?.scrollTo(0, 0);
   }, [tab, confirming]);
 
-  const { title, View } = TABS[tab];
+  const { title, View } = isTab(tab) ? TABS[tab] : PAGES[tab];
   return (
-    <aside className="pane" aria-label="Crossfoot" aria-busy={busy}>
+    <aside className="pane" aria-label="Crossfoot" aria-busy={busy} data-selection={selection}>
       <Levels />
-      <TabList
-        className="tabs"
-        selectedValue={tab}
-        onTabSelect={(_, { value }) => pane.show(value as TabName)}
-      >
+      <TabList size="small" className="tabs" selectedValue={isTab(tab) ? tab : "more"}>
         {Object.entries(TABS).map(([name, { title }]) => (
-          <Tab key={name} value={name}>
+          <Tab key={name} value={name} onClick={() => pane.show(name as TabName)}>
             {title}
             {name === "fix" && failing > 0 && (
               <CounterBadge size="small" color="danger" count={failing} className="counter" />
@@ -48,8 +49,8 @@ export function PaneView() {
         ))}
       </TabList>
       <Messages />
-      <div className="body" role="tabpanel" aria-label={title} ref={body}>
-        <View />
+      <div className="body" role="tabpanel" aria-label={title} tabIndex={-1} ref={body}>
+        {isTab(tab) ? <View /> : <PageFrame name={tab} />}
       </div>
       <Footer />
     </aside>

@@ -1,6 +1,6 @@
 // The entry of the script that browser tests serve in place of office.js.
 
-import { Application } from "./application";
+import { Application, type Options } from "./application";
 import type { Document, Value } from "./document";
 import { officeGlobals } from "./office";
 import { User } from "./user";
@@ -25,8 +25,8 @@ async function calculate(document: Document): Promise<void> {
   }
 }
 
-export function start(document: Document): void {
-  const excel = new Application(document, { calculate });
+export function start(document: Document, options: Partial<Options>): void {
+  const excel = new Application(document, { ...options, calculate });
   Object.assign(window, officeGlobals(excel), { excelUser: new User(excel) });
   // The real library does this too.
   Object.assign(history, { pushState: null, replaceState: null });

@@ -1,0 +1,27 @@
+import { SUSPECT_TINTS, TESTED_TINTS } from "../../host/tints";
+import type { ShadingMode } from "../../state/store";
+import { Swatch } from "./gauges";
+
+export function Legend({ mode }: { mode: ShadingMode }) {
+  if (mode === "off") return null;
+  const tested = mode === "tested";
+  return (
+    <small className="legend muted">
+      {tested ? "Not tested" : "Unlikely"}
+      <span>
+        {(tested ? TESTED_TINTS : SUSPECT_TINTS).map((tint) => (
+          <Swatch key={tint} tint={tint} />
+        ))}
+      </span>
+      {tested ? "Fully tested" : "Likely"}
+      {!tested && (
+        <>
+          <span className="apart">
+            <Swatch tint="fix" />
+          </span>
+          Top fix
+        </>
+      )}
+    </small>
+  );
+}
