@@ -155,3 +155,68 @@ impl Suspect {
         sentences.join(" ")
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use crossfoot_calc::Pins;
+    use crossfoot_workbook::fixture;
+
+    use super::*;
+    use crate::suite::Expectation;
+
+    fn ranked(text: &str, expect: &[(&str, f64)]) -> Vec<(String, f64, String)> {
+        let model = Model::new(fixture::workbook(text).unwrap(), Pins::default());
+        let expect = expect.iter().map(|&(address, value)| {
+            (model.workbook().parse_cell(address).unwrap(), Expectation::exactly(value))
+        });
+        let found = suspects(&model, &[Test { expect: expect.collect(), ..Test::default() }]);
+        found
+            .iter()
+            .map(|suspect| {
+                (suspect.cell.position().to_string(), suspect.score, suspect.why(&model))
+            })
+            .collect()
+    }
+
+    #[test]
+    fn a_tick_lowers_suspicion_by_ochiai_and_never_clears_it() {
+        let found = ranked("A1: 3\nC3: 4\nE5: =A1*C3\nG7: =A1+1", &[("E5", 24.0), ("G7", 4.0)]);
+        let score = |address: &str| found.iter().find(|(cell, ..)| cell == address).unwrap().1;
+        assert!((score("A1") / score("C3") - 0.5_f64.sqrt()).abs() < 1e-12);
+        assert_eq!(found.len(), 3);
+    }
+
+    #[test]
+    fn a_branch_not_taken_is_above_suspicion() {
+        let found = ranked("A1:C1: 1|2|3\nA3: =IF(A1>0,B1,C1)", &[("A3", 9.0)]);
+        assert!(found.iter().all(|(cell, ..)| cell != "C1"));
+    }
+
+    #[test]
+    fn the_copy_that_differs_breaks_the_tie() {
+        let found = ranked(
+            "A1:A6: 2|3|5|7|11|13\nB1:B6: =A1*2\nB4: =A4+2\nB7: =SUM(B1:B6)",
+            &[("B7", 82.0)],
+        );
+        assert_eq!(found[0].0, "B4");
+        assert!(found[0].2.contains("Its formula differs from those around it."));
+    }
+
+    #[test]
+    fn a_cell_that_cannot_explain_the_value_comes_after_one_that_can() {
+        let found = ranked("A1: 5\nC1: 0\nE1: 7\nG1: 2\nA3: =A1*C1+E1*G1", &[("A3", 20.0)]);
+        let place = |address: &str| found.iter().position(|(cell, ..)| cell == address).unwrap();
+        assert!(place("E1") < place("A1"));
+    }
+
+    #[test]
+    fn a_referenced_blank_is_a_suspect() {
+        let found = ranked("A1: 5\nA3: =A1+B1", &[("A3", 8.0)]);
+        assert!(found.iter().any(|(cell, _, why)| cell == "B1" && why.contains("It is blank.")));
+    }
+
+    #[test]
+    fn nothing_is_suspect_while_nothing_fails() {
+        assert!(ranked("A1: 5\nA3: =A1+1", &[("A3", 6.0)]).is_empty());
+    }
+}

@@ -25,7 +25,7 @@ use rustc_hash::FxHashMap;
 use crate::graph::Decision;
 pub use derive::{Derivation, derive};
 pub(crate) use distance::is_visibly_unlike;
-use inputs::Inputs;
+pub(crate) use inputs::Inputs;
 pub use inputs::Limit;
 pub(crate) use refute::{Effort, Grounds};
 pub(crate) use search::{Goal, Miss};

@@ -72,8 +72,15 @@ impl<'a> Leads<'a> {
                 .filter(|(_, now, new)| *now != Some(new))
         };
         let changes: Vec<_> = active.iter().filter_map(change).collect();
+        // Copies that read each other can bring others into play, which no look at one cell shows.
+        let hull = candidate.scope.hull;
+        let feeds_itself = !hull.is_cell()
+            && code.targets.iter().any(|target| {
+                target.swept(hull).and_then(|read| read.intersection(hull)).is_some()
+            });
+        let least = if feeds_itself { Promise::Unknown } else { Promise::None };
         if changes.is_empty() {
-            return Promise::None;
+            return least;
         }
         let forecast = |goals: &Goals| {
             if changes
@@ -94,6 +101,11 @@ impl<'a> Leads<'a> {
                 _ => Promise::Poor,
             }
         };
-        self.goals.iter().map(|(_, goals)| forecast(goals)).max().unwrap_or(Promise::Unknown)
+        self.goals
+            .iter()
+            .map(|(_, goals)| forecast(goals))
+            .max()
+            .unwrap_or(Promise::Unknown)
+            .max(least)
     }
 }

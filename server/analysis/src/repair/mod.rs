@@ -8,12 +8,14 @@
 //! It adds how rare the slip is to how much worse the workbook would look ([`plausibility`]).
 
 mod candidate;
+mod checks;
 mod combine;
 mod equivalence;
 mod fix;
 mod judge;
 mod lead;
 mod likely;
+mod misspellings;
 mod plausibility;
 mod probes;
 mod question;
@@ -23,10 +25,12 @@ mod search;
 mod site;
 mod slips;
 mod solve;
+#[cfg(test)]
+mod tests;
 mod typos;
 
 use crossfoot_calc::{Edit, Model};
-use crossfoot_workbook::{Cell, Value};
+use crossfoot_workbook::Cell;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 pub use fix::{Change, Fix, Movement, Step};
@@ -40,6 +44,7 @@ use self::rejections::Rejections;
 use self::search::Search;
 use crate::Progress;
 use crate::localise::{self, Case, Spectrum, Suspect};
+use crate::reason::Limit;
 use crate::suite::{self, Test};
 
 /// The effort of the search for single changes, and again of that for combinations.
@@ -57,11 +62,13 @@ pub struct Options {
     pub cell: Option<Cell>,
     /// The keys of fixes that the user has turned down.
     pub rejected: Vec<String>,
+    /// What a question may do to the inputs.
+    pub limits: Vec<Limit>,
 }
 
 impl Default for Options {
     fn default() -> Self {
-        Self { limit: 5, cell: None, rejected: Vec::new() }
+        Self { limit: 5, cell: None, rejected: Vec::new(), limits: Vec::new() }
     }
 }
 
@@ -161,13 +168,6 @@ pub fn repair(
         question,
         what_ifs,
         is_cut_short: searched.gave_up || progress.should_stop(),
-    }
-}
-
-impl Task<'_> {
-    /// Whether a question may put this value into an input.
-    fn allows(&self, _cell: Cell, _value: &Value) -> bool {
-        true
     }
 }
 

@@ -5,6 +5,7 @@ use crossfoot_workbook::{Area, Cell, Value};
 
 use super::Task;
 use super::candidate::{Candidate, New};
+use crate::reason::Inputs;
 
 const MAX_INPUTS: usize = 16;
 const MAX_LANDMARKS: usize = 8;
@@ -15,10 +16,13 @@ pub(super) fn around(task: &Task<'_>, steps: &[&Candidate]) -> Vec<Vec<(Cell, Va
     let (areas, landmarks) = operands(model, steps);
     let inputs = nearest_inputs(model, areas);
     let mut single: Vec<(usize, Cell, Value)> = Vec::new();
+    let mut domains = Inputs::new(model, &task.options.limits);
     for &cell in &inputs {
+        let domain = domains.get(cell);
         let values = alternatives(model.workbook().value(cell), &landmarks)
             .into_iter()
-            .filter(|value| task.allows(cell, value));
+            .chain(domain.fresh(0))
+            .filter(|value| domain.admits(value));
         single.extend(values.enumerate().map(|(n, value)| (n, cell, value)));
     }
     single.sort_by_key(|&(n, ..)| n);

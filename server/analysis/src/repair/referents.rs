@@ -6,6 +6,7 @@ use crossfoot_calc::View;
 use crossfoot_formula::{Reference, quote_sheet};
 use crossfoot_workbook::{Area, Cell, Value};
 
+use super::misspellings::Vocabulary;
 use super::site::Site;
 use crate::localise::Goal;
 
@@ -14,15 +15,20 @@ const LINE_REACH: i32 = 40;
 /// Of the cells that hold a wanted value, how many are weighed.
 const MAX_MATCHES: usize = 2_000;
 
-/// Finds cells by their number. It is built when first asked.
+/// Finds cells by their number, and texts by their spelling. It is built when first asked.
 pub(super) struct ValueIndex<'a> {
     view: View<'a>,
     sorted: OnceCell<Vec<(f64, Cell)>>,
+    vocabulary: OnceCell<Vocabulary>,
 }
 
 impl<'a> ValueIndex<'a> {
     pub fn new(view: View<'a>) -> Self {
-        Self { view, sorted: OnceCell::new() }
+        Self { view, sorted: OnceCell::new(), vocabulary: OnceCell::new() }
+    }
+
+    pub fn vocabulary(&self) -> &Vocabulary {
+        self.vocabulary.get_or_init(|| Vocabulary::of(self.view.workbook()))
     }
 
     pub fn between(&self, low: f64, high: f64) -> impl Iterator<Item = Cell> {

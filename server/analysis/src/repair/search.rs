@@ -11,7 +11,7 @@ use super::judge::{Judge, Outcome};
 use super::lead::{Leads, Promise};
 use super::referents::ValueIndex;
 use super::site::{Rewrite, Site};
-use super::{Found, Task, plausibility, slips, solve};
+use super::{Found, Task, checks, plausibility, slips, solve};
 use crate::localise::{Case, Suspect};
 use crate::neighbours::own_agreement;
 use crate::suite::Runner;
@@ -232,7 +232,8 @@ impl<'a> Search<'a> {
         let alone = [(Arc::new(Scope::of_area(cell.into())), vec![cell])];
         self.weigh_all(round, cell, &slips::copies_for_cell(book, cell, None), &alone);
         let is_crossed = round.case.failures().any(|check| check.cell == cell);
-        for retyping in slips::input::undo(book, cell, &round.leads.goals_at(cell), is_crossed) {
+        let goals = round.leads.goals_at(cell);
+        for retyping in slips::input::undo(book, round.index, cell, &goals, is_crossed) {
             if !is_given_by_test {
                 self.try_out(Candidate::of_retyping(cell, retyping));
             }
@@ -306,7 +307,9 @@ impl<'a> Search<'a> {
     }
 
     fn try_out(&mut self, mut candidate: Candidate) {
-        if (candidate.is_plug && self.plugs >= MAX_PLUGS) || self.bends_a_check(&candidate) {
+        if (candidate.is_plug && self.plugs >= MAX_PLUGS)
+            || checks::is_bent_by(self.model, self.cases, &candidate)
+        {
             return;
         }
         let Some(outcome) = self.judge.try_mending(&candidate) else { return };
@@ -330,29 +333,6 @@ impl<'a> Search<'a> {
             }
         }
         self.found.push(found);
-    }
-
-    /// Rewriting the check that failed is no fix: it would have one side read the other, or leave
-    /// a crossed formula with nothing to calculate.
-    fn bends_a_check(&self, candidate: &Candidate) -> bool {
-        let super::candidate::New::Formula { code, .. } = &candidate.new else { return false };
-        let failures = self.cases.iter().flat_map(Case::failures).take(64);
-        failures.into_iter().any(|check| {
-            let starts_reading = |cell: Cell, other: Cell| {
-                let reads =
-                    code.targets.iter().any(|target| target.area(cell) == Some(other.into()));
-                candidate.scope.contains(cell)
-                    && reads
-                    && !self.model.precedents(cell).any(|area| area.contains(other))
-            };
-            let is_emptied = candidate.scope.contains(check.cell)
-                && code.targets.is_empty()
-                && self.model.precedents(check.cell).next().is_some();
-            is_emptied
-                || check.expectation.other_cell().is_some_and(|other| {
-                    starts_reading(check.cell, other) || starts_reading(other, check.cell)
-                })
-        })
     }
 
     fn effort(&self) -> u64 {

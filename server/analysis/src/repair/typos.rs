@@ -32,6 +32,28 @@ pub(super) fn significant_digits(number: f64) -> usize {
     significant(&digits(number)).len().max(1)
 }
 
+/// The nearest number with so many significant digits.
+pub(super) fn to_digits(number: f64, digits: usize) -> f64 {
+    format!("{number:.*e}", digits - 1).parse().unwrap_or(number)
+}
+
+/// The numbers for which `typed` is a slip of the decimal point, the sign or two adjacent digits.
+pub(super) fn unslipped(typed: f64) -> Vec<f64> {
+    let spelt = number_text(typed).into_bytes();
+    let swapped = (1..spelt.len())
+        .filter(|&n| spelt[n - 1..=n].iter().all(u8::is_ascii_digit))
+        .filter_map(|n| {
+            let mut other = spelt.clone();
+            other.swap(n - 1, n);
+            String::from_utf8(other).ok()?.parse().ok()
+        });
+    [typed * 10.0, typed / 10.0, -typed]
+        .map(|number| to_digits(number, 15))
+        .into_iter()
+        .chain(swapped)
+        .collect()
+}
+
 fn digits(number: f64) -> Vec<u8> {
     number_text(number.abs()).into_bytes()
 }

@@ -75,7 +75,8 @@ impl Snapshot {
         progress: &Progress,
         early: &mut dyn FnMut(repair::Fix),
     ) -> Repairs {
-        let options = Options { limit, cell, rejected: self.rejected.clone() };
+        let (rejected, limits) = (self.rejected.clone(), self.limits.clone());
+        let options = Options { limit, cell, rejected, limits };
         repair::repair(&self.model, &self.tests, &options, progress, early)
     }
 

@@ -1,7 +1,7 @@
 //! A `$` left out, or one too many, before a formula was copied.
 
 use crossfoot_formula::{Offset, Reference, Span};
-use crossfoot_workbook::Area;
+use crossfoot_workbook::{Area, Cell, SheetId};
 
 use super::{Rewrite, Site};
 use crate::repair::referents::anchored;
@@ -25,6 +25,12 @@ pub(in crate::repair) fn for_run(site: &Site<'_>, run: Area) -> Vec<Rewrite> {
                 .map(|other| other.address)
                 .collect();
             for (meant, extra, reason) in variants(typed, run) {
+                let extra = extra
+                    + if is_one_of_many(site, mention.area.sheet, meant, typed_in, run) {
+                        3.0
+                    } else {
+                        0.0
+                    };
                 let text =
                     meant.copied(back).map(|reference| reference.to_string()).unwrap_or_default();
                 out.extend(
@@ -36,6 +42,30 @@ pub(in crate::repair) fn for_run(site: &Site<'_>, run: Area) -> Vec<Rewrite> {
     }
     out.retain(|rewrite| rewrite.text != site.text);
     out
+}
+
+/// Whether `meant` fixes a cell that merely starts a column of data beside the run.
+fn is_one_of_many(
+    site: &Site<'_>,
+    sheet: SheetId,
+    meant: Reference,
+    typed_in: Cell,
+    run: Area,
+) -> bool {
+    let (book, fixed) = (site.book(), Area::of_reference(sheet, &meant));
+    let inwards = if typed_in == run.first() { 1 } else { -1 };
+    let (is_beside, next) = match run.rows() {
+        1 => (fixed.left == typed_in.col, fixed.first().moved(0, inwards)),
+        _ => (fixed.top == typed_in.row, fixed.first().moved(inwards, 0)),
+    };
+    let is_like_it = |next: Cell| {
+        book.shape(next) == book.shape(fixed.first())
+            && !site.view.value(next).is_some_and(|value| value.is_blank())
+    };
+    meant == anchored(meant, true, true)
+        && fixed.is_cell()
+        && is_beside
+        && next.is_some_and(is_like_it)
 }
 
 fn variants(typed: Reference, run: Area) -> Vec<(Reference, f64, &'static str)> {

@@ -39,7 +39,8 @@ pub(in crate::repair) fn solved(site: &Site<'_>, literal: &Expr, meant: &Value) 
         return Vec::new();
     };
     let cost = match (meant, typed) {
-        (&Value::Number(meant), &Value::Number(typed)) => number_cost(meant, typed),
+        (&Value::Number(meant), &Value::Number(typed)) => number_cost(meant, typed)
+            .map(|cost| if is_used_nearby(site, meant) { cost - 1.0 } else { cost }),
         (Value::Text(_), Value::Text(_)) | (Value::Bool(_), Value::Bool(_)) => Some(4.5),
         _ => None,
     };
@@ -58,7 +59,9 @@ pub(in crate::repair) fn solved(site: &Site<'_>, literal: &Expr, meant: &Value) 
 /// `None` for a number that nothing explains but the wish to fit.
 fn number_cost(meant: f64, typed: f64) -> Option<f64> {
     let digits = significant_digits(meant);
-    let negative = if meant < 0.0 { 2.0 } else { 0.0 };
+    // A whole number is seldom meant as a fraction, nor a positive one as negative.
+    let unlike = 2.0 * f64::from(meant < 0.0)
+        + 0.6 * f64::from(typed.fract() == 0.0 && meant.fract() != 0.0);
     let off_by_one = (to_15_digits(meant - typed).abs() == 1.0).then_some(3.4);
     let typo = slip_between(meant, typed).map(|cost| 3.0 + cost);
     let round = (digits <= 2).then_some(if meant == 0.0 || meant == 1.0 {
@@ -66,7 +69,17 @@ fn number_cost(meant: f64, typed: f64) -> Option<f64> {
     } else {
         4.0 + 1.8 * digits as f64
     });
-    [off_by_one, typo, round].into_iter().flatten().reduce(f64::min).map(|cost| cost + negative)
+    [off_by_one, typo, round].into_iter().flatten().reduce(f64::min).map(|cost| cost + unlike)
+}
+
+/// Whether a formula next to this one has the same telling number.
+fn is_used_nearby(site: &Site<'_>, number: f64) -> bool {
+    let near = (-2..=2).flat_map(|n| [site.cell.moved(n, 0), site.cell.moved(0, n)]).flatten();
+    let mut trees = near
+        .filter(|&cell| cell != site.cell)
+        .filter_map(|cell| site.book().formula(cell)?.syntax.as_ref().ok());
+    significant_digits(number) > 1
+        && trees.any(|tree| tree.walk().any(|expr| expr.kind == ExprKind::Number(number)))
 }
 
 /// The constants written in the formula.

@@ -1,10 +1,11 @@
 //! A formula that was typed over, or that has strayed from its neighbours.
 
 use crossfoot_formula::{Expr, ExprKind, canonical, parse};
-use crossfoot_workbook::{Cell, Workbook};
+use crossfoot_workbook::{Cell, Formula, Workbook};
 
 use super::{Rewrite, Site};
 use crate::neighbours;
+use crate::oddness::mentions;
 
 pub(super) fn undo(site: &Site<'_>, out: &mut Vec<Rewrite>) {
     out.extend(for_cell(site.book(), site.cell, Some(&site.tree)));
@@ -24,14 +25,26 @@ pub(in crate::repair) fn for_cell(
                 2.2 + 1.6 * differences(tree, &meant).min(6) as f64,
                 "It differs from the formulas around it: {old} should be {new}.",
             ),
+            None if is_lone_reader(book, model, cell) => return None,
             None if book.value(cell).is_blank() => {
-                (5.0, "The cell is blank where the cells around it have a formula.")
+                (6.0, "The cell is blank where the cells around it have a formula.")
             }
-            None => (3.0, "A value was typed over the formula that the cells around it have."),
+            // An input beside a formula is the usual thing, so it takes several neighbours to outweigh this.
+            None => (5.0, "A value was typed over the formula that the cells around it have."),
         };
         Some(Rewrite { text, cost, reason, spread: 0, is_plug: false })
     };
     neighbours::models_for(book, cell).into_iter().filter_map(copy).collect()
+}
+
+/// A formula without copies that reads an input is its user, and no pattern for it.
+fn is_lone_reader(book: &Workbook, reader: Cell, input: Cell) -> bool {
+    let reads = |formula: &Formula| {
+        let found = mentions(book, formula.syntax.as_ref().ok()?, formula.origin, reader);
+        Some(found.iter().any(|mention| mention.area.contains(input)))
+    };
+    book.formula(reader).and_then(reads) == Some(true)
+        && neighbours::own_agreement(book, reader, reader.into()) == 0.0
 }
 
 /// Roughly how many separate slips it takes to get from one formula to the other.

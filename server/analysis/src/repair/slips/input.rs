@@ -4,7 +4,9 @@ use crossfoot_calc::coerce::parse_number;
 use crossfoot_workbook::{Cell, Value, Workbook};
 
 use crate::localise::Goal;
-use crate::repair::typos::{significant_digits, slip_between};
+use crate::repair::misspellings::is_misspelling;
+use crate::repair::referents::ValueIndex;
+use crate::repair::typos::{significant_digits, slip_between, to_digits, unslipped};
 
 /// A value that the user may have meant; its fields are those of a [`super::Rewrite`].
 pub(in crate::repair) struct Retyping {
@@ -17,6 +19,7 @@ pub(in crate::repair) struct Retyping {
 /// `is_crossed` if the user has said what this very cell should be.
 pub(in crate::repair) fn undo(
     book: &Workbook,
+    index: &ValueIndex<'_>,
     cell: Cell,
     goals: &[Goal],
     is_crossed: bool,
@@ -37,12 +40,14 @@ pub(in crate::repair) fn undo(
             retyping(text.trim().into(), 3.5, "The text has stray spaces, so it matches nothing.")
         }));
     }
-    for meant in goals
-        .iter()
-        .filter(|goal| goal.is_narrow())
-        .filter_map(Goal::roundest)
-        .filter(|meant| meant != typed)
-    {
+    let solved = goals.iter().filter(|goal| goal.is_narrow()).filter_map(Goal::roundest);
+    let mut values: Vec<Value> =
+        solved.chain(goals.iter().flat_map(|goal| typos_near(goal, typed))).collect();
+    if let Value::Text(text) = typed {
+        values.extend(index.vocabulary().meant_by(text));
+    }
+    values.dedup();
+    for meant in values.into_iter().filter(|meant| meant != typed) {
         let cost = match (&meant, typed) {
             _ if is_crossed => Some(5.0),
             (&Value::Number(meant), Value::Blank) => (significant_digits(meant) <= 5)
@@ -66,6 +71,18 @@ pub(in crate::repair) fn undo(
     found
 }
 
+/// Rounding and thresholds leave a goal only about right, so the typos that come near it are tried too.
+fn typos_near(goal: &Goal, typed: &Value) -> Vec<Value> {
+    let Some(typed) = typed.as_number() else { return Vec::new() };
+    let is_near = |&meant: &f64| match goal.centre() {
+        Some(centre) => (0.5..2.0).contains(&((meant - typed) / (centre - typed))),
+        None => goal.is_met_by(&meant.into()),
+    };
+    let rounded = goal.centre().map(|centre| to_digits(centre, significant_digits(typed)));
+    let values = unslipped(typed).into_iter().chain(rounded).filter(is_near);
+    values.filter(|&meant| slip_between(meant, typed).is_some()).map(Value::from).collect()
+}
+
 /// How far `number` lies outside the inputs above and below the cell, in doublings, up to three.
 fn strangeness(book: &Workbook, cell: Cell, number: f64) -> f64 {
     let near = (-6..=6).filter(|&rows| rows != 0).filter_map(|rows| cell.moved(rows, 0));
@@ -76,12 +93,4 @@ fn strangeness(book: &Workbook, cell: Cell, number: f64) -> f64 {
     let apart =
         |other: &f64| if number * other > 0.0 { (number / other).log2().abs() } else { 3.0 };
     if others.len() < 3 { 0.0 } else { others.iter().map(apart).fold(3.0, f64::min) }
-}
-
-/// The same but for a couple of letters in one place.
-fn is_misspelling(a: &str, b: &str) -> bool {
-    let head = a.chars().zip(b.chars()).take_while(|(a, b)| a == b).count();
-    let tail = a.chars().rev().zip(b.chars().rev()).take_while(|(a, b)| a == b).count();
-    let longer = a.chars().count().max(b.chars().count());
-    longer >= 4 && head + tail + 2 >= longer
 }
