@@ -1,0 +1,131 @@
+//! Tests follow their cells, whether or not Crossfoot was watching.
+
+use crossfoot_tests::{Folder, Pane, Service, at, posted, rows, xlsx};
+use serde_json::json;
+
+use crate::{STAFF, assert_mentions, payroll};
+
+/// E-2's pay and the total are ticked.
+fn ticked(service: &Service) -> Pane<'_> {
+    let mut pane =
+        service.excel(&[("Pay", &payroll(&STAFF))], json!({"location": "file:///a.xlsx"}));
+    pane.mark("Pay!D3", "right");
+    pane.mark("Pay!D6", "right");
+    pane
+}
+
+#[test]
+fn a_new_employee_moves_the_tests_and_fails_none() {
+    let folder = Folder::empty();
+    let service = Service::start(&folder);
+    let mut pane = ticked(&service);
+    let more = payroll(&[STAFF[0], "E-9|35|20", STAFF[1], STAFF[2], STAFF[3]]);
+    pane.change("PUT /workbook", posted(&[("Pay", &more)]));
+    assert_eq!(pane.tests(), ["Pay!D4 passed", "Pay!D7 passed"]);
+    assert_eq!(pane.shade("marks", "Pay!D4"), "right");
+    assert_eq!(pane.shade("marks", "Pay!D7"), "none", "nobody has checked the new total");
+}
+
+#[test]
+fn a_row_inserted_and_then_filled_in_fails_no_test() {
+    let folder = Folder::empty();
+    let service = Service::start(&folder);
+    let mut pane = ticked(&service);
+    let mut gap = payroll(&[STAFF[0], "||", STAFF[1], STAFF[2], STAFF[3]]);
+    gap[2] = "|||".to_owned();
+    pane.change("PUT /workbook", posted(&[("Pay", &gap)]));
+    pane.edit("Pay!A3", "E-9|35|20");
+    pane.edit("Pay!D3", "=IF(B3>40,40+(B3-40)*1.5,B3)*C3");
+    assert_eq!(pane.tests(), ["Pay!D4 passed", "Pay!D7 passed"]);
+}
+
+#[test]
+fn a_deleted_row_orphans_its_test_until_the_user_attaches_it() {
+    let folder = Folder::empty();
+    let service = Service::start(&folder);
+    let mut pane = ticked(&service);
+    pane.change("PUT /workbook", posted(&[("Pay", &payroll(&[STAFF[0], STAFF[2], STAFF[3]]))]));
+    assert_eq!(pane.tests(), ["orphaned", "orphaned"]);
+    assert_eq!(pane.get("/tests-file")["orphans"].as_array().unwrap().len(), 2);
+
+    let orphan = pane.get("/tests")["tests"][1].clone();
+    assert_mentions(&orphan["sentence"], "(D3) should be 552, but its cell was deleted");
+    pane.change(&format!("PATCH /tests/{}", orphan["id"]), json!({"cell": at("Pay!D3")}));
+    assert_eq!(pane.tests(), ["Pay!D3 failed", "orphaned"]);
+}
+
+#[test]
+fn a_sort_that_arrives_as_an_edit_takes_the_marks_along() {
+    let folder = Folder::empty();
+    let service = Service::start(&folder);
+    let mut pane = ticked(&service);
+    pane.edit("Pay!A2", &[STAFF[1], STAFF[3], STAFF[0], STAFF[2]].join("\n"));
+    assert_eq!(pane.tests(), ["Pay!D2 passed", "Pay!D6 passed"]);
+    assert_eq!(
+        ["Pay!D2", "Pay!D3", "Pay!D6"].map(|cell| pane.shade("marks", cell)),
+        ["right", "none", "right"]
+    );
+}
+
+#[test]
+fn changes_made_while_the_service_was_stopped_are_followed() {
+    let folder = Folder::empty();
+    let id = ticked(&Service::start(&folder)).id;
+    let service = Service::start(&folder);
+    let mut changed = payroll(&["E-4|25|11", "E-3|30|15", "E-1|40|10", "E-2|41|12"]);
+    let sheets = [("Notes", &rows("Week 2")[..]), ("Wages", &changed)];
+    let pane = service.excel(&sheets, json!({"session": id, "location": "file:///a.xlsx"}));
+    assert_eq!(pane.id, id);
+    assert_eq!(pane.tests(), ["Wages!D5 passed", "Wages!D6 passed"]);
+
+    changed[4] = "E-2|41|12|=B5*C5".to_owned();
+    let pane = service.excel(&[("Wages", &changed)], json!({"location": "file:///a.xlsx"}));
+    assert_eq!(pane.tests(), ["Wages!D5 failed", "Wages!D6 failed"]);
+    assert_mentions(pane.notices(), "is 528 but should be 552");
+}
+
+#[test]
+fn moving_a_constant_into_a_cell_of_its_own_fails_no_test() {
+    let folder = Folder::empty();
+    let service = Service::start(&folder);
+    let mut pane = ticked(&service);
+    let mut tidied: Vec<_> = payroll(&STAFF).iter().map(|row| row.replace("1.5", "$B$8")).collect();
+    tidied.extend(rows("\nOvertime factor | 1.5"));
+    pane.change("PUT /workbook", posted(&[("Pay", &tidied)]));
+    assert_eq!(pane.tests(), ["Pay!D3 passed", "Pay!D6 passed"]);
+    assert_eq!(pane.shade("marks", "Pay!D6"), "right");
+}
+
+#[test]
+fn a_copy_starts_with_the_same_tests_and_then_goes_its_own_way() {
+    let folder = Folder::empty();
+    let service = Service::start(&folder);
+    let original = ticked(&service);
+    let request = json!({"session": original.id, "location": "file:///b.xlsx"});
+    let mut copy = service.excel(&[("Pay", &payroll(&STAFF))], request);
+    assert_eq!(copy.tests(), original.tests());
+    copy.mark("Pay!D3", "clear");
+    assert_eq!((copy.tests().len(), original.tests().len()), (1, 2));
+}
+
+#[test]
+fn an_upload_resumes_its_own_session_and_not_a_namesakes() {
+    let folder = Folder::empty();
+    let service = Service::start(&folder);
+    let upload =
+        |sheet: &[String]| service.open("POST /uploads?name=Book1.xlsx", &xlsx(&[("Pay", sheet)]));
+    upload(&payroll(&STAFF)).mark("Pay!D2", "right");
+    assert_eq!(upload(&rows("Loan | 1000\nInterest | =B1*0.05")).tests(), [""; 0]);
+    assert_eq!(upload(&payroll(&[STAFF[1], STAFF[0], STAFF[2]])).tests(), ["Pay!D3 passed"]);
+}
+
+#[test]
+fn posting_what_the_service_already_has_changes_nothing() {
+    let folder = Folder::empty();
+    let service = Service::start(&folder);
+    let mut pane = ticked(&service);
+    let revision = pane.last["revision"].clone();
+    assert_eq!(pane.edit("Pay!A2", STAFF[0])["revision"], revision);
+    let update = pane.change("PUT /workbook", posted(&[("Pay", &payroll(&STAFF))]));
+    assert_eq!((&update["revision"], &update["cells_changed"]), (&revision, &json!(false)));
+}

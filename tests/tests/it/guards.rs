@@ -1,0 +1,121 @@
+//! Who is let in, and what a bad request is told.
+
+use std::io::{Read, Write};
+use std::net::TcpStream;
+use std::sync::Arc;
+
+use crossfoot_tests::{Folder, Service, area, at};
+use rustls::pki_types::CertificateDer;
+use rustls::pki_types::pem::PemObject;
+use serde_json::{Value, json};
+
+use crate::assert_mentions;
+
+#[test]
+fn the_api_needs_the_token_and_its_own_host_and_origin() {
+    let folder = Folder::empty();
+    let service = Service::start(&folder);
+    let status =
+        |headers: &[(&str, &str)]| service.raw("GET /api/v1/sessions", headers, b"").status();
+    let bearer = format!("Bearer {}", service.token);
+    let token = ("authorization", bearer.as_str());
+    assert_eq!(status(&[token]), 200);
+    assert_eq!(status(&[token, ("origin", &service.url)]), 200);
+    assert_eq!(status(&[]), 401);
+    assert_eq!(status(&[("authorization", &bearer[..bearer.len() - 1])]), 401);
+    assert_eq!(status(&[token, ("origin", "https://example.com")]), 403);
+    assert_eq!(status(&[token, ("origin", "http://localhost:1")]), 403);
+    assert_eq!(status(&[token, ("host", "localhost.example.com")]), 403);
+}
+
+#[test]
+fn pages_and_icons_are_public_and_hold_no_token() {
+    let folder = Folder::empty();
+    let service = Service::start(&folder);
+    for path in ["/", "/health", "/api/v1/openapi.json", "/icons/icon-32.png"] {
+        let response = service.raw(&format!("GET {path}"), &[], b"");
+        assert_eq!(response.status(), 200, "{path}");
+        assert!(!String::from_utf8_lossy(response.body()).contains(&service.token));
+    }
+    assert!(service.raw("GET /", &[], b"").headers().contains_key("content-security-policy"));
+    assert!(
+        !service.raw("GET /icons/icon-32.png", &[], b"").headers().contains_key("cache-control")
+    );
+}
+
+#[test]
+fn a_bad_request_is_told_its_cause() {
+    let folder = Folder::empty();
+    let service = Service::start(&folder);
+    let pane = service.demo();
+    let mark = |address| json!({"areas": [area(address)], "verdict": "right"}).to_string();
+    let entry = json!({"cell": at("Payroll!F5"), "text": "=SUM(("}).to_string();
+    let cases = [
+        ("POST /marks", "{\"areas\": [", 400, "line 1 column 11"),
+        ("POST /marks", r#"{"areas": [], "verdikt": "right"}"#, 400, "verdikt"),
+        ("POST /marks", &mark("Pya!A1"), 400, "no sheet \"Pya\""),
+        ("POST /marks", &mark("Payroll!A1:B3"), 400, "no formula in the selection"),
+        ("POST /marks", &mark("Payroll!A9999999"), 400, "outside a sheet"),
+        ("POST /entries", &entry, 400, "formula cannot be read"),
+        ("POST /edits", r#"{"edits": []}"#, 400, "not in Excel"),
+        ("POST /undo", "", 400, "nothing to undo"),
+        ("POST /tests-file", "{\"version\": 1, \"test\": []}", 400, "`test`"),
+        ("GET /cell?sheet=Payroll&row=x&column=1", "", 400, "row"),
+        ("GET /grid?sheet=Rates&top=0&left=0&bottom=99999&right=9", "", 413, "50,000 cells"),
+        ("DELETE /tests/77", "", 404, "no such test"),
+        ("GET /jobs/none", "", 404, "no such job"),
+        ("GET /nothing", "", 404, "no such route"),
+    ];
+    for (route, body, status, cause) in cases {
+        let (got, answer) = pane.bytes(route, body.as_bytes());
+        let problem: Value = serde_json::from_slice(&answer).unwrap();
+        assert_eq!(got, status, "{route}: {problem}");
+        assert_mentions(problem["message"].as_str().unwrap(), cause);
+    }
+    let (status, answer) = service.send("POST /uploads?name=a.csv", b"a,b\n1,2\n");
+    assert_eq!(status, 422);
+    assert_mentions(String::from_utf8(answer).unwrap(), "CSV");
+}
+
+#[test]
+#[expect(deprecated, reason = "ring is the provider that the service uses")]
+fn https_works_for_a_client_that_trusts_the_authority_of_the_manifest_command() {
+    let folder = Folder::empty();
+    let written = folder.json("manifest --port 4455", 0);
+    let service = Service::run(&folder, "serve");
+    let source = format!("https://localhost:4455/excel.html#token={}", service.token);
+    assert_mentions(folder.text(written["manifest"].as_str().unwrap()), &source);
+
+    let mut roots = rustls::RootCertStore::empty();
+    roots
+        .add(CertificateDer::from_pem_file(written["authority"].as_str().unwrap()).unwrap())
+        .unwrap();
+    let config = rustls::ClientConfig::builder_with_provider(
+        rustls::crypto::ring::default_provider().into(),
+    );
+    let config = config
+        .with_safe_default_protocol_versions()
+        .unwrap()
+        .with_root_certificates(roots)
+        .with_no_client_auth();
+    let client = rustls::ClientConnection::new(Arc::new(config), "localhost".try_into().unwrap());
+    let socket = TcpStream::connect(service.url.strip_prefix("https://").unwrap()).unwrap();
+    let mut stream = rustls::StreamOwned::new(client.unwrap(), socket);
+    stream.write_all(b"GET /health HTTP/1.1\r\nHost: localhost\r\n\r\n").unwrap();
+    let mut status = [0; 12];
+    stream.read_exact(&mut status).unwrap();
+    assert_eq!(&status, b"HTTP/1.1 200");
+}
+
+#[cfg(unix)]
+#[test]
+fn secrets_and_sessions_are_readable_by_the_user_alone() {
+    use std::os::unix::fs::PermissionsExt;
+    let folder = Folder::empty();
+    folder.json("manifest", 0);
+    let _service = Service::run(&folder, "serve");
+    for name in ["", "token", "localhost.pem", "manifest.xml", "sessions.sqlite"] {
+        let mode = folder.path("data").join(name).metadata().unwrap().permissions().mode();
+        assert_eq!(mode & 0o077, 0, "{name}");
+    }
+}
