@@ -1,10 +1,38 @@
 //! Rectangles of values within a calculation.
 
+use std::cell::Cell;
+
 use crossfoot_workbook::{ErrorKind, Value};
 
 /// The most values that one array may store.
 pub const MAX_ARRAY_CELLS: u64 = 1 << 23;
 const MAX_TEXT_BYTES: usize = 1 << 29;
+
+thread_local! {
+    /// Set where an array is refused. Excel might have a value there, so the error that stands in
+    /// for it must not become the formula's result, nor be caught by IFERROR.
+    static EXCESS: Cell<Option<&'static str>> = const { Cell::new(None) };
+}
+
+/// Refuses more than [`MAX_ARRAY_CELLS`] values, which makes the formula under way opaque.
+pub(crate) fn within_limit(rows: u32, cols: u32) -> Result<(), ErrorKind> {
+    if u64::from(rows) * u64::from(cols) > MAX_ARRAY_CELLS {
+        return Err(refuse("it works on an array over the limit of 8,388,608 values"));
+    }
+    Ok(())
+}
+
+#[cold]
+fn refuse(reason: &'static str) -> ErrorKind {
+    EXCESS.set(Some(reason));
+    ErrorKind::Num
+}
+
+/// Why an array was refused on this thread since the last call, if one was.
+#[inline]
+pub(crate) fn take_excess() -> Option<&'static str> {
+    EXCESS.take()
+}
 
 /// At least one row and one column of values.
 ///
@@ -30,23 +58,21 @@ impl Array {
         Self { rows: 1, cols: 1, values: vec![value] }
     }
 
-    /// Asks for each value in reading order. `#NUM!` beyond [`MAX_ARRAY_CELLS`], or with more
+    /// Asks for each value in reading order. Refused beyond [`MAX_ARRAY_CELLS`], or with more
     /// text than memory could be trusted to hold.
     pub fn from_fn(
         rows: u32,
         cols: u32,
         mut value: impl FnMut(u32, u32) -> Value,
     ) -> Result<Self, ErrorKind> {
-        if u64::from(rows) * u64::from(cols) > MAX_ARRAY_CELLS {
-            return Err(ErrorKind::Num);
-        }
+        within_limit(rows, cols)?;
         let mut values = Vec::with_capacity(rows as usize * cols as usize);
         let mut text_bytes = 0;
         for row in 0..rows {
             let count = |value: &Value| text_bytes += value.as_text().map_or(0, str::len);
             values.extend((0..cols).map(|col| value(row, col)).inspect(count));
             if text_bytes > MAX_TEXT_BYTES {
-                return Err(ErrorKind::Num);
+                return Err(refuse("it works on an array over the limit of 512 MB of text"));
             }
         }
         Self::new(cols, values)

@@ -134,7 +134,8 @@ impl Model {
             // Of two that want one cell the first gets it; the second then finds it taken.
             let is_foreign =
                 |cell| !old.contains(cell) && matches!(book.source(cell), Source::ArrayPart(_));
-            if !room.cells().any(is_foreign) {
+            if !room.cells().any(is_foreign) && (room.is_cell() || book.layout().has_room_for(room))
+            {
                 book.set_array(room);
                 touched.extend(
                     old.cells()

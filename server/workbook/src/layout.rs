@@ -8,6 +8,8 @@ use std::ops::Range;
 use crate::{Area, Cell, SheetId};
 
 pub const PAGE_ROWS: u32 = 64;
+/// The most slots that a workbook may take. A few bytes of a file can claim a page or a sheet.
+pub const MAX_SLOTS: u64 = 1 << 25;
 const NO_PAGE: u32 = u32::MAX;
 
 #[derive(Clone, Debug, Default)]
@@ -22,6 +24,8 @@ struct Column {
     /// Which band of 64 rows `pages` starts at.
     first_band: u32,
     pages: Vec<u32>,
+    /// In a column without pages, the next one that has some. The last column always has.
+    next_used: u32,
 }
 
 /// Consecutive slots of one page, which hold `first` and the cells below it.
@@ -34,6 +38,13 @@ pub struct Run {
 impl Layout {
     pub fn slot_count(&self) -> usize {
         self.origins.len() * PAGE_ROWS as usize
+    }
+
+    /// Whether `area` could be added without going past [`MAX_SLOTS`].
+    #[inline]
+    pub fn has_room_for(&self, area: Area) -> bool {
+        let claimed = u64::from(area.cols()) * u64::from(area.rows().next_multiple_of(PAGE_ROWS));
+        self.slot_count() as u64 + claimed <= MAX_SLOTS
     }
 
     /// `None` for a cell far from any in use, which is therefore blank.
@@ -58,7 +69,12 @@ impl Layout {
         if let Some(slot) = self.slot(cell) {
             return slot;
         }
-        let column = grown(grown(&mut self.sheets, cell.sheet), cell.col);
+        let (columns, col) = (grown(&mut self.sheets, cell.sheet), cell.col as usize);
+        if grown(columns, cell.col).pages.is_empty() {
+            let unused = columns[..col].iter_mut().rev().take_while(|other| other.pages.is_empty());
+            unused.for_each(|other| other.next_used = cell.col);
+        }
+        let column = &mut columns[col];
         let band = cell.row / PAGE_ROWS;
         if column.pages.is_empty() {
             column.first_band = band;
@@ -111,11 +127,17 @@ impl Layout {
         self.sheets.get(sheet as usize).map_or(0, |columns| columns.len() as u32)
     }
 
+    /// Those that have pages.
     #[inline]
     fn columns_of(&self, area: Area) -> impl Iterator<Item = (u32, &Column)> {
         let all = self.sheets.get(area.sheet as usize).map_or(&[][..], Vec::as_slice);
-        let within = all.get(area.left as usize..all.len().min(area.right as usize + 1));
-        (area.left..).zip(within.unwrap_or_default())
+        let (within, mut next) = (&all[..all.len().min(area.right as usize + 1)], area.left);
+        std::iter::from_fn(move || {
+            let column = within.get(next as usize)?;
+            let col = if column.pages.is_empty() { column.next_used } else { next };
+            next = col + 1;
+            Some((col, within.get(col as usize)?))
+        })
     }
 }
 
@@ -134,4 +156,21 @@ fn grown<T: Default>(items: &mut Vec<T>, index: u32) -> &mut T {
         items.resize_with(index as usize + 1, T::default);
     }
     &mut items[index as usize]
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn columns_are_found_in_whatever_order_they_were_claimed() {
+        let mut layout = Layout::default();
+        [9, 16_383, 3, 5, 4].into_iter().for_each(|col| _ = layout.claim(Cell::new(0, 0, col)));
+        let columns = |left, right| -> Vec<u32> {
+            layout.runs(Area { left, right, ..Area::whole_sheet(0) }).map(|r| r.first.col).collect()
+        };
+        assert_eq!(columns(0, 16_383), [3, 4, 5, 9, 16_383]);
+        assert_eq!(columns(5, 16_382), [5, 9]);
+        assert_eq!(columns(6, 8), [0; 0]);
+    }
 }

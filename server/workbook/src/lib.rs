@@ -23,7 +23,7 @@ pub use crossfoot_formula::ErrorKind;
 pub use display::{FormatKind, NumberFormat, format_value, try_format_value};
 pub use file::{FileFormat, OpenError, ReadError, WriteError, open, read, write_copy};
 pub use formula::{Formula, FormulaId, Mode, ShapeId};
-pub use layout::{Layout, PAGE_ROWS, Run};
+pub use layout::{Layout, MAX_SLOTS, PAGE_ROWS, Run};
 pub use metadata::{
     Allowed, DateSystem, DefinedName, Iteration, Relation, Settings, Sheet, Table, Validation,
 };

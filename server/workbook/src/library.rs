@@ -57,6 +57,9 @@ fn convert_cells(
 ) -> Result<(), ReadError> {
     for (at, stored) in sheet.iter() {
         let (cell, saved) = (cell(id, at), value(&stored.value));
+        if !book.layout().has_room_for(cell.into()) {
+            return Err(ReadError::TooManyCells);
+        }
         if let Some(style) = source.styles.get(stored.style) {
             book.set_number_format(cell, style.number_format.code());
             if style.font.bold && !saved.is_blank() {

@@ -7,7 +7,8 @@ use crossfoot_workbook::{Area, Cell, ErrorKind, Value};
 
 use super::Function;
 use super::support::{Args, Axis, Fallible, Grid, dates, require};
-use crate::{Array, Context, MAX_ARRAY_CELLS, Operand, Outcome, coerce};
+use crate::array::within_limit;
+use crate::{Array, Context, Operand, Outcome, coerce};
 
 use Axis::{Across, Down};
 
@@ -159,7 +160,7 @@ fn flatten(cx: &mut dyn Context, args: &[Operand], axis: Axis) -> Outcome {
     let last_row = (0..array.cols()).map(|col| array.get(array.rows() - 1, col));
     let rows =
         if last_row.filter(is_kept).count() > 0 { array.rows() } else { array.stored_rows() };
-    require(u64::from(rows) * u64::from(array.cols()) <= MAX_ARRAY_CELLS, ErrorKind::Num)?;
+    within_limit(rows, array.cols())?;
     let order = if args.truth(2)? { Across } else { Down };
     let (lines, length) = order.turn(rows, array.cols());
     let places = (0..lines).flat_map(|line| (0..length).map(move |place| (line, place)));

@@ -6,7 +6,8 @@ use super::Function;
 use super::counting::strict_list;
 use super::support::solve::{bisect, secant, solve_for_rate};
 use super::support::{Args, Counting, Fallible, dates, each_number, numbers, require};
-use crate::{Context, MAX_ARRAY_CELLS, Operand, Outcome, coerce};
+use crate::array::within_limit;
+use crate::{Context, Operand, Outcome, coerce};
 use crossfoot_workbook::calendar::Date;
 
 pub const ROWS: &[Function] = &[
@@ -77,10 +78,7 @@ impl Dated {
         let dates = dates(cx);
         let mut read = |operand: &Operand| -> Fallible<Vec<f64>> {
             let array = cx.array(operand)?;
-            require(
-                u64::from(array.rows()) * u64::from(array.cols()) <= MAX_ARRAY_CELLS,
-                ErrorKind::Num,
-            )?;
+            within_limit(array.rows(), array.cols())?;
             let number = |value: &Value| match value {
                 Value::Number(number) => Ok(*number),
                 Value::Error(error) => Err(*error),

@@ -5,7 +5,8 @@ use crossfoot_workbook::{ErrorKind, Value};
 use super::Function;
 use super::arrays::new_size;
 use super::support::{Args, Axis, Fallible, Grid, require, single};
-use crate::{Array, Context, Lambda, MAX_ARRAY_CELLS, Operand, Outcome};
+use crate::array::within_limit;
+use crate::{Array, Context, Lambda, Operand, Outcome};
 
 pub const ROWS: &[Function] = &[
     Function::new("BYCOL", 2, "aa", |cx, args| by_line(cx, args, Axis::Across)),
@@ -123,7 +124,7 @@ impl<'a> Fold<'a> {
 fn reduce(cx: &mut dyn Context, args: &[Operand]) -> Outcome {
     let mut fold = Fold::new(args)?;
     let (rows, cols) = fold.source.size();
-    require(u64::from(rows) * u64::from(cols) <= MAX_ARRAY_CELLS, ErrorKind::Num)?;
+    within_limit(rows, cols)?;
     for place in 0..rows * cols {
         fold.step(cx, place / cols, place % cols);
     }

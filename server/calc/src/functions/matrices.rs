@@ -4,7 +4,8 @@ use crossfoot_workbook::{ErrorKind, Value};
 
 use super::Function;
 use super::support::{Args, Axis, Fallible, require};
-use crate::{Array, Context, MAX_ARRAY_CELLS, Operand, Outcome};
+use crate::array::within_limit;
+use crate::{Array, Context, Operand, Outcome};
 
 pub const ROWS: &[Function] = &[
     Function::new("MDETERM", 1, "a", |cx, args| Ok(square(cx, args)?.eliminate(&mut []).into())),
@@ -28,7 +29,7 @@ impl Matrix {
     pub fn read(cx: &mut dyn Context, operand: &Operand) -> Fallible<Self> {
         let array = cx.array(operand)?;
         let (rows, cols) = (array.rows(), array.cols());
-        require(u64::from(rows) * u64::from(cols) <= MAX_ARRAY_CELLS, ErrorKind::Value)?;
+        within_limit(rows, cols)?;
         let number =
             |value: &Value| value.as_number().ok_or(value.as_error().unwrap_or(ErrorKind::Value));
         Ok(Self { rows, cols, values: array.iter().map(number).collect::<Fallible<_>>()? })

@@ -8,7 +8,8 @@ use crossfoot_workbook::{Area, Cell, DateSystem, ErrorKind, Mode, Value, Workboo
 use rustc_hash::FxBuildHasher;
 
 use super::{Halt, Machine};
-use crate::{Array, Context, Lambda, MAX_ARRAY_CELLS, Memo, Operand, Outcome};
+use crate::array::within_limit;
+use crate::{Array, Context, Lambda, Memo, Operand, Outcome};
 
 const DAYS_FROM_1900_TO_1904: f64 = 1462.0;
 /// A fixed range this large is kept as an array, for the next copy of the formula.
@@ -133,10 +134,7 @@ impl Machine<'_> {
         // One blank row below those in use stands for all the rest.
         let rows = area.rows().min(self.view.layout.trim(area).map_or(0, Area::rows) + 1);
         let cols = area.cols() as usize;
-        if u64::from(rows) * cols as u64 > MAX_ARRAY_CELLS {
-            self.give_up(&format!("it works on an array of more than {MAX_ARRAY_CELLS} values"));
-            return Err(ErrorKind::Num);
-        }
+        within_limit(rows, area.cols())?;
         let mut values = vec![Value::Blank; rows as usize * cols];
         self.scan(area, &mut |first, column| {
             let start = (first.row - area.top) as usize * cols + (first.col - area.left) as usize;

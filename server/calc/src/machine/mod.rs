@@ -13,6 +13,7 @@ use std::sync::Arc;
 use crossfoot_workbook::{Area, Cell, ErrorKind, Mode, Value};
 use rustc_hash::FxHashMap;
 
+use crate::array::take_excess;
 use crate::functions::{Toward, round};
 use crate::memos::Memos;
 use crate::{Array, CellSet, Code, Context, Operand, Trace, View, interpret};
@@ -115,11 +116,15 @@ impl<'a> Machine<'a> {
     #[inline]
     pub fn run(&mut self) -> Evaluated {
         let root = &self.code.root;
+        take_excess();
         let (mut value, array) = match interpret(self, root) {
             Operand::Value(value) => (value, None),
             Operand::Area(area) if area.is_cell() => (self.cell(area.first()), None),
             other => self.first_and_whole(&other),
         };
+        if let Some(reason) = take_excess() {
+            self.give_up(reason);
+        }
         if value.is_blank() && !self.code.is_array_part() {
             value = Value::Number(0.0);
         }

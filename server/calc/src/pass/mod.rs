@@ -64,6 +64,8 @@ pub(crate) struct Work {
     pub notes: Option<Vec<(Cell, Note)>>,
     /// Some cell outside the focus was left with an old value.
     pub skipped_some: bool,
+    /// The cells of the spills in `resized`.
+    spilled: u64,
     flags: Vec<u8>,
     /// Rank above slot.
     queue: BinaryHeap<Reverse<u64>>,
@@ -83,6 +85,7 @@ impl Work {
         }
         self.visited.clear();
         self.resized.clear();
+        self.spilled = 0;
         self.skipped_some = false;
     }
 

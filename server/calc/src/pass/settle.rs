@@ -12,6 +12,9 @@ use crate::{Array, Code, MAX_ARRAY_CELLS, Opaque};
 /// Programs differ in the dust that cancellation leaves; below this it is no disagreement.
 const DUST: f64 = 1e-9;
 
+const TOO_MANY_SPILLS: &str =
+    "its spill goes over the limit of 8,388,608 newly spilled cells, or of 33 million in all";
+
 impl From<Halt> for Opaque {
     fn from(halt: Halt) -> Self {
         match halt {
@@ -60,6 +63,9 @@ impl Pass<'_> {
         {
             let wanted = Area::sized(cell, whole.rows(), whole.cols());
             match wanted.filter(|&wanted| wanted.is_cell() || self.is_free(wanted)) {
+                Some(free) if self.is_beyond_limits(free) => {
+                    (value, array) = (Err(Opaque::Unsupported(TOO_MANY_SPILLS.into())), None)
+                }
                 Some(free) => room = free,
                 None => (value, array, note.blocked) = (Ok(ErrorKind::Spill.into()), None, wanted),
             }
@@ -82,6 +88,7 @@ impl Pass<'_> {
                 let extent = if code.mode == Mode::Dynamic { self.extent(cell) } else { room };
                 if extent != room && extent.first() == cell {
                     self.work.resized.push(room);
+                    self.work.spilled += room.cell_count();
                 }
                 self.note(cell, note);
                 self.write_array(cell, slot, array) | self.write(cell, slot, Some(value))
@@ -169,6 +176,14 @@ impl Pass<'_> {
 
     fn extent(&self, cell: Cell) -> Area {
         self.program.book.array_around(cell).unwrap_or(cell.into())
+    }
+
+    /// A few formulas could otherwise spill until memory runs out.
+    fn is_beyond_limits(&self, room: Area) -> bool {
+        !room.is_cell()
+            && room != self.extent(room.first())
+            && (self.work.spilled + room.cell_count() > MAX_ARRAY_CELLS
+                || !self.layout.has_room_for(room))
     }
 
     /// Whether the formula at the top left of `room` may spill over it.

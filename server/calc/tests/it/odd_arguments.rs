@@ -52,5 +52,6 @@ fn any_format_code_gives_a_short_text() {
 fn an_array_cannot_fill_the_memory_with_text() {
     let book = fixture::workbook(r#"A1: =ROWS(IF(SEQUENCE(100000),REPT("a",30000)))"#).unwrap();
     let model = Model::new(book, Pins::default());
-    assert_eq!(model.value(Cell::new(0, 0, 0)), Some(&fixture::value("#NUM!")));
+    assert_eq!(model.value(Cell::new(0, 0, 0)), None);
+    assert!(model.opaque(Cell::new(0, 0, 0)).unwrap().to_string().contains("512 MB of text"));
 }

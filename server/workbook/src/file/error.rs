@@ -30,10 +30,15 @@ pub enum ReadError {
     #[error("the workbook is damaged ({0}); open it in Excel, let it repair, and save a copy")]
     Damaged(String),
     #[error(
-        "the workbook is too large: it unpacks to more than 1 GB or fills millions of cells with \
-         array formulas; save a copy without the sheets that you do not need"
+        "the workbook unpacks to more than the limit of 1 GB; save a copy without the sheets that \
+         you do not need"
     )]
     TooLarge,
+    #[error(
+        "the workbook spreads over more than the limit of 33 million cells; save a copy without \
+         the sheets that you do not need"
+    )]
+    TooManyCells,
 }
 
 /// A [`ReadError`] with the file that it is about.

@@ -13,14 +13,11 @@ use std::path::Path;
 pub use error::{OpenError, ReadError};
 pub use write::{WriteError, write_copy};
 
-use crate::{Area, Cell, PAGE_ROWS, Workbook, library};
+use crate::{Area, Cell, MAX_SLOTS, PAGE_ROWS, Workbook, library};
 use package::Package;
 
 /// No file may unpack to more bytes than this.
 const MAX_UNPACKED: u64 = 1 << 30;
-
-/// Array formulas may not take a workbook past so many cells: a few bytes can claim a sheet.
-const MAX_ARRAY_SLOTS: u64 = 1 << 25;
 
 const ZIP_SIGNATURE: &[u8] = b"PK";
 const COMPOUND_FILE_SIGNATURE: &[u8] = b"\xD0\xCF\x11\xE0\xA1\xB1\x1A\xE1";
@@ -129,8 +126,8 @@ pub(crate) fn set_arrays(book: &mut Workbook, arrays: &[Area]) -> Result<(), Rea
     let claimed: u64 = (arrays.iter().filter(|area| !area.is_cell()))
         .map(|area| u64::from(area.cols()) * u64::from(area.rows().next_multiple_of(PAGE_ROWS)))
         .sum();
-    if claimed > 0 && claimed + book.layout().slot_count() as u64 > MAX_ARRAY_SLOTS {
-        return Err(ReadError::TooLarge);
+    if claimed > 0 && claimed + book.layout().slot_count() as u64 > MAX_SLOTS {
+        return Err(ReadError::TooManyCells);
     }
     arrays.iter().filter(|area| !area.is_cell()).for_each(|&area| book.set_array(area));
     Ok(())

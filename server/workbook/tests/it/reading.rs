@@ -195,7 +195,7 @@ fn what_is_no_workbook_is_named() {
     assert_eq!(read(&encrypted).unwrap_err(), ReadError::PasswordProtected);
 
     let whole_sheet = r#"<row><c><f t="array" ref="A1:XFD1048576">1</f></c></row>"#;
-    assert_eq!(read(&with_rows(whole_sheet)).unwrap_err(), ReadError::TooLarge);
+    assert_eq!(read(&with_rows(whole_sheet)).unwrap_err(), ReadError::TooManyCells);
 
     let missing = open("no such book.xlsx".as_ref()).unwrap_err().to_string();
     assert!(missing.starts_with("cannot open no such book.xlsx: there is no such file"));

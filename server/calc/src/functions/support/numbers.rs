@@ -2,10 +2,11 @@
 
 use std::sync::{Arc, OnceLock};
 
-use crossfoot_workbook::{Area, ErrorKind, Value};
+use crossfoot_workbook::{Area, Value};
 
-use super::{Fallible, MEMO_ROWS, dates, recall_or_start, require};
-use crate::{Context, MAX_ARRAY_CELLS, Operand, coerce};
+use super::{Fallible, MEMO_ROWS, dates, recall_or_start};
+use crate::array::within_limit;
+use crate::{Context, Operand, coerce};
 
 /// What counts as a number within a range or an array.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -28,8 +29,7 @@ pub fn each_value(
             if stored[stored.len() - array.cols() as usize..].iter().all(Value::is_blank) {
                 return stored.iter().try_for_each(visit);
             }
-            let count = u64::from(array.rows()) * u64::from(array.cols());
-            require(count <= MAX_ARRAY_CELLS, ErrorKind::Num)?;
+            within_limit(array.rows(), array.cols())?;
             array.iter().try_for_each(visit)
         }
         Operand::Area(_) | Operand::Areas(_) => operand.areas().iter().try_for_each(|&area| {

@@ -37,8 +37,13 @@ pub fn read(
         arrays: Vec::new(),
         data_tables: Vec::new(),
     };
-    let (mut others, mut unreadable) = (Vec::new(), None);
+    let (mut others, mut unreadable, mut is_full) = (Vec::new(), None, false);
     scan(text, |item| match item {
+        Item::Cell(stored)
+            if !reader.book.layout().has_room_for(Cell::at(sheet, stored.at).into()) =>
+        {
+            is_full = true;
+        }
         Item::Cell(stored) => match reader.value(stored) {
             Some(value) => reader.store(stored, value),
             None => unreadable = unreadable.or(Some(Cell::at(sheet, stored.at))),
@@ -51,6 +56,9 @@ pub fn read(
         Item::Other(element) => others.push(element),
         Item::Open { .. } | Item::Close { .. } => {}
     })?;
+    if is_full {
+        return Err(ReadError::TooManyCells);
+    }
     if let Some(cell) = unreadable {
         let address = reader.book.address(cell);
         return Err(ReadError::damaged(format!("the value of {address} cannot be read")));
