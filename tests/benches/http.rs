@@ -1,115 +1,137 @@
 //! What a tick and an edit cost over HTTP at 100,000 formulas, as shares of opening the workbook.
 //!
 //! `cargo build --release && cargo bench -p crossfoot-tests --bench http`
+//!
+//! Each figure is a median of the time waited, with the processor time in brackets where the
+//! system tells it. On a busy machine, go by the second.
 
 #![allow(clippy::unwrap_used, clippy::print_stdout, reason = "a benchmark prints, or stops")]
 
+use std::fmt;
 use std::time::Instant;
 
-use crossfoot_tests::{Folder, Pane, Service, posted, rows, xlsx};
-use serde_json::{Value, json};
+use crossfoot_tests::{Folder, Pane, Service, large_payroll, posted, rows, usage, xlsx};
+use serde_json::json;
 
 const EMPLOYEES: u32 = 10_000;
-const RUNS: u32 = 9;
+const RUNS: u32 = 7;
 
-const FORMULAS: &str = "=VLOOKUP(C#,Rates!$A$1:$B$3,2,FALSE) | =IF(B#>40,B#-40,0) | =(B#-E#)*D# \
-    | =E#*D#*1.5 | =F#+G# | =ROUND(H#*0.05,2) | =H#-I# \
-    | =ROUND(IF(J#>800,160+(J#-800)*0.4,J#*0.2),2) | =IF(C#=\"C\",25,0) | =J#-K#+L#";
+/// In milliseconds.
+#[derive(Clone, Copy)]
+struct Cost {
+    waited: f64,
+    processor: f64,
+}
 
-/// The median of `RUNS`, in milliseconds.
-fn median(mut work: impl FnMut(u32)) -> f64 {
-    let time = |run| {
-        let start = Instant::now();
-        work(run);
-        start.elapsed().as_secs_f64() * 1e3
+impl Cost {
+    fn of(clock: impl Fn() -> Option<f64>, mut work: impl FnMut(u32)) -> Self {
+        let time = |run| {
+            let (used, start) = (clock(), Instant::now());
+            work(run);
+            let waited = start.elapsed().as_secs_f64() * 1e3;
+            (waited, clock().zip(used).map_or(f64::NAN, |(now, before)| now - before))
+        };
+        let median = |mut all: Vec<f64>| {
+            all.sort_by(f64::total_cmp);
+            all[all.len() / 2]
+        };
+        let (waited, processor) = (0..RUNS).map(time).unzip();
+        Self { waited: median(waited), processor: median(processor) }
+    }
+
+    fn beside(self, other: Self) -> String {
+        format!("{:.3} ({:.3})", self.waited / other.waited, self.processor / other.processor)
+    }
+}
+
+impl fmt::Display for Cost {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "{:7.1} ({:6.1}) ms", self.waited, self.processor)
+    }
+}
+
+/// Types text into a cell.
+type Edit = fn(&mut Pane, &str, &str);
+
+fn actions(service: &Service, mut pane: Pane, opening: Cost, edit: Edit) {
+    let mut measure = |what: &str, target: &str, action: &dyn Fn(&mut Pane, u32)| {
+        let (mut patches, mut bytes) = (0, 0);
+        let cost = Cost::of(
+            || usage::processor_ms(service.process_id()),
+            |run| {
+                action(&mut pane, 100 + run * 997);
+                let count = |key: &str| pane.last[key].as_array().unwrap().len();
+                patches = patches.max(count("added") + count("removed"));
+                bytes = bytes.max(pane.last.to_string().len());
+            },
+        );
+        let share = cost.beside(opening);
+        println!("  {what:38}{cost}  {share}  {target:6}  {patches:5}  {bytes:7}");
     };
-    let mut times: Vec<f64> = (0..RUNS).map(time).collect();
-    times.sort_by(f64::total_cmp);
-    times[times.len() / 2]
-}
-
-fn payroll() -> Vec<String> {
-    let grades = ["A", "B", "C"];
-    let line =
-        |n: u32| format!("E-{n} | {} | {} | {FORMULAS}\n", 20 + n * 7 % 31, grades[n as usize % 3]);
-    let totals: String =
-        ('D'..='M').map(|c| format!("| =SUM({c}2:{c}{})", EMPLOYEES + 1)).collect();
-    rows(&format!(
-        "Employee|Hours|Grade|Rate|Overtime|Basic|Extra|Gross|Pension|Taxable|Tax|Allowance|Net\n{}Total||{totals}",
-        (0..EMPLOYEES).map(line).collect::<String>()
-    ))
-}
-
-/// Prints the time of `action` and the size of its answers.
-fn measure(
-    pane: &mut Pane,
-    opening: f64,
-    what: &str,
-    target: f64,
-    action: impl Fn(&mut Pane, u32),
-) {
-    let (mut patches, mut bytes) = (0, 0);
-    let cost = median(|run| {
-        action(pane, run);
-        let count = |key: &str| pane.last[key].as_array().unwrap().len();
-        patches = patches.max(count("added") + count("removed"));
-        bytes = bytes.max(pane.last.to_string().len());
-    });
-    let share = cost / opening;
-    println!(
-        "  {what:44}{cost:8.1} ms {share:6.3} of opening (target {target}); at most {patches} patches, {bytes} bytes"
-    );
-}
-
-fn actions(pane: &mut Pane, opening: f64, edit: fn(&mut Pane, &str, &str)) {
     let total = format!("Pay!M{}", EMPLOYEES + 2);
-    let row = |run: u32| 100 + run * 997;
-    let tick = |pane: &mut Pane, cell: &str| _ = pane.mark(cell, "right");
-    measure(pane, opening, "tick in one row", 0.05, |pane, run| {
-        tick(pane, &format!("Pay!M{}", row(run)))
-    });
-    let input = |pane: &mut Pane, run| {
-        edit(pane, &format!("Pay!B{}", row(run)), &(pane.last["revision"].to_string() + ".5"))
+    let tick = |pane: &mut Pane, row| _ = pane.mark(&format!("Pay!M{row}"), "right");
+    let input = |pane: &mut Pane, row| {
+        edit(pane, &format!("Pay!B{row}"), &format!("{}.5", pane.last["revision"]))
     };
-    measure(pane, opening, "edit of an input", 0.05, input);
-    measure(pane, opening, "edit of a formula", 0.05, |pane, run| {
-        edit(pane, &format!("Pay!H{}", row(run)), &format!("=G{0}+F{0}", row(run)));
+    let formula =
+        |pane: &mut Pane, row| edit(pane, &format!("Pay!H{row}"), &format!("=G{row}+F{row}"));
+    measure("tick in one row", "0.05", &tick);
+    measure("edit of an input", "0.05", &input);
+    measure("edit of a formula", "0.05", &formula);
+    measure("cross in one row", "0.05", &|pane, row| {
+        pane.mark(&format!("Pay!M{}", row + 1), "wrong");
     });
-    measure(pane, opening, "tick on the grand total", 0.5, |pane, _| tick(pane, &total));
-    measure(pane, opening, "edit of an input, the grand total ticked", 0.05, input);
-    measure(pane, opening, "cross in one row", 0.05, |pane, run| {
-        _ = pane.mark(&format!("Pay!M{}", row(run) + 1), "wrong")
+    measure("clearing that cross", "0.05", &|pane, row| {
+        pane.mark(&format!("Pay!M{}", row + 1), "clear");
     });
+    measure("tick on the grand total", "0.5", &|pane, _| _ = pane.mark(&total, "right"));
+    measure("total ticked: tick in one row", "0.05", &|pane, row| tick(pane, row + 2));
+    measure("total ticked: edit of an input", "0.05", &input);
+    measure("total ticked: edit of a formula", "0.05", &|pane, row| formula(pane, row + 3));
+    measure("cross on the grand total", "", &|pane, _| _ = pane.mark(&total, "wrong"));
+    measure("total crossed: tick in one row", "0.05", &|pane, row| tick(pane, row + 4));
+    measure("total crossed: edit of an input", "0.05", &input);
+}
+
+fn forty_conditionals(service: &Service) {
+    let terms: Vec<_> = (1..=40).map(|row| format!("IF(A{row}>20,A{row},1)")).collect();
+    let sheet = rows(&format!("{}={}", "#\n".repeat(40), terms.join("+")));
+    let cost = Cost::of(
+        || usage::processor_ms(service.process_id()),
+        |_| _ = service.excel(&[("S", &sheet)], json!({})).mark("S!A41", "right"),
+    );
+    println!("opening and ticking a sum of 40 IFs: {cost}");
 }
 
 fn main() {
-    let (folder, staff, rates) = (Folder::empty(), payroll(), rows("A | 14\nB | 18.5\nC | 24"));
+    let (folder, [staff, rates]) = (Folder::empty(), large_payroll(EMPLOYEES));
     let sheets = [("Pay", &staff[..]), ("Rates", &rates)];
     let file = xlsx(&sheets);
     folder.write("pay.xlsx", &file);
-    let calc = median(|_| assert_eq!(folder.run("calc pay.xlsx").status, 0));
+    let command = |arguments| {
+        Cost::of(usage::children_processor_ms, |_| assert_eq!(folder.run(arguments).status, 0))
+    };
+    let calc = command("calc pay.xlsx");
     // Explaining a constant opens the workbook with its graph, and does nothing more.
-    let graph = median(|_| assert_eq!(folder.run("explain pay.xlsx Rates!B1").status, 0));
-    println!(
-        "calc {calc:.0} ms; with the graph, {graph:.0} ms: {:.2} times (target 1.5)",
-        graph / calc
-    );
+    let graph = command("explain pay.xlsx Rates!B1");
+    println!("calc: {calc}");
+    println!("with the graph: {graph}, {} times calc; target 1.5", graph.beside(calc));
 
     let service = Service::start(&folder);
-    let request: Value = json!({"name": "pay.xlsx", "workbook": posted(&sheets)});
-    let request = request.to_string();
-    type Edit = fn(&mut Pane, &str, &str);
+    forty_conditionals(&service);
+    let request = json!({"name": "pay.xlsx", "workbook": posted(&sheets)}).to_string();
+    let upload = "POST /uploads?name=pay.xlsx&fresh=true";
     let hosts: [(&str, &str, &[u8], Edit); 2] = [
-        ("uploaded", "POST /uploads?name=pay.xlsx&fresh=true", &file, |pane, at, text| {
-            _ = pane.enter(at, text)
-        }),
-        ("posted from Excel", "POST /sessions", request.as_bytes(), |pane, at, text| {
+        ("uploaded", upload, &file, |pane, at, text| _ = pane.enter(at, text)),
+        ("from Excel", "POST /sessions", request.as_bytes(), |pane, at, text| {
             _ = pane.edit(at, text)
         }),
     ];
     for (host, route, body, edit) in hosts {
-        let opening = median(|_| drop(service.open(route, body)));
-        println!("opening, {host}: {opening:.0} ms, {:.2} times calc", opening / calc);
-        actions(&mut service.open(route, body), opening, edit);
+        let clock = || usage::processor_ms(service.process_id());
+        let opening = Cost::of(clock, |_| drop(service.open(route, body)));
+        println!("\nopening, {host}: {opening}, {} times calc", opening.beside(calc));
+        println!("{:62}of opening  target  patches  bytes", "");
+        actions(&service, service.open(route, body), opening, edit);
     }
 }

@@ -69,3 +69,18 @@ pub fn area(address: &str) -> Value {
     json!({"sheet": first["sheet"], "top": first["row"], "left": first["column"],
            "bottom": last["row"], "right": last["column"]})
 }
+
+/// A payroll with ten formulas for each employee and a row of totals, and its table of rates.
+pub fn large_payroll(employees: u32) -> [Vec<String>; 2] {
+    const HEADINGS: &str =
+        "Employee|Hours|Grade|Rate|Overtime|Basic|Extra|Gross|Pension|Taxable|Tax|Allowance|Net";
+    const FORMULAS: &str = "=VLOOKUP(C#,Rates!$A$1:$B$3,2,FALSE) | =IF(B#>40,B#-40,0) \
+        | =(B#-E#)*D# | =E#*D#*1.5 | =F#+G# | =ROUND(H#*0.05,2) | =H#-I# \
+        | =ROUND(IF(J#>800,160+(J#-800)*0.4,J#*0.2),2) | =IF(C#=\"C\",25,0) | =J#-K#+L#";
+    let grade = |n: u32| ["A", "B", "C"][n as usize % 3];
+    let line = |n: u32| format!("E-{n} | {} | {} | {FORMULAS}\n", 20 + n * 7 % 31, grade(n));
+    let lines: String = (0..employees).map(line).collect();
+    let totals: String =
+        ('D'..='M').map(|c| format!("| =SUM({c}2:{c}{})", employees + 1)).collect();
+    [rows(&format!("{HEADINGS}\n{lines}Total||{totals}")), rows("A | 14\nB | 18.5\nC | 24")]
+}

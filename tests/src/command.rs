@@ -1,6 +1,7 @@
 //! The command line, in a folder of its own.
 
 use std::path::PathBuf;
+use std::process::Command;
 
 use serde_json::Value;
 use tempfile::TempDir;
@@ -12,6 +13,18 @@ pub struct Ran {
     pub status: i32,
     pub out: String,
     pub err: String,
+}
+
+impl Ran {
+    #[track_caller]
+    pub fn of(mut command: Command) -> Self {
+        let done = command.output().unwrap();
+        let [out, err] = [done.stdout, done.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+        let Some(status) = done.status.code() else {
+            panic!("{command:?}: {}: {err}", done.status)
+        };
+        Self { status, out, err }
+    }
 }
 
 impl Folder {
@@ -44,11 +57,25 @@ impl Folder {
 
     /// Runs `crossfoot` with arguments that are separated by spaces.
     pub fn run(&self, arguments: &str) -> Ran {
-        let mut command = crate::crossfoot();
+        Ran::of(self.command(arguments))
+    }
+
+    /// `crossfoot` in this folder, with its data in `data`.
+    pub fn command(&self, arguments: &str) -> Command {
+        self.prepared(Command::new(crate::binary()), arguments)
+    }
+
+    /// The same under the limits that a line of `bash` sets.
+    pub fn limited(&self, limits: &str, arguments: &str) -> Command {
+        let mut shell = Command::new("bash");
+        shell.args(["-c", &format!("{limits} && exec \"$0\" \"$@\"")]).arg(crate::binary());
+        self.prepared(shell, arguments)
+    }
+
+    fn prepared(&self, mut command: Command, arguments: &str) -> Command {
         command.args(arguments.split(' ')).current_dir(self.0.path());
-        let done = command.env("CROSSFOOT_DATA_DIR", self.path("data")).output().unwrap();
-        let [out, err] = [done.stdout, done.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
-        Ran { status: done.status.code().unwrap(), out, err }
+        command.env("CROSSFOOT_DATA_DIR", self.path("data"));
+        command
     }
 
     /// The output of `--json`, from a run that must end with `status`.

@@ -7,21 +7,21 @@
 mod books;
 mod command;
 mod service;
+pub mod usage;
 
-pub use books::{Sheet, area, at, posted, rows, xlsx};
+pub use books::{Sheet, area, at, large_payroll, posted, rows, xlsx};
 pub use command::{Folder, Ran};
-pub use service::{Pane, Service};
+pub use service::{Pane, SERVE, Service};
 
 use std::path::PathBuf;
-use std::process::Command;
 
 /// `CROSSFOOT_BIN`, or else the binary of the profile that the tests were built in.
-fn crossfoot() -> Command {
+fn binary() -> PathBuf {
     let built = || {
         let profile = std::env::current_exe().unwrap().ancestors().nth(2).unwrap().to_owned();
         profile.join("crossfoot").with_extension(std::env::consts::EXE_EXTENSION)
     };
     let path = std::env::var_os("CROSSFOOT_BIN").map_or_else(built, PathBuf::from);
     assert!(path.exists(), "there is no {}; build it first", path.display());
-    Command::new(path)
+    path
 }

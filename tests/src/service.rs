@@ -1,13 +1,16 @@
 //! A running service, and a client that behaves as the pane does.
 
 use std::io::{BufRead, BufReader};
-use std::process::{Child, Stdio};
+use std::process::{Child, Command, ExitStatus, Stdio};
 
 use serde_json::{Value, json};
 use ureq::Agent;
-use ureq::http::Request;
+use ureq::http::{Request, Response};
 
 use crate::{Folder, Sheet, area, at, books};
+
+/// The usual arguments, for [`Service::spawn`].
+pub const SERVE: &str = "serve --http";
 
 pub struct Service {
     process: Child,
@@ -21,13 +24,16 @@ pub struct Service {
 impl Service {
     /// `serve --http`, with its data in the folder.
     pub fn start(folder: &Folder) -> Self {
-        Self::run(folder, "serve --http")
+        Self::run(folder, SERVE)
     }
 
     pub fn run(folder: &Folder, arguments: &str) -> Self {
-        let mut command = crate::crossfoot();
-        command.args(arguments.split(' ')).args(["--port", "0", "--no-open", "--json"]);
-        command.env("CROSSFOOT_DATA_DIR", folder.path("data")).current_dir(folder.path(""));
+        Self::spawn(&mut folder.command(arguments))
+    }
+
+    /// Starts `serve` or `demo` on a free port, and waits until it listens.
+    pub fn spawn(command: &mut Command) -> Self {
+        command.args(["--port", "0", "--no-open", "--json"]);
         let mut process = command.stdout(Stdio::piped()).spawn().unwrap();
         let line = BufReader::new(process.stdout.take().unwrap()).lines().next().unwrap().unwrap();
         let started: Value = serde_json::from_str(&line).unwrap();
@@ -37,13 +43,31 @@ impl Service {
         Self { process, agent, url, token, page }
     }
 
+    pub fn process_id(&self) -> u32 {
+        self.process.id()
+    }
+
+    /// Sends a signal such as `TERM`.
+    pub fn signal(&self, name: &str) {
+        let line = format!("kill -s {name} {}", self.process.id());
+        assert!(Command::new("sh").args(["-c", &line]).status().unwrap().success());
+    }
+
+    pub fn wait(&mut self) -> ExitStatus {
+        self.process.wait().unwrap()
+    }
+
     /// Sends exactly these headers.
-    pub fn raw(
+    pub fn raw(&self, route: &str, headers: &[(&str, &str)], body: &[u8]) -> Response<Vec<u8>> {
+        self.exchange(route, headers, body).unwrap()
+    }
+
+    fn exchange(
         &self,
         route: &str,
         headers: &[(&str, &str)],
         body: &[u8],
-    ) -> ureq::http::Response<Vec<u8>> {
+    ) -> Result<Response<Vec<u8>>, ureq::Error> {
         let (method, path) = route.split_once(' ').unwrap();
         let request = Request::builder().method(method).uri(format!("{}{path}", self.url));
         let request =
@@ -52,15 +76,21 @@ impl Service {
             "GET" | "DELETE" => self.agent.run(request.body(()).unwrap()),
             _ => self.agent.run(request.body(body).unwrap()),
         };
-        response.unwrap().map(|mut body| body.with_config().limit(u64::MAX).read_to_vec().unwrap())
+        let (head, mut body) = response?.into_parts();
+        Ok(Response::from_parts(head, body.with_config().limit(u64::MAX).read_to_vec()?))
     }
 
     /// `route` is like `POST /demo`. Returns the status and the body.
     pub fn send(&self, route: &str, body: &[u8]) -> (u16, Vec<u8>) {
+        self.try_send(route, body).unwrap()
+    }
+
+    /// Fails if the service gives no whole answer.
+    pub fn try_send(&self, route: &str, body: &[u8]) -> Result<(u16, Vec<u8>), ureq::Error> {
         let bearer = format!("Bearer {}", self.token);
         let headers = [("authorization", bearer.as_str()), ("content-type", "application/json")];
-        let response = self.raw(&route.replacen(' ', " /api/v1", 1), &headers, body);
-        (response.status().as_u16(), response.into_body())
+        let response = self.exchange(&route.replacen(' ', " /api/v1", 1), &headers, body)?;
+        Ok((response.status().as_u16(), response.into_body()))
     }
 
     /// Opens a session through `route`.

@@ -1,10 +1,13 @@
 //! Reading and writing the files that a command names.
 
 use std::fs::{self, File, OpenOptions};
-use std::io::{self, Write};
+use std::io::{self, Read, Write};
 use std::path::Path;
 
 use crate::{Context, Outcome};
+
+/// The most that a file or a request may hold.
+pub const LARGEST_MB: u64 = 256;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Visibility {
@@ -14,7 +17,19 @@ pub enum Visibility {
 }
 
 pub fn read(path: &Path) -> Outcome<Vec<u8>> {
-    fs::read(path).context("read", path)
+    let read = || {
+        let (file, limit) = (File::open(path)?, LARGEST_MB << 20);
+        let (stated, mut bytes) = (file.metadata()?.len(), Vec::new());
+        if stated <= limit {
+            bytes.reserve(stated as usize);
+            // A pipe or a device states no size.
+            if file.take(limit + 1).read_to_end(&mut bytes)? as u64 <= limit {
+                return Ok(bytes);
+            }
+        }
+        Err(io::Error::other(format!("it is over the limit of {LARGEST_MB} MB")))
+    };
+    read().context("read", path)
 }
 
 pub fn name(path: &Path) -> String {
@@ -24,12 +39,19 @@ pub fn name(path: &Path) -> String {
 /// Writes the whole file, or leaves it as it was.
 pub fn write(path: &Path, bytes: &[u8], visibility: Visibility) -> Outcome<()> {
     // A link, a device or a pipe must not be replaced.
-    if fs::symlink_metadata(path).is_ok_and(|found| !found.is_file()) {
-        return write_new(path, bytes, visibility).map(drop).context("write", path);
+    let old = fs::symlink_metadata(path).ok();
+    if old.as_ref().is_some_and(|old| !old.is_file()) {
+        let file = options(visibility).create(true).truncate(true).open(path);
+        return file.and_then(|mut file| file.write_all(bytes)).context("write", path);
     }
-    let draft = path.with_added_extension(format!("{}.tmp", std::process::id()));
-    let written = write_new(&draft, bytes, visibility)
-        .and_then(|file| file.sync_all())
+    let draft = path.with_added_extension(format!("{:08x}.tmp", getrandom::u32().unwrap_or(0)));
+    let mut file = options(visibility).create_new(true).open(&draft).context("write", path)?;
+    // A file that its owner has made private stays so.
+    let kept = old.filter(|_| visibility == Visibility::Usual).map(|old| old.permissions());
+    let written = kept
+        .map_or(Ok(()), |kept| file.set_permissions(kept))
+        .and_then(|()| file.write_all(bytes))
+        .and_then(|()| file.sync_all())
         .and_then(|()| fs::rename(&draft, path));
     if written.is_err() {
         // The first error is the one to report.
@@ -38,15 +60,14 @@ pub fn write(path: &Path, bytes: &[u8], visibility: Visibility) -> Outcome<()> {
     written.context("write", path)
 }
 
-fn write_new(path: &Path, bytes: &[u8], visibility: Visibility) -> io::Result<File> {
+fn options(visibility: Visibility) -> OpenOptions {
     let mut options = OpenOptions::new();
     if visibility == Visibility::Private {
         #[cfg(unix)]
         std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
     }
-    let mut file = options.write(true).create(true).truncate(true).open(path)?;
-    file.write_all(bytes)?;
-    Ok(file)
+    options.write(true);
+    options
 }
 
 /// Refuses an output that would replace one of the command's own inputs.

@@ -5,6 +5,7 @@ mod demo;
 mod files;
 mod home;
 mod http;
+mod logging;
 
 use std::io::{self, Write};
 use std::path::Path;
@@ -41,12 +42,16 @@ fn main() -> ExitCode {
         Ok(Status::Done) => ExitCode::SUCCESS,
         Ok(Status::Findings) => ExitCode::from(1),
         Err(error) => {
-            let line = crossfoot_report::text::printable(&error.to_string());
-            // With standard error gone too, the status is all that is left to tell.
-            let _ = writeln!(io::stderr(), "crossfoot: {line}");
+            tell(&error.to_string());
             ExitCode::from(2)
         }
     }
+}
+
+/// Writes one line to standard error.
+fn tell(message: &str) {
+    // With standard error gone too, the status is all that is left to tell.
+    let _ = writeln!(io::stderr(), "crossfoot: {}", crossfoot_report::text::printable(message));
 }
 
 /// Formulas nest deeply, so every thread that evaluates them has a large stack.

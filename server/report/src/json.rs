@@ -84,6 +84,10 @@ pub fn test_run(run: &TestRun) -> Json {
         "coverage": coverage(run.coverage),
         "checked": level(&run.summary.checked),
         "tested": level(&run.summary.tested),
+        "sheets": list(&run.summary.sheets, |sheet| {
+            json!({"name": sheet.name, "formulas": sheet.formulas,
+                   "tested": sheet.tested.as_ref().map(level)})
+        }),
         "untested": cases(&run.cases.cases, CaseState::Untested),
         "orphans": list(orphans, |orphan| json!({"test": orphan.name, "reason": orphan.sentence})),
     })

@@ -4,12 +4,15 @@ use std::collections::BTreeMap;
 
 use crossfoot_analysis::suite::Expectation;
 use crossfoot_calc::{CellSet, Model};
-use crossfoot_workbook::{Cell, Value};
+use crossfoot_workbook::{Cell, Value, Workbook};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::align::{self, Alignment, Version};
 use crate::facts::{Check, Fact, FactId, Facts, Input, Orphan, Waiver};
 use crate::verdicts::{Runner, Verdict, Verdicts};
+
+/// How many inputs the checks of one test may hold between them.
+const MOST_SHARED_INPUTS: usize = 10_000;
 
 fn compare<T>(old: &Model, new: &Model, with: impl FnOnce(&Version, &Version) -> T) -> T {
     let old_value = |cell| old.value(cell).cloned().unwrap_or_default();
@@ -74,9 +77,9 @@ pub fn to_new_version(facts: &mut Facts, verdicts: &Verdicts, old: &Model, new: 
                 }
                 Some(Fact::Check(now))
             }
-            Fact::Waiver(waiver) => {
-                alignment.cell(waiver.cell).map(|cell| Fact::Waiver(Waiver { cell, ..waiver }))
-            }
+            Fact::Waiver(waiver) => copies_from(before, waiver.cell)
+                .find_map(|copy| alignment.cell(copy))
+                .map(|cell| Fact::Waiver(Waiver { cell, ..waiver })),
             Fact::Range { area, range } => {
                 alignment.area(area, before).map(|area| Fact::Range { area, range })
             }
@@ -95,6 +98,26 @@ pub fn to_new_version(facts: &mut Facts, verdicts: &Verdicts, old: &Model, new: 
     keep_inputs(facts, verdicts, new, &changes);
     orphan_incomplete(facts, verdicts, new, &incomplete);
     moved
+}
+
+/// The cell, and then the copies of its formula that run on from it.
+fn copies_from(book: &Workbook, cell: Cell) -> impl Iterator<Item = Cell> {
+    let shape = book.shape(cell);
+    let run = move |(rows, cols)| {
+        std::iter::successors(cell.moved(rows, cols), move |last| last.moved(rows, cols))
+            .take_while(move |&next| shape.is_some() && book.shape(next) == shape)
+    };
+    std::iter::once(cell).chain([(1, 0), (-1, 0), (0, 1), (0, -1)].into_iter().flat_map(run))
+}
+
+/// A waiver is about a formula and its copies, so it outlives the copy that it was made on.
+pub fn keep_waivers(facts: &mut Facts, book: &Workbook, edited: &FxHashSet<Cell>) {
+    let moved = facts.iter().filter_map(|(id, fact)| {
+        let Fact::Waiver(waiver) = fact else { return None };
+        let cell = copies_from(book, waiver.cell).find(|copy| !edited.contains(copy))?;
+        Some((id, Fact::Waiver(Waiver { cell, ..waiver.clone() })))
+    });
+    moved.collect::<Vec<_>>().into_iter().for_each(|(id, fact)| facts.replace(id, fact));
 }
 
 fn relocated(check: &Check, alignment: &Alignment, old: &Model) -> Check {
@@ -186,6 +209,26 @@ pub fn keep_inputs(facts: &mut Facts, verdicts: &Verdicts, model: &Model, change
         updates.push((id, kept));
     }
     updates.into_iter().for_each(|(id, check)| facts.replace(id, Fact::Check(check)));
+}
+
+/// Leaves each check of a large test only the inputs that its cell depends on. Each is stored on
+/// its own, and a ticked column would otherwise store the inputs of all its rows for every row.
+pub fn narrow_inputs(facts: &mut [Fact], model: &Model) {
+    let checks = facts.iter_mut().filter_map(|fact| match fact {
+        Fact::Check(check) if check.orphan.is_none() => Some(check),
+        _ => None,
+    });
+    for test in checks.collect::<Vec<_>>().chunk_by_mut(|a, b| a.runs_with(b)) {
+        if test.len() == 1 || test.len() * test[0].inputs.len() <= MOST_SHARED_INPUTS {
+            continue;
+        }
+        let numbered: Vec<_> = (0..).zip(test.iter().map(|check| &**check)).collect();
+        let needed = behind(model, &numbered, test[0].inputs.iter().cloned());
+        for (check, mut inputs) in test.iter_mut().zip(needed) {
+            inputs.sort_by_key(|input| input.cell);
+            check.inputs = inputs.into();
+        }
+    }
 }
 
 /// For each check, those of `inputs` that it depends on.

@@ -11,8 +11,8 @@ use crate::store::{self, Store};
 use crate::wire::{self, Host, Job, JobRequest, OpenRequest, ProblemCode, SessionEntry, Update};
 use crate::{Error, Result, lock, opening, posted};
 
-/// A session that nobody has used for this long leaves memory, and is loaded again on demand.
-const IDLE: Duration = Duration::from_mins(30);
+/// Beyond this many sessions, the one that has gone unused the longest leaves memory.
+const MOST_IN_MEMORY: usize = 32;
 
 /// Empty until the session is loaded, and again after a failure has left it in doubt.
 type Slot = Arc<Mutex<Option<Session>>>;
@@ -130,6 +130,17 @@ impl Hub {
         Ok(self.jobs.find(id, job)?.cancel())
     }
 
+    /// Frees the memory of sessions that nobody has used for `idle`. They are loaded again on
+    /// demand. Returns how many there were.
+    pub fn release_idle(&self, idle: Duration) -> usize {
+        let mut slots = lock(&self.slots);
+        let released: Vec<_> =
+            slots.extract_if(|_, (slot, used)| is_free(slot) && used.elapsed() >= idle).collect();
+        // Freeing a large workbook takes a while, and need not hold up the others.
+        drop(slots);
+        released.len()
+    }
+
     fn is_stored(&self, id: &str, host: Host) -> bool {
         self.list().is_ok_and(|all| all.iter().any(|entry| entry.id == id && entry.host == host))
     }
@@ -170,10 +181,7 @@ impl Hub {
             Some(session) => session,
             None => {
                 let saved = lock(&self.store).load(id)?;
-                let mut session =
-                    Session::restore(saved.ok_or_else(|| Error::not_found("session"))?)?;
-                self.commit(&mut session)?;
-                session
+                Session::restore(saved.ok_or_else(|| Error::not_found("session"))?)?
             }
         };
         let outcome = work(&mut session);
@@ -186,11 +194,22 @@ impl Hub {
 
     fn slot(&self, id: &str) -> Slot {
         let mut slots = lock(&self.slots);
-        slots.retain(|_, (slot, used)| {
-            Arc::strong_count(slot) > 1 || (used.elapsed() < IDLE && lock(slot).is_some())
-        });
+        slots.retain(|_, (slot, _)| !is_free(slot) || lock(slot).is_some());
+        if slots.len() >= MOST_IN_MEMORY && !slots.contains_key(id) {
+            let free = slots.iter().filter(|(_, (slot, _))| is_free(slot));
+            let oldest = free.min_by_key(|(_, (_, used))| *used).map(|(id, _)| id.clone());
+            oldest.and_then(|id| slots.remove(&id));
+        }
         let (slot, used) = slots.entry(id.to_owned()).or_insert((Slot::default(), Instant::now()));
         *used = Instant::now();
         slot.clone()
     }
 }
+
+/// Whether no call is using the slot or waiting for it.
+fn is_free(slot: &Slot) -> bool {
+    Arc::strong_count(slot) == 1
+}
+
+#[cfg(test)]
+mod tests;

@@ -128,3 +128,49 @@ impl Handle {
         self.state(None)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn task(run: impl FnOnce(&Handle) -> Result<()> + Send + 'static) -> Task {
+        let kind = std::mem::discriminant(&JobRequest::Mutate);
+        Task { kind, revision: 0, sentence: "", run: Box::new(run) }
+    }
+
+    fn wait_for_end(job: &Handle) -> Job {
+        std::iter::repeat_with(|| job.state(Some(u64::MAX)))
+            .find(|job| job.state != JobState::Running)
+            .unwrap()
+    }
+
+    #[test]
+    fn a_job_beyond_the_limit_is_refused_until_one_ends() {
+        let jobs = Jobs::default();
+        let endless = || {
+            task(|job| {
+                wait_for_end(job);
+                Ok(())
+            })
+        };
+        let start = |session: usize| jobs.start(&session.to_string(), endless());
+        let running: Vec<_> = (0..MOST_RUNNING).map(|session| start(session).unwrap()).collect();
+        let refusal = start(MOST_RUNNING).unwrap_err();
+        assert_eq!(refusal.code(), ProblemCode::Busy);
+        assert!(refusal.to_string().contains("8 jobs are running, which is the limit"));
+
+        jobs.find("0", &running[0].id).unwrap().cancel();
+        assert!(start(MOST_RUNNING).is_ok());
+    }
+
+    #[test]
+    fn a_panic_fails_its_job_alone() {
+        let jobs = Jobs::default();
+        let outcome = |task| {
+            let id = jobs.start("s", task).unwrap().id;
+            wait_for_end(&jobs.find("s", &id).unwrap()).state
+        };
+        assert_eq!(outcome(task(|_| panic!("a fault"))), JobState::Failed);
+        assert_eq!(outcome(task(|_| Ok(()))), JobState::Done);
+    }
+}

@@ -1,7 +1,7 @@
 //! From a file's bytes to a workbook, and the clock that it is calculated under.
 
 use crossfoot_calc::Pins;
-use crossfoot_workbook::{DateSystem, Workbook};
+use crossfoot_workbook::{DateSystem, ReadError, Workbook};
 use time::OffsetDateTime;
 
 use crate::typed::{self, Locale};
@@ -41,9 +41,13 @@ impl BookFile {
 }
 
 pub fn read(name: &str, bytes: &[u8]) -> Result<Workbook> {
-    let unreadable =
-        |why| Error::new(ProblemCode::Unreadable, format!("cannot open {name}: {why}"));
-    crossfoot_workbook::read(bytes).map_err(unreadable)
+    crossfoot_workbook::read(bytes).map_err(|why| {
+        let code = match why {
+            ReadError::TooLarge | ReadError::TooManyCells => ProblemCode::TooLarge,
+            _ => ProblemCode::Unreadable,
+        };
+        Error::new(code, format!("cannot open {name}: {why}"))
+    })
 }
 
 /// The start of today, so that results repeat all day.

@@ -4,12 +4,14 @@ use std::collections::BTreeSet;
 
 use crossfoot_formula::{BinaryOp, text_literal};
 use crossfoot_workbook::{
-    Allowed, Area, Cell, Content, DateSystem, DefinedName, ErrorKind, Iteration, Mode, Relation,
-    SheetId, Source, Table, Validation, Value, Workbook,
+    Allowed, Area, Cell, Content, DateSystem, DefinedName, ErrorKind, Iteration, Mode, ReadError,
+    Relation, SheetId, Source, Table, Validation, Value, Workbook,
 };
 
-use crate::wire::{CellValue, PostedBlock, PostedValidation, PostedWorkbook, ValueType};
-use crate::{Error, Result, convert};
+use crate::wire::{
+    CellValue, PostedBlock, PostedValidation, PostedWorkbook, ProblemCode, ValueType,
+};
+use crate::{Error, Result, convert, words};
 
 pub struct PostedCell<'a> {
     pub cell: Cell,
@@ -150,11 +152,20 @@ fn translated_error(text: &str) -> ErrorKind {
     }
 }
 
+pub fn too_many_cells() -> Error {
+    Error::new(ProblemCode::TooLarge, words::capitalised(&format!("{}.", ReadError::TooManyCells)))
+}
+
 fn fill(book: &mut Workbook, sheet: SheetId, blocks: &[PostedBlock]) -> Result<()> {
     let mut spilled = BTreeSet::new();
+    let mut is_full = false;
     for block in blocks {
         each_cell(sheet, block, |posted| {
             let cell = posted.cell;
+            is_full |= !book.layout().has_room_for(cell.into());
+            if is_full {
+                return;
+            }
             match posted.formula {
                 _ if posted.in_data_table() => book.set(cell, Source::DataTable, posted.value),
                 Some(text) => drop(book.set_formula(cell, text, Mode::Dynamic, posted.value)),
@@ -165,6 +176,9 @@ fn fill(book: &mut Workbook, sheet: SheetId, blocks: &[PostedBlock]) -> Result<(
                 book.set_number_format(cell, format);
             }
         })?;
+    }
+    if is_full {
+        return Err(too_many_cells());
     }
     if !spilled.is_empty() {
         declare_spills(book, sheet, spilled);

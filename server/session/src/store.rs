@@ -1,6 +1,7 @@
 //! Sessions in SQLite. A change is acknowledged only after its transaction is on disk.
 
 use std::collections::BTreeMap;
+use std::fs;
 use std::path::Path;
 
 use rusqlite::{Connection, OptionalExtension, params};
@@ -30,25 +31,26 @@ pub struct Saved {
 
 impl Store {
     pub fn open(path: &Path) -> Result<Self> {
+        Self::migrated(path, MIGRATIONS).map_err(|error| error.at(path.display()))
+    }
+
+    fn migrated(path: &Path, migrations: &[M]) -> Result<Self> {
         let mut db = Connection::open(path)?;
         let version: u32 = db.pragma_query_value(None, "user_version", |row| row.get(0))?;
-        let known = MIGRATIONS.len() as u32;
+        let known = migrations.len() as u32;
         if version > known {
             return Err(Error::storage(format!(
                 "it has format version {version}, and this Crossfoot reads up to {known}"
             )));
         }
         if (1..known).contains(&version) {
-            let backup = path.with_added_extension(format!("v{version}"));
-            if !backup.exists() {
-                db.execute("VACUUM INTO ?", [backup.to_string_lossy()])?;
-            }
+            back_up(&db, path, version)?;
         }
         db.execute_batch(
             "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON;
              PRAGMA secure_delete = ON;",
         )?;
-        Migrations::from_slice(MIGRATIONS).to_latest(&mut db).map_err(Error::storage)?;
+        Migrations::from_slice(migrations).to_latest(&mut db).map_err(Error::storage)?;
         Ok(Self(db))
     }
 
@@ -140,8 +142,23 @@ impl Store {
 
     /// Whether there was such a session.
     pub fn delete(&self, id: &str) -> Result<bool> {
-        Ok(self.0.execute("DELETE FROM sessions WHERE id = ?", [id])? > 0)
+        let existed = self.0.execute("DELETE FROM sessions WHERE id = ?", [id])? > 0;
+        // The freed pages are overwritten, but the log would still hold their old contents.
+        self.0.execute_batch("PRAGMA wal_checkpoint(TRUNCATE)")?;
+        Ok(existed)
     }
+}
+
+/// Leaves a whole copy as `PATH.vN`, which nobody can read who cannot read the original.
+fn back_up(db: &Connection, path: &Path, version: u32) -> Result<()> {
+    let backup = path.with_added_extension(format!("v{version}"));
+    let draft = backup.with_added_extension("tmp");
+    let failed = |error| Error::storage(format!("no backup could be made: {error}"));
+    let permissions = fs::metadata(path).map_err(failed)?.permissions();
+    fs::File::create(&draft).and_then(|file| file.set_permissions(permissions)).map_err(failed)?;
+    db.execute("VACUUM INTO ?", [draft.to_string_lossy()])?;
+    let synced = fs::File::options().write(true).open(&draft).and_then(|file| file.sync_all());
+    synced.and_then(|()| fs::rename(&draft, &backup)).map_err(failed)
 }
 
 fn host(in_excel: bool) -> Host {
@@ -167,5 +184,34 @@ mod tests {
         Store::open(&path).unwrap().0.pragma_update(None, "user_version", 99).unwrap();
         let complaint = Store::open(&path).err().unwrap().to_string();
         assert!(complaint.contains("format version 99"), "{complaint}");
+    }
+
+    /// A database of the present version with one session, and what a later Crossfoot makes of it.
+    fn migrate(path: &Path, step: &str) -> Result<Store> {
+        let row = "INSERT INTO sessions VALUES ('s', 'Pay.xlsx', 0, NULL, NULL, 1, 0, 0, 0)";
+        Store::open(path)?.0.execute(row, [])?;
+        Store::migrated(path, &[MIGRATIONS, &[M::up(step)]].concat())
+    }
+
+    fn names(store: &Store) -> Vec<String> {
+        store.list().unwrap().into_iter().map(|entry| entry.name).collect()
+    }
+
+    #[test]
+    fn an_older_database_is_backed_up_before_it_is_migrated() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("db");
+        let migrated = migrate(&path, "UPDATE sessions SET name = upper(name)").unwrap();
+        assert_eq!(names(&migrated), ["PAY.XLSX"]);
+        let backup = path.with_added_extension(format!("v{}", MIGRATIONS.len()));
+        assert_eq!(names(&Store::open(&backup).unwrap()), ["Pay.xlsx"]);
+    }
+
+    #[test]
+    fn a_migration_that_fails_changes_nothing() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("db");
+        assert!(migrate(&path, "DELETE FROM sessions; DROP TABLE missing").is_err());
+        assert_eq!(names(&Store::open(&path).unwrap()), ["Pay.xlsx"]);
     }
 }

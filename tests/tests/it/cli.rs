@@ -107,7 +107,7 @@ fn what_cannot_run_exits_with_2_and_one_line_that_names_the_cause() {
         ("test pay.xlsx --tests absent.json", "absent.json"),
         ("test pay.xlsx --html pay.xlsx", "would be overwritten"),
         ("debug pay.xlsx --expect D6=3/4/2026", "3 April 2026 or 4 March 2026"),
-        ("debug pay.xlsx --wrong D6 --apply 99 --output new.xlsx", "no fix 99"),
+        ("debug pay.xlsx --ok D6 --apply 99 --output new.xlsx", "no fix 99"),
         ("mutate pay.xlsx --tests absent.json", "absent.json"),
     ];
     for (arguments, cause) in cases {
@@ -116,4 +116,14 @@ fn what_cannot_run_exits_with_2_and_one_line_that_names_the_cause() {
         assert_mentions(ran.err, cause);
     }
     assert_eq!(folder.read("pay.xlsx"), before);
+}
+
+#[test]
+fn completions_know_the_commands_and_their_flags() {
+    let folder = Folder::empty();
+    for shell in ["bash", "zsh", "fish", "powershell"] {
+        let script = folder.run(&format!("completions {shell}")).out;
+        assert_mentions(&script, "generate");
+        assert_mentions(&script, "min-coverage");
+    }
 }

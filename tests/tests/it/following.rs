@@ -129,3 +129,69 @@ fn posting_what_the_service_already_has_changes_nothing() {
     let update = pane.change("PUT /workbook", posted(&[("Pay", &payroll(&STAFF))]));
     assert_eq!((&update["revision"], &update["cells_changed"]), (&revision, &json!(false)));
 }
+
+#[test]
+fn a_waiver_outlives_the_copy_that_it_was_made_on() {
+    let folder = Folder::empty();
+    let service = Service::start(&folder);
+    let mut pane = service.excel(&[("Pay", &payroll(&STAFF))], json!({}));
+    let case = pane.cell("Pay!D2")["cases"][0].clone();
+    pane.change("POST /waivers", json!({"cell": case["cell"], "key": case["key"], "reason": "No"}));
+    let is_waived = |pane: &Pane| pane.cell("Pay!D4")["cases"].to_string().contains("waived");
+
+    pane.change("PUT /workbook", posted(&[("Pay", &payroll(&STAFF[1..]))]));
+    assert!(is_waived(&pane), "after its row was deleted");
+    pane.edit("Pay!D2", "500");
+    assert!(is_waived(&pane), "after its cell was overwritten");
+}
+
+#[test]
+fn exported_tests_follow_their_cells_on_the_command_line() {
+    let folder = Folder::empty();
+    folder.write(
+        "b.xlsx.tests.json",
+        ticked(&Service::start(&folder)).get("/tests-file").to_string(),
+    );
+    let more = payroll(&["E-9|35|20", STAFF[0], STAFF[1], STAFF[2], STAFF[3]]);
+    folder.write("b.xlsx", xlsx(&[("Wages", &more)]));
+    let results = folder.json("test b.xlsx", 0)["results"].clone();
+    assert_eq!([&results[0]["cell"], &results[1]["cell"]], ["Wages!D4", "Wages!D7"]);
+    assert_mentions(folder.run("test b.xlsx").err, "The layout has changed");
+}
+
+/// Each employee has a different pay, so a test that lands on another's row shows.
+#[test]
+fn after_any_changes_a_test_is_on_its_own_employee_or_orphaned_with_them() {
+    let (folder, mut random) = (Folder::empty(), fastrand::Rng::with_seed(4));
+    let service = Service::start(&folder);
+    let sheet = |staff: &[(u32, u32)], margin: usize| {
+        let line = |(id, hours): &(u32, u32)| format!("E-{id} | {hours} | {} | =B#*C#\n", 100 + id);
+        let lines: String = staff.iter().map(line).collect();
+        rows(&format!("{}Employee | Hours | Rate | Pay\n{lines}", "\n".repeat(margin)))
+    };
+    for _ in 0..30 {
+        let mut staff: Vec<_> = (0..12).map(|id| (id, 40)).collect();
+        let mut pane = service.excel(&[("Pay", &sheet(&staff, 0))], json!({}));
+        pane.mark("Pay!D2:D13", "right");
+        for step in 0..4 {
+            for change in 0..random.u32(1..4) {
+                let row = random.usize(..staff.len());
+                match random.u8(..4) {
+                    0 => staff.insert(row, (20 + 4 * step + change, 40)),
+                    1 => _ = staff.remove(row),
+                    2 => random.shuffle(&mut staff[row..]),
+                    _ => staff[row].1 = random.u32(30..34),
+                }
+            }
+            let (margin, name) = (random.usize(..3), random.choice(["Pay", "Wages"]).unwrap());
+            pane.change("PUT /workbook", posted(&[(name, &sheet(&staff, margin))]));
+            for test in pane.get("/tests")["tests"].as_array().unwrap() {
+                let pay: u32 = test["expected"].as_str().unwrap()[10..].parse().unwrap();
+                let row = staff.iter().position(|(id, _)| 40 * (100 + id) == pay);
+                let wanted = row.map(|row| format!("{name}!D{}", margin + row + 2));
+                assert_eq!(test["cell"]["address"].as_str(), wanted.as_deref(), "{staff:?} {test}");
+                assert_ne!(test["state"], "failed", "{test}");
+            }
+        }
+    }
+}

@@ -1,10 +1,11 @@
 //! Who is let in, and what a bad request is told.
 
-use std::io::{Read, Write};
+use std::io::{BufRead, BufReader, Read, Write};
 use std::net::TcpStream;
+use std::process::Stdio;
 use std::sync::Arc;
 
-use crossfoot_tests::{Folder, Service, area, at};
+use crossfoot_tests::{Folder, SERVE, Service, area, at, rows};
 use rustls::pki_types::CertificateDer;
 use rustls::pki_types::pem::PemObject;
 use serde_json::{Value, json};
@@ -114,8 +115,59 @@ fn secrets_and_sessions_are_readable_by_the_user_alone() {
     let folder = Folder::empty();
     folder.json("manifest", 0);
     let _service = Service::run(&folder, "serve");
-    for name in ["", "token", "localhost.pem", "manifest.xml", "sessions.sqlite"] {
+    for name in
+        ["", "token", "localhost.pem", "manifest.xml", "sessions.sqlite", "sessions.sqlite-wal"]
+    {
         let mode = folder.path("data").join(name).metadata().unwrap().permissions().mode();
         assert_eq!(mode & 0o077, 0, "{name}");
     }
+}
+
+#[test]
+fn the_fullest_log_holds_no_token_and_no_cell() {
+    let folder = Folder::empty();
+    let log = std::fs::File::create(folder.path("log")).unwrap();
+    let service = Service::spawn(folder.command(SERVE).env("CROSSFOOT_LOG", "trace").stderr(log));
+    let sheet = rows("Secret name | 987654 | =B1*2");
+    let mut pane = service.excel(&[("SecretSheet", &sheet)], json!({}));
+    pane.expect("SecretSheet!C1", "Secret figure");
+    pane.cell("SecretSheet!C1");
+    pane.job(json!({"kind": "repair"}));
+    assert_eq!(pane.attempt("POST /marks", &json!({"areas": "Secret mistake"})).0, 400);
+
+    let log = folder.text("log");
+    assert_mentions(&log, "/marks");
+    assert!(!log.contains("Secret") && !log.contains(&service.token), "{log}");
+}
+
+#[test]
+fn the_token_can_be_kept_out_of_the_output() {
+    let folder = Folder::empty();
+    let mut command = folder.command("serve --http --port 0 --no-open --hide-token");
+    let mut process = command.stdout(Stdio::piped()).spawn().unwrap();
+    let lines = BufReader::new(process.stdout.take().unwrap()).lines().map(Result::unwrap);
+    let greeting: String = lines.take_while(|line| !line.contains("Ctrl+C")).collect();
+    process.kill().unwrap();
+    process.wait().unwrap();
+    assert_mentions(&greeting, "with the TOKEN in");
+    assert!(!greeting.contains(&folder.text("data/token")));
+}
+
+#[test]
+fn names_are_never_taken_for_paths_or_for_sql() {
+    let folder = Folder::with_demo();
+    let service = Service::start(&folder);
+    for path in ["/pay.xlsx", "/data/token", "/assets/../data/token", "/icons/..%2Fdata%2Ftoken"] {
+        assert_eq!(service.raw(&format!("GET {path}"), &[], b"").status(), 404, "{path}");
+    }
+    assert_eq!(service.send("POST /uploads?name=pay.xlsx", b"").0, 422, "only the body is read");
+    service.open("POST /uploads?name=../copy.xlsx", &folder.read("pay.xlsx"));
+    assert!(!folder.path("copy.xlsx").exists());
+
+    let name = "x'); DROP TABLE facts; --";
+    let mut pane = service.excel(&[(name, &rows("=1"))], json!({"location": name}));
+    pane.mark(&format!("{name}!A1"), "right");
+    assert_eq!(pane.get("/tests")["tests"][0]["cell"]["sheet"], name);
+    assert_eq!(service.send("DELETE /sessions/'OR'1'='1", b"").0, 404);
+    assert_eq!(folder.json("sessions", 0)["sessions"].as_array().unwrap().len(), 2);
 }

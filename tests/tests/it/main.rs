@@ -1,8 +1,12 @@
 #![allow(clippy::unwrap_used, reason = "a panic is how a test fails")]
 
 mod cli;
+#[cfg(unix)]
+mod crashes;
 mod following;
 mod guards;
+#[cfg(target_os = "linux")]
+mod limits;
 mod marks;
 mod storage;
 mod story;

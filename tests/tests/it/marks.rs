@@ -205,3 +205,16 @@ fn after_any_actions_the_state_is_that_of_a_fresh_start() {
         assert_eq!((fresh, pane.summary(), pane.tests()), (shading, &summary, tests));
     }
 }
+
+#[test]
+fn an_imported_column_of_ticks_keeps_each_row_to_its_own_inputs() {
+    let folder = Folder::empty();
+    let service = Service::start(&folder);
+    let table = |hours| rows(&format!("{hours} | =A#*2\n").repeat(200));
+    let mut pane = service.excel(&[("S", &table(1))], json!({}));
+    pane.mark("S!B1:B200", "right");
+    let mut other = service.excel(&[("S", &table(2))], json!({}));
+    let summary = &other.change("POST /tests-file", pane.get("/tests-file"))["summary"];
+    assert_eq!([&summary["tests"], &summary["failing"]], [200, 0]);
+    assert_eq!(other.cell("S!B7")["tests"][0]["inputs"].as_array().unwrap().len(), 1);
+}

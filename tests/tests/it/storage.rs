@@ -78,3 +78,61 @@ fn a_second_service_on_the_same_data_says_so() {
     assert_eq!(second.status, 2);
     assert_mentions(second.err, "already running");
 }
+
+#[test]
+fn what_is_stored_can_be_listed_exported_and_erased() {
+    let folder = Folder::empty();
+    let service = Service::start(&folder);
+    let mut pane = service.excel(&[("Pay", &payroll(&["Confidential|40|10"]))], json!({}));
+    let id = pane.id.clone();
+    pane.mark("Pay!D2", "right");
+    service.demo().enter("Payroll!C5", "10");
+
+    assert_mentions(folder.run("sessions").out, "Book.xlsx (in Excel, changed");
+    assert_eq!(folder.json("sessions list", 0)["sessions"][1]["id"], id.as_str());
+    folder.json("sessions export Book.xlsx --tests t.json", 0);
+    let exported: Value = serde_json::from_slice(&folder.read("t.json")).unwrap();
+    assert_eq!(exported["tests"][0]["expect"], json!({"Pay!D2": 400}));
+    let demo = folder.json("sessions", 0)["sessions"][0]["id"].as_str().unwrap()[..8].to_owned();
+    folder.json(&format!("sessions export {demo} --workbook demo.xlsx"), 0);
+    assert_eq!(folder.json("calc demo.xlsx", 0)["cells"]["Payroll!F5"], 185);
+    assert_mentions(folder.run("sessions delete Book.xlsx").err, "Crossfoot is running");
+    drop(service);
+
+    let is_on_disk = || {
+        let files = folder.path("data").read_dir().unwrap();
+        let mut contents = files.map(|file| std::fs::read(file.unwrap().path()).unwrap());
+        contents.any(|bytes| String::from_utf8_lossy(&bytes).contains("Confidential"))
+    };
+    assert!(is_on_disk());
+    assert_eq!(folder.json("sessions delete Book.xlsx", 0)["deleted"], id.as_str());
+    assert!(!is_on_disk());
+    assert_mentions(folder.run("sessions delete Book.xlsx").err, "nothing is stored as");
+}
+
+#[test]
+fn a_second_pane_is_refused_until_it_has_caught_up() {
+    let folder = Folder::empty();
+    let service = Service::start(&folder);
+    let mut first = service.demo();
+    let catch_up = |id: &str| service.open(&format!("GET /sessions/{id}"), b"");
+    let second = catch_up(&first.id);
+    first.mark("Payroll!I5", "right");
+
+    let undo = format!("POST /undo?revision={}", second.last["revision"]);
+    assert_eq!(second.attempt(&undo, &Value::Null).1["code"], "stale");
+    let mut second = catch_up(&first.id);
+    assert_eq!(second.shade("marks", "Payroll!I5"), "right");
+    assert_eq!(second.mark("Payroll!I6", "right")["summary"]["tests"], 2);
+}
+
+#[test]
+fn a_damaged_database_is_named_and_left_alone() {
+    let (folder, damaged) = (Folder::empty(), "not a database, ".repeat(100));
+    folder.json("sessions", 0);
+    folder.write("data/sessions.sqlite", &damaged);
+    let ran = folder.run("serve --port 0 --http --no-open");
+    assert_eq!(ran.status, 2);
+    assert_mentions(ran.err, "sessions.sqlite: Crossfoot cannot use its database");
+    assert_eq!(folder.text("data/sessions.sqlite"), damaged);
+}

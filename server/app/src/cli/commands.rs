@@ -58,7 +58,8 @@ impl Suite {
     fn open(&self, per_cell: bool, hints: &Hints) -> Outcome<Session> {
         let mut session = Session::from_file(self.book.read()?, per_cell)?;
         if let Some(path) = self.tests_path() {
-            session.load_tests(&path.to_string_lossy(), &files::read(&path)?)?;
+            let note = session.load_tests(&path.to_string_lossy(), &files::read(&path)?)?;
+            note.iter().for_each(|note| crate::tell(note));
         }
         session.load_hints(hints)?;
         session.run_tests();

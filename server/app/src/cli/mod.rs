@@ -4,8 +4,10 @@ mod commands;
 mod output;
 mod patience;
 mod serve;
+mod sessions;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
+use clap_complete::Shell;
 
 use crate::Outcome;
 use output::Output;
@@ -44,6 +46,10 @@ enum Command {
     Demo(serve::Demo),
     /// Write the add-in's manifest, and say how to load it in Excel
     Manifest(serve::Manifest),
+    /// List, export or erase what the service has stored about workbooks
+    Sessions(sessions::Sessions),
+    /// Print a script that completes Crossfoot's commands in a shell
+    Completions { shell: Shell },
 }
 
 pub enum Status {
@@ -71,6 +77,16 @@ impl Cli {
             Command::Serve(command) => command.run(output),
             Command::Demo(command) => command.run(output),
             Command::Manifest(command) => command.run(output),
+            Command::Sessions(command) => command.run(output),
+            Command::Completions { shell } => completions(shell, output),
         }
     }
+}
+
+fn completions(shell: Shell, output: Output) -> Outcome<Status> {
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut Cli::command(), "crossfoot", &mut script);
+    let script = String::from_utf8(script)?;
+    output.say(&serde_json::json!({"script": script}), || script.clone())?;
+    Ok(Status::Done)
 }

@@ -1,6 +1,5 @@
 //! `serve`, `demo` and `manifest`.
 
-use std::io::IsTerminal;
 use std::net::{IpAddr, Ipv4Addr, SocketAddr, TcpListener};
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -15,18 +14,30 @@ use super::{Output, Status};
 use crate::files::{self, Visibility};
 use crate::home::Home;
 use crate::http::{self, Access};
-use crate::{Outcome, demo};
+use crate::{Outcome, demo, logging};
 
 /// The manifest holds the port, so the service keeps to one.
 const PORT: u16 = 7310;
 
 const GRACE: Duration = Duration::from_secs(5);
 
+/// A session that nobody has used for this long leaves memory.
+const IDLE: Duration = Duration::from_mins(30);
+
+/// Requests beyond this many wait their turn. Each thread reserves a large stack.
+const MOST_AT_WORK: usize = 64;
+
 #[derive(Args)]
 pub struct DataDir {
     /// The folder for sessions, the token and the certificate [default: the system's]
     #[arg(long, value_name = "DIR", env = "CROSSFOOT_DATA_DIR")]
     data_dir: Option<PathBuf>,
+}
+
+impl DataDir {
+    pub fn open(&self) -> Outcome<Home> {
+        Home::open(self.data_dir.as_deref())
+    }
 }
 
 #[derive(Args)]
@@ -45,6 +56,9 @@ pub struct Serve {
     /// Do not open a browser
     #[arg(long)]
     no_open: bool,
+    /// Leave the token out of the output, for when that goes to a log
+    #[arg(long)]
+    hide_token: bool,
     #[command(flatten)]
     home: DataDir,
 }
@@ -90,35 +104,48 @@ impl Serve {
         output: Output,
         first_session: impl FnOnce(&Hub) -> crossfoot_session::Result<Option<wire::Session>>,
     ) -> Outcome<Status> {
-        start_logging();
-        let home = Home::open(self.home.data_dir.as_deref())?;
+        logging::start();
+        let home = self.home.open()?;
         let _only_instance = home.lock()?;
         let address = SocketAddr::new(self.bind, self.port);
         let listener = TcpListener::bind(address).map_err(|error| {
             format!("cannot listen on {address}: {error}; choose another port with --port")
         })?;
         listener.set_nonblocking(true)?;
-        let (hub, token) = (Hub::open(&home.database()?)?, home.token()?);
+        if !self.bind.is_loopback() {
+            let risk = if self.http { ", and the token travels unencrypted" } else { "" };
+            tracing::warn!("other machines can reach {}{risk}", self.bind);
+        }
+        let (hub, token) = (Arc::new(Hub::open(&home.database()?)?), home.token()?);
         let session = first_session(&hub)?.map(|session| format!("&session={}", session.id));
         let pem = (!self.http).then(|| home.certificate()).transpose()?;
 
         let url = self.url(listener.local_addr()?.port());
         let page = format!("{url}/#token={token}{}", session.unwrap_or_default());
-        let started = json!({"url": url, "token": token, "page": page});
+        let (started, shown) = if self.hide_token {
+            let file = home.path("token");
+            let shown = format!("{url}/#token=TOKEN, with the TOKEN in {}", file.display());
+            (json!({"url": url, "token_file": file.to_string_lossy()}), shown)
+        } else {
+            (json!({"url": url, "token": token, "page": page}), page.clone())
+        };
         let access = Access { token, bound: self.bind, https: !self.http };
-        let router = http::router(Arc::new(hub), access).into_make_service();
+        let router = http::router(hub.clone(), access).into_make_service();
 
         let mut runtime = tokio::runtime::Builder::new_multi_thread();
-        runtime.thread_stack_size(STACK_SIZE).enable_all().build()?.block_on(async {
+        runtime.thread_stack_size(STACK_SIZE).max_blocking_threads(MOST_AT_WORK);
+        let runtime = runtime.enable_all().build()?;
+        let outcome = runtime.block_on(async {
             let handle = axum_server::Handle::new();
             tokio::spawn(stop_on_signal(handle.clone()));
+            tokio::spawn(release_idle_sessions(hub));
             let server = axum_server::from_tcp(listener)?.handle(handle);
             let plain = axum_server::accept::NoDelayAcceptor;
             let tls = match pem {
                 Some(pem) => Some(RustlsConfig::from_pem(pem.clone(), pem).await?),
                 None => None,
             };
-            output.say(&started, || self.greeting(&page))?;
+            output.say(&started, || self.greeting(&shown))?;
             if !self.no_open && open::that_detached(&page).is_err() {
                 tracing::warn!("no browser could be started; open the address yourself");
             }
@@ -131,7 +158,10 @@ impl Serve {
                 None => server.acceptor(plain).serve(router).await?,
             }
             Ok(Status::Done)
-        })
+        });
+        // Work that outlasts the grace period has acknowledged nothing.
+        runtime.shutdown_timeout(GRACE);
+        outcome
     }
 
     fn url(&self, port: u16) -> String {
@@ -152,14 +182,15 @@ impl Serve {
     }
 }
 
-/// Warnings go to standard error. `CROSSFOOT_LOG=debug` adds every request, but no cell contents.
-fn start_logging() {
-    let level = std::env::var("CROSSFOOT_LOG").ok().and_then(|level| level.parse().ok());
-    tracing_subscriber::fmt()
-        .with_max_level(level.unwrap_or(tracing::Level::WARN))
-        .with_ansi(std::io::stderr().is_terminal())
-        .with_writer(std::io::stderr)
-        .init();
+async fn release_idle_sessions(hub: Arc<Hub>) {
+    let mut minutes = tokio::time::interval(Duration::from_mins(1));
+    loop {
+        minutes.tick().await;
+        let hub = hub.clone();
+        if let Ok(count @ 1..) = tokio::task::spawn_blocking(move || hub.release_idle(IDLE)).await {
+            tracing::debug!("{count} idle sessions left memory");
+        }
+    }
 }
 
 async fn stop_on_signal(handle: axum_server::Handle<SocketAddr>) {
@@ -188,8 +219,8 @@ impl Demo {
             })?;
             return Ok(Status::Done);
         }
-        let serve =
-            Serve { book: None, port, http: true, bind: Ipv4Addr::LOCALHOST.into(), no_open, home };
+        let bind = Ipv4Addr::LOCALHOST.into();
+        let serve = Serve { book: None, port, http: true, bind, no_open, hide_token: false, home };
         serve.listen(output, |hub| demo::open(hub).map(Some))
     }
 }

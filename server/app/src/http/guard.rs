@@ -11,7 +11,11 @@ use axum::response::Response;
 use crossfoot_session::wire::ProblemCode;
 use subtle::ConstantTimeEq;
 
-use super::{Answer, refuse};
+use super::{Answer, problem, refuse};
+use crate::files::LARGEST_MB;
+
+/// For all that is not one of the pane's pages. The styles are the report's.
+const INERT: &str = "default-src 'none'; style-src 'unsafe-inline'; frame-ancestors 'none'";
 
 /// Who may use the service.
 pub struct Access {
@@ -55,7 +59,17 @@ pub async fn site(
     let headers = response.headers_mut();
     headers.insert(header::X_CONTENT_TYPE_OPTIONS, HeaderValue::from_static("nosniff"));
     headers.insert(header::REFERRER_POLICY, HeaderValue::from_static("no-referrer"));
+    headers.entry(header::CONTENT_SECURITY_POLICY).or_insert(HeaderValue::from_static(INERT));
     Ok(response)
+}
+
+/// Turns away a body that says it is too large, before reading any of it.
+pub async fn size(request: Request, next: Next) -> Answer<Response> {
+    let stated = text(&request, header::CONTENT_LENGTH).and_then(|n| n.parse::<u64>().ok());
+    if stated.is_some_and(|bytes| bytes > LARGEST_MB << 20) {
+        return Err(problem::too_large().into());
+    }
+    Ok(next.run(request).await)
 }
 
 /// Demands the bearer token.

@@ -19,7 +19,7 @@ use tower_http::trace::TraceLayer;
 pub use guard::Access;
 use problem::Refusal;
 
-const LARGEST_REQUEST_MB: usize = 256;
+use crate::files::LARGEST_MB;
 
 type Answer<T> = std::result::Result<T, Refusal>;
 
@@ -62,13 +62,14 @@ pub fn router(hub: Arc<Hub>, access: Access) -> Router {
     let trace = TraceLayer::new_for_http().make_span_with(|request: &Request| {
         tracing::info_span!("request", method = %request.method(), path = request.uri().path())
     });
-    api.route_layer(middleware::from_fn_with_state(access.clone(), guard::token))
+    api.route_layer(middleware::from_fn(guard::size))
+        .route_layer(middleware::from_fn_with_state(access.clone(), guard::token))
         .with_state(Api(hub))
         .route("/api/v1/openapi.json", get(Json(description)))
         .route("/health", get(Json(health)))
         .route("/icons/{name}", get(pages::icon))
         .fallback(pages::page)
-        .layer(DefaultBodyLimit::max(LARGEST_REQUEST_MB << 20))
+        .layer(DefaultBodyLimit::max((LARGEST_MB << 20) as usize))
         .layer(middleware::map_response(problem::from_rejection))
         .layer(CatchPanicLayer::custom(|_| problem::response(&Error::internal())))
         .layer(middleware::from_fn_with_state(access, guard::site))

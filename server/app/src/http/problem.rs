@@ -6,7 +6,7 @@ use axum::response::{IntoResponse, Response};
 use crossfoot_session::Error;
 use crossfoot_session::wire::{Problem, ProblemCode};
 
-use super::LARGEST_REQUEST_MB;
+use crate::files::LARGEST_MB;
 
 pub struct Refusal(Error);
 
@@ -42,6 +42,10 @@ pub fn response(error: &Error) -> Response {
     response
 }
 
+pub fn too_large() -> Error {
+    Error::new(ProblemCode::TooLarge, format!("The request is over the limit of {LARGEST_MB} MB."))
+}
+
 /// Rewrites the plain text with which axum turns away a malformed request.
 pub async fn from_rejection(answer: Response) -> Response {
     let status = answer.status();
@@ -52,10 +56,7 @@ pub async fn from_rejection(answer: Response) -> Response {
     }
     let text = axum::body::to_bytes(answer.into_body(), 1 << 16).await.unwrap_or_default();
     match status {
-        StatusCode::PAYLOAD_TOO_LARGE => {
-            let message = format!("The request is over the limit of {LARGEST_REQUEST_MB} MB.");
-            response(&Error::new(ProblemCode::TooLarge, message))
-        }
+        StatusCode::PAYLOAD_TOO_LARGE => response(&too_large()),
         StatusCode::METHOD_NOT_ALLOWED => {
             let error = Error::new(ProblemCode::Invalid, "This route does not take that method.");
             (status, response(&error)).into_response()

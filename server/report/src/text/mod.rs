@@ -97,6 +97,14 @@ pub fn test_run(run: &TestRun, min_coverage: Option<f64>) -> String {
     }
     let open: Vec<_> = run.cases.cases.iter().filter(|c| c.state == CaseState::Untested).collect();
     page.section("Not tested yet", (&open, open.len(), SHOWN / 2), |page, case| page.case(case));
+    let sheets = run.summary.sheets.iter().filter_map(|s| Some((s.tested.as_ref()?, &s.name)));
+    let mut sheets: Vec<_> = sheets.collect();
+    if sheets.len() > 1 {
+        sheets.sort_by_key(|(tested, _)| tested.percent);
+        page.list("Sheets, the least tested first", &sheets, |page, (tested, name)| {
+            page.line(0, PLAIN, &format!("{:>4}%  {name}: {}", tested.percent, tested.sentence));
+        });
+    }
 
     let (passed, failed) = (run.count(TestState::Passed), run.summary.failing);
     match passed + failed {

@@ -3,8 +3,8 @@
 use crossfoot_analysis::graph::Sharing;
 use crossfoot_analysis::suite::Expectation;
 use crossfoot_analysis::{Progress, generate};
-use crossfoot_calc::{CellSet, Model};
-use crossfoot_workbook::{Area, Cell, Value};
+use crossfoot_calc::{CellSet, Model, Pins};
+use crossfoot_workbook::{Area, Cell, Value, Workbook};
 
 use super::{Header, Session};
 use crate::facts::{Check, Fact};
@@ -46,12 +46,19 @@ impl Session {
         ))
     }
 
-    /// Adds all the contents of a tests file, in its order.
-    pub fn load_tests(&mut self, name: &str, bytes: &[u8]) -> Result<()> {
-        let facts =
+    /// For a workbook that is already in memory, under a fixed clock. It has no file to write.
+    pub fn from_workbook(book: Workbook, locale: Option<String>) -> Self {
+        let (header, model) =
+            (Header::new(String::new(), Host::Browser, locale), Model::new(book, Pins::default()));
+        Self::new(header, Vec::new(), model, Sharing::Regions)
+    }
+
+    /// Adds all the contents of a tests file, in its order. Returns a note if tests had to move.
+    pub fn load_tests(&mut self, name: &str, bytes: &[u8]) -> Result<Option<String>> {
+        let (facts, note) =
             self.read_tests(bytes).map_err(|error| error.at(format!("cannot use {name}")))?;
         facts.into_iter().for_each(|fact| _ = self.facts.add(fact));
-        Ok(())
+        Ok(note)
     }
 
     pub fn load_hints(&mut self, hints: &Hints) -> Result<()> {

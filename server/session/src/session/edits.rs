@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use crossfoot_calc::Model;
-use crossfoot_workbook::{Cell, Content, Value, Workbook};
+use crossfoot_workbook::{Cell, Content, MAX_SLOTS, PAGE_ROWS, Value, Workbook};
 use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 
@@ -39,6 +39,13 @@ impl Edit {
     pub(super) fn of(cells: impl IntoIterator<Item = (Cell, Content)>) -> Self {
         let edit = |(cell, content)| CellEdit { cell, content, saved: Value::Blank };
         Self { cells: cells.into_iter().map(edit).collect(), formats: Vec::new() }
+    }
+
+    fn fits(&self, book: &Workbook) -> bool {
+        let cells = self.cells.iter().map(|e| e.cell).chain(self.formats.iter().map(|f| f.0));
+        let new = cells.filter(|&cell| book.layout().slot(cell).is_none());
+        let pages: FxHashSet<_> = new.map(|c| (c.sheet, c.col, c.row / PAGE_ROWS)).collect();
+        (book.layout().slot_count() + pages.len() * PAGE_ROWS as usize) as u64 <= MAX_SLOTS
     }
 
     pub(super) fn apply_to(&self, model: &mut Model) -> crossfoot_calc::Edited {
@@ -92,6 +99,9 @@ impl Session {
                     edit.cells.push(CellEdit { cell, content, saved });
                 }
             })?;
+        }
+        if !edit.fits(book) {
+            return Err(posted::too_many_cells());
         }
         if !edit.cells.is_empty() || !edit.formats.is_empty() {
             self.apply(edit);
@@ -203,6 +213,8 @@ impl Session {
                     }
                 }
             }
+            let posted: FxHashSet<Cell> = edit.cells.iter().map(|e| e.cell).collect();
+            follow::keep_waivers(&mut self.facts, self.model.workbook(), &posted);
             let edited = edit.apply_to(Arc::make_mut(&mut self.model));
             follow::keep_inputs(&mut self.facts, &self.verdicts, &self.model, &changes);
             let cells = edit.cells.iter().map(|e| e.cell).chain(edited.formulas.iter().copied());
@@ -211,7 +223,6 @@ impl Session {
                 let is_unknown = |&cell: &Cell| {
                     self.model.value(cell).is_none() && self.book().formula_id(cell).is_some()
                 };
-                let posted: FxHashSet<Cell> = edit.cells.iter().map(|e| e.cell).collect();
                 let unknown = edited
                     .values
                     .iter()

@@ -130,6 +130,8 @@ impl Session {
         session
     }
 
+    /// It leaves nothing to save, so that a session can be read and exported on a full disk. If
+    /// the shading has changed, the revision rises, and does so alike at each loading.
     pub(crate) fn restore(Saved { header, source, edits, facts }: Saved) -> Result<Self> {
         let (book, file) = match header.host {
             Host::Browser => (opening::read(&header.name, &source)?, source),
@@ -140,7 +142,10 @@ impl Session {
         };
         let mut model = Model::new(book, opening::today());
         edits.iter().for_each(|edit| drop(edit.apply_to(&mut model)));
-        Ok(Self { facts, ..Self::new(header, file, model, Sharing::Regions) })
+        let mut session = Self { facts, ..Self::new(header, file, model, Sharing::Regions) };
+        session.settle();
+        session.pending = Pending::default();
+        Ok(session)
     }
 
     fn book(&self) -> &Workbook {

@@ -10,7 +10,7 @@ use rustc_hash::FxHashMap;
 use super::Session;
 use crate::facts::{Check, Fact, FactId, Input};
 use crate::wire::{TestChange, TestEntry, TestList, TestState, Tone};
-use crate::{Error, Result, convert, tests_file, words};
+use crate::{Error, Result, convert, follow, tests_file, words};
 
 /// How many of a test's inputs its entry spells out.
 const INPUTS_LISTED: usize = 8;
@@ -146,8 +146,10 @@ impl Session {
 
     /// Adds what a tests file holds and the session does not.
     pub fn import(&mut self, bytes: &[u8]) -> Result<()> {
-        let mut facts =
+        let (mut facts, note) =
             self.read_tests(bytes).map_err(|error| error.at("The tests file cannot be used"))?;
+        follow::narrow_inputs(&mut facts, &self.model);
+        note.into_iter().for_each(|note| self.notify(Tone::Info, note, None));
         let home =
             |fact: &Fact| if let Fact::Check(check) = fact { Some(check.cell) } else { None };
         let mut known: FxHashMap<_, Vec<&Fact>> = FxHashMap::default();
@@ -159,9 +161,14 @@ impl Session {
         Ok(())
     }
 
-    /// The facts of a tests file, each check with only the inputs that differ from the sheet's.
-    pub(super) fn read_tests(&self, bytes: &[u8]) -> Result<Vec<Fact>> {
-        let mut facts = tests_file::read(bytes, self.book())?;
+    /// The facts of a tests file, each check with only the inputs that differ from the sheet's;
+    /// and what to tell the user if the layout has changed since the file was exported.
+    pub(super) fn read_tests(&self, bytes: &[u8]) -> Result<(Vec<Fact>, Option<String>)> {
+        let (mut facts, followed) = tests_file::read(bytes, &self.model)?;
+        let note = (followed > 0).then(|| {
+            let tests = words::counted(followed, "test");
+            format!("The layout has changed since the export. {tests} went by the labels instead.")
+        });
         let (mut listed, mut differing) = (Arc::<[Input]>::default(), Arc::<[Input]>::default());
         for fact in &mut facts {
             let Fact::Check(check) = fact else { continue };
@@ -174,6 +181,6 @@ impl Session {
             }
             check.inputs = differing.clone();
         }
-        Ok(facts)
+        Ok((facts, note))
     }
 }

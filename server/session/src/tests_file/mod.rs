@@ -1,21 +1,30 @@
 //! The tests file. Reading is strict: a misspelt key is an error, never an ignored expectation.
 
 mod expectation;
+mod landmarks;
 mod read;
 mod write;
 
 use std::fmt;
 use std::marker::PhantomData;
 
+use crossfoot_calc::Model;
 use serde::de::{MapAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-pub use read::read;
 pub use write::write;
 
+use crate::facts::Fact;
 use crate::wire::{CellValue, InputRange};
 
 const VERSION: u64 = 1;
+
+/// The facts of a file, and how many of its tests found that the layout has changed.
+pub fn read(bytes: &[u8], model: &Model) -> crate::Result<(Vec<Fact>, usize)> {
+    let mut file = read::parse(bytes)?;
+    let followed = landmarks::follow(&mut file, model);
+    Ok((read::facts(file, model.workbook())?, followed))
+}
 
 #[derive(Default, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -46,6 +55,8 @@ struct Test {
     #[serde(default, skip_serializing_if = "Pairs::is_empty")]
     inputs: Pairs<CellValue>,
     expect: Pairs<serde_json::Value>,
+    #[serde(default, skip_serializing_if = "Pairs::is_empty")]
+    landmarks: Pairs<String>,
 }
 
 #[derive(Serialize, Deserialize)]

@@ -12,8 +12,7 @@ use crate::facts::{self, Check, Clock, Fact, Input};
 use crate::wire::CellValue;
 use crate::{Error, Result, convert};
 
-pub fn read(bytes: &[u8], book: &Workbook) -> Result<Vec<Fact>> {
-    let file = parse(&decode(bytes)?)?;
+pub(super) fn facts(file: File, book: &Workbook) -> Result<Vec<Fact>> {
     let mut facts = Vec::new();
     for (kind, list) in [("test", &file.tests), ("rule", &file.rules)] {
         for (number, test) in (1..).zip(list) {
@@ -58,12 +57,34 @@ fn decode(bytes: &[u8]) -> Result<String> {
     Ok(text.trim_start_matches('\u{feff}').to_owned())
 }
 
-fn parse(text: &str) -> Result<File> {
+/// Puts the keys that are plain words in lower case. Defined names among them ignore case anyway.
+fn fold_keys(text: &mut str) {
+    let (mut opened, mut at) = (None, 0);
+    while let Some(&byte) = text.as_bytes().get(at) {
+        match (byte, opened) {
+            (b'\\', Some(_)) => at += 1,
+            (b'"', None) => opened = Some(at + 1),
+            (b'"', Some(start)) => {
+                let is_word = text[start..at].bytes().all(|b| b.is_ascii_alphabetic() || b == b'_');
+                if is_word && text[at + 1..].trim_start().starts_with(':') {
+                    text[start..at].make_ascii_lowercase();
+                }
+                opened = None;
+            }
+            _ => {}
+        }
+        at += 1;
+    }
+}
+
+pub(super) fn parse(bytes: &[u8]) -> Result<File> {
     #[derive(Deserialize)]
     #[serde(expecting = "an object with \"version\" and \"tests\"")]
     struct Header {
         version: u64,
     }
+    let text = &mut decode(bytes)?;
+    fold_keys(text);
     if text.trim().is_empty() {
         return Err(Error::invalid("it is empty"));
     }
@@ -81,7 +102,12 @@ fn parse(text: &str) -> Result<File> {
     serde_json::from_str(text).map_err(complaint)
 }
 
-fn checks(test: &Test, unnamed: &str, rule: bool, book: &Workbook) -> Result<Vec<Check>> {
+pub(super) fn checks(
+    test: &Test,
+    unnamed: &str,
+    rule: bool,
+    book: &Workbook,
+) -> Result<Vec<Check>> {
     if rule && !test.inputs.is_empty() {
         return Err(Error::invalid("a rule holds for any inputs, so it takes none"));
     }
@@ -131,6 +157,10 @@ mod tests {
     use super::super::write;
     use super::*;
 
+    fn read(bytes: &[u8], book: &Workbook) -> Result<Vec<Fact>> {
+        facts(parse(bytes)?, book)
+    }
+
     fn book() -> Workbook {
         fixture::workbook("Pay!B2: 40\nF2:J2: =$B2*2\nLedger!C9: 1").unwrap()
     }
@@ -161,6 +191,7 @@ mod tests {
     fn encodings_that_editors_use_read_the_same() {
         let marked =
             format!("\u{feff}{}", EVERYTHING.replace('\n', "\r\n").replace("Pay!", "pAY!$"));
+        let marked = marked.replace("\"expect\"", "\"Expect\" ").replace("\"min\"", "\"MIN\"");
         let little: Vec<u8> = marked.encode_utf16().flat_map(u16::to_le_bytes).collect();
         let big: Vec<u8> = marked.encode_utf16().flat_map(u16::to_be_bytes).collect();
         let plain = read(EVERYTHING.as_bytes(), &book()).unwrap();

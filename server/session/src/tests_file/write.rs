@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use crossfoot_workbook::{Cell, Workbook};
 use rustc_hash::FxHashSet;
 
+use super::landmarks::Landmarks;
 use super::{Clock, File, Orphan, Pairs, Test, VERSION, Waiver, expectation};
 use crate::facts::{Check, Fact};
 use crate::wire::CellValue;
@@ -39,11 +40,14 @@ pub fn write<'a>(
             Fact::Original(_) | Fact::Action(_) => {}
         }
     }
+    let mut landmarks = Landmarks::of(book);
     for group in tests(&checks) {
         let first = group[0];
         let cells = group.iter().flat_map(|check| check.cells());
-        let behind =
-            if first.rule { Vec::new() } else { inputs_behind(&cells.collect::<Vec<_>>()) };
+        let cells: Vec<_> = cells.collect();
+        let behind = if first.rule { Vec::new() } else { inputs_behind(&cells) };
+        let named = cells.iter().chain(&behind).chain(first.inputs.iter().map(|input| &input.cell));
+        let landmarks = landmarks.around(named.copied());
         let expect = |c: &&Check| (book.address(c.cell), expectation::write(&c.expectation, book));
         let list = if first.rule { &mut file.rules } else { &mut file.tests };
         list.push(Test {
@@ -52,6 +56,7 @@ pub fn write<'a>(
             clock: first.clock.map(|clock| Clock { now: clock.0.now, seed: clock.0.seed }),
             inputs: inputs(first, behind, book),
             expect: Pairs(group.iter().map(expect).collect()),
+            landmarks,
         });
     }
     serde_json::to_string_pretty(&file).map(|text| text + "\n").map_err(|_| Error::internal())
