@@ -3,14 +3,17 @@
 //! Every proposal has been evaluated. It sets only inputs, within their validations and the
 //! user's limits, and asks only about a value that we can compute.
 
+mod faults;
 mod infeasible;
 mod paths;
+mod random;
 #[cfg(test)]
 mod tests;
 mod ticks;
 
 use crossfoot_calc::Model;
 use crossfoot_workbook::{Area, Cell, Value};
+use rustc_hash::FxHashSet;
 
 use crate::Progress;
 use crate::coverage::{Coverage, State, TestId};
@@ -18,6 +21,9 @@ use crate::graph::{Evidence, Item, RegionId};
 use crate::reason::{Changes, Limit, Reasoner};
 use crate::suite::{Expectation, Test};
 pub use infeasible::prove_infeasible;
+
+/// A formula that takes more formulas than this from one range counts as a total.
+const MAX_EASY_RANGE: usize = 4;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Goal {
@@ -28,13 +34,24 @@ pub enum Goal {
     Mutation,
 }
 
+/// Which of the constraints that reach a du-association is solved.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Choice {
+    /// The nearest to the sheet as it stands, which changes the fewest inputs.
+    #[default]
+    First,
+    /// A random copy, under random branches of the formulas that feed it.
+    Random,
+}
+
 #[derive(Clone, Debug, Default)]
 pub struct Options {
     pub goal: Goal,
+    pub choice: Choice,
     /// The formulas to test; the whole workbook if empty.
     pub areas: Vec<Area>,
     pub limits: Vec<Limit>,
-    /// For sampling faults, where there are too many.
+    /// For random choices, and for sampling faults where there are too many.
     pub seed: u64,
 }
 
@@ -94,16 +111,25 @@ pub fn generate(
         progress,
         found,
         checks: Vec::new(),
+        next_id: TestId::MAX,
         infeasible: Vec::new(),
         notes: Vec::new(),
     };
     let regions = run.regions();
     progress.expect(2 * regions.len() as u64);
-    let _ = tests;
-    let fixed = run.checks.len();
-    run.find_ticks(&regions);
-    run.reach_paths(&regions);
-    run.minimise(fixed);
+    if options.goal == Goal::Mutation {
+        run.catch_faults(&regions, tests);
+    }
+    let mut paths = paths::Pursuit::new(run.reasoner.work);
+    for tier in run.rows_then_totals(&regions) {
+        let first = run.checks.len();
+        if options.choice == Choice::Random {
+            run.reach_at_random(&tier, &paths);
+        }
+        run.find_ticks(&tier);
+        run.reach_paths(&tier, &mut paths);
+        run.minimise(first);
+    }
     let items = regions.iter().flat_map(|&region| run.coverage.graph().items(region));
     Generated {
         unreached: items.filter(|&item| run.coverage.state(item) == State::Open).collect(),
@@ -131,6 +157,8 @@ struct Run<'a> {
     progress: &'a Progress,
     found: &'a mut dyn FnMut(&Proposal),
     checks: Vec<Check>,
+    /// Counts down, away from the ids of the user's tests.
+    next_id: TestId,
     infeasible: Vec<(Item, String)>,
     notes: Vec<String>,
 }
@@ -149,6 +177,40 @@ impl Run<'_> {
         });
         ids.dedup();
         ids
+    }
+
+    /// A person can work out one row by hand, but hardly a total of many or what rests on one.
+    fn rows_then_totals(&self, regions: &[RegionId]) -> [Vec<RegionId>; 2] {
+        let (model, graph) = (self.model, self.coverage.graph());
+        let mut lasts: Vec<_> = graph
+            .regions()
+            .filter_map(|(id, region)| Some((region.areas().last()?.last(), id)))
+            .collect();
+        lasts.sort_by_key(|&(cell, _)| model.rank(cell));
+        let mut totals = FxHashSet::default();
+        for (cell, id) in lasts {
+            let is_total = |cell| graph.region_at(cell).is_some_and(|id| totals.contains(&id));
+            let gathers = |area| {
+                model
+                    .computed()
+                    .within(area)
+                    .enumerate()
+                    .any(|(n, cell)| n >= MAX_EASY_RANGE || is_total(cell))
+            };
+            if model.precedents(cell).any(gathers) {
+                totals.insert(id);
+            }
+        }
+        let (totals, rows) = regions.iter().partition(|id| totals.contains(id));
+        [rows, totals]
+    }
+
+    fn note_budget(&mut self, sought: &str) {
+        let advice = "Ask about one sheet or a selection to go further.";
+        let note = format!("The search for untested {sought} used up its budget. {advice}");
+        if !self.notes.contains(&note) {
+            self.notes.push(note);
+        }
     }
 
     /// Whether the user can be asked about this formula.
@@ -176,7 +238,8 @@ impl Run<'_> {
         let evidence = self.coverage.graph().evidence(view, &[cell]);
         let why = why(self, &self.coverage.gain(&evidence));
         let proposal = Proposal { name: name_of(model, &inputs, cell), inputs, cell, value, why };
-        let id = TestId::MAX - self.checks.len() as TestId;
+        let id = self.next_id;
+        self.next_id -= 1;
         self.coverage.record(id, evidence.clone());
         (self.found)(&proposal);
         self.checks.push(Check { proposal, id, evidence });

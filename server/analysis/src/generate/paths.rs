@@ -8,33 +8,45 @@ use super::Run;
 use super::infeasible::{Path, Prover, Way};
 use crate::coverage::State;
 use crate::graph::{Item, RegionId, owner};
-use crate::reason::{Effort, Goal, Miss};
+use crate::reason::{Condition, Effort, Goal, Miss};
 use crate::wording::Wording;
 
 /// For the whole workbook, and for the search along one way.
 const BUDGET: u64 = 60_000_000;
 const WAY_BUDGET: u64 = 60_000;
 /// Of this many ways to an item, the first, the last and one between are tried.
-const WAYS_LISTED: usize = 400;
+pub(super) const WAYS_LISTED: usize = 400;
+
+pub(super) struct Pursuit {
+    /// Each with how many ways to try after it. Most items are plainly impossible or easy to
+    /// reach, so both are tried briefly before either is tried hard.
+    provers: [(Prover, usize); 2],
+    pub limit: u64,
+}
+
+impl Pursuit {
+    pub fn new(work_so_far: u64) -> Self {
+        let provers = [(Prover::new(Effort::Glance), 1), (Prover::new(Effort::Thorough), 3)];
+        Self { provers, limit: work_so_far + BUDGET }
+    }
+}
 
 impl Run<'_> {
-    pub(super) fn reach_paths(&mut self, regions: &[RegionId]) {
-        let limit = self.reasoner.work + BUDGET;
-        // Most items are plainly impossible or easy to reach, so each of those is tried briefly first.
-        let mut provers = [(Prover::new(Effort::Glance), 1), (Prover::new(Effort::Thorough), 3)];
+    pub(super) fn reach_paths(&mut self, regions: &[RegionId], pursuit: &mut Pursuit) {
+        let Pursuit { provers, limit } = pursuit;
         for &region in regions {
             let mut hopeless = FxHashSet::default();
             for item in self.coverage.graph().items(region) {
                 if self.coverage.state(item) != State::Open || self.progress.should_stop() {
                     continue;
                 }
-                for (prover, ways) in &mut provers {
+                for (prover, ways) in provers.iter_mut() {
                     match prover.prove(&mut self.reasoner, self.coverage.graph(), item) {
                         Ok(reason) => {
                             self.coverage.add_infeasible([(item, reason.clone())]);
                             self.infeasible.push((item, reason));
                         }
-                        Err(first) if self.reasoner.work < limit => {
+                        Err(first) if self.reasoner.work < *limit => {
                             self.reach(item, first, *ways, &mut hopeless)
                         }
                         Err(_) => {}
@@ -49,9 +61,8 @@ impl Run<'_> {
             }
             self.progress.advance(1);
         }
-        if self.reasoner.work >= limit {
-            let note = "The search for inputs used up its budget. Ask for one sheet or a selection to go further.";
-            self.notes.push(note.to_owned());
+        if self.reasoner.work >= *limit {
+            self.note_budget("paths");
         }
     }
 
@@ -74,33 +85,38 @@ impl Run<'_> {
         places.truncate(count);
         places.dedup();
         for way in places.into_iter().filter_map(|place| ways.get(place).copied()) {
-            let (conditions, graph) = (path.conditions(model, way), self.coverage.graph());
+            let conditions = path.conditions(model, way);
             let key = format!("{conditions:?}");
             if hopeless.contains(&key) {
                 continue;
             }
-            let accepts = |view: View| {
-                let mut is_exercised = false;
-                graph.items_at(view, &[way.copy], |_, found| is_exercised |= found == item);
-                is_exercised
-            };
-            let hints = &[way.source];
-            let goal = Goal {
-                conditions: &conditions,
-                cell: way.copy,
-                hints,
-                accepts: &accepts,
-                budget: WAY_BUDGET,
-            };
-            match self.reasoner.solve(&goal) {
-                Ok(changes) => {
-                    return self
-                        .propose(&changes, way.copy, |run, _| run.path_in_words(&path, way));
-                }
+            match self.propose_way(item, &path, way, &conditions) {
+                Ok(()) => return,
                 Err(Miss::Conditions) => drop(hopeless.insert(key)),
                 Err(Miss::Acceptance) => {}
             }
         }
+    }
+
+    /// Proposes a check that meets the conditions and exercises the item along this way.
+    pub(super) fn propose_way(
+        &mut self,
+        item: Item,
+        path: &Path,
+        way: Way,
+        conditions: &[Condition],
+    ) -> Result<(), Miss> {
+        let graph = self.coverage.graph();
+        let accepts = |view: View| {
+            let mut is_exercised = false;
+            graph.items_at(view, &[way.copy], |_, found| is_exercised |= found == item);
+            is_exercised
+        };
+        let hints = &[way.source];
+        let goal = Goal { conditions, cell: way.copy, hints, accepts: &accepts, budget: WAY_BUDGET };
+        let changes = self.reasoner.solve(&goal)?;
+        self.propose(&changes, way.copy, |run, _| run.path_in_words(path, way));
+        Ok(())
     }
 
     fn path_in_words(&self, path: &Path, way: Way) -> String {

@@ -39,18 +39,21 @@ pub(crate) struct Fault {
     code: OnceLock<Option<Arc<Code>>>,
 }
 
-/// All the faults that the operators make in these regions.
+/// All the faults that the operators make in those copies of these regions that are `wanted`.
 pub(crate) fn seed(
     model: &Model,
     graph: &Graph,
     regions: impl Iterator<Item = RegionId>,
+    wanted: impl Fn(Cell) -> bool,
 ) -> Vec<(Operator, Fault)> {
     let (book, numbers) = (model.workbook(), NumberIndex::of(model));
     let (mut faults, mut mistyped) = (Vec::new(), CellSet::default());
     for region in regions.filter_map(|id| graph.region(id)) {
         // What we cannot compute, we cannot compute with a fault in it either.
-        let mut copies: Vec<Cell> =
-            region.copies(book).filter(|&copy| model.opaque(copy).is_none()).collect();
+        let mut copies: Vec<Cell> = region
+            .copies(book)
+            .filter(|&copy| wanted(copy) && model.opaque(copy).is_none())
+            .collect();
         copies.sort_unstable();
         let Some((first, text)) =
             copies.first().and_then(|&first| Some((first, book.formula_text(first)?)))
@@ -205,6 +208,7 @@ impl Fault {
         ) {
             ("", new) => format!("{} were added", new.trim_start_matches(',')),
             (old, new) if new.is_empty() => format!("{old} were left out"),
+            (old, new) if old == self.block.text => format!("the formula were meant to be {new}"),
             (old, new) => format!("{old} became {new}"),
         };
         match &self.effect {

@@ -14,7 +14,7 @@ use crate::Progress;
 use crate::graph::{Graph, Sharing};
 use crate::reason::{Condition, Effort, Limit, Reasoner};
 use crate::suite::{self, Test, Verdict};
-pub(crate) use fault::{Fault, seed};
+pub(crate) use fault::{Effect, Fault, seed};
 pub use operators::Operator;
 pub(crate) use trial::Trial;
 
@@ -111,7 +111,7 @@ pub fn mutate(
         return Err(FailingSuite(verdicts.into_iter().filter(|verdict| !verdict.passed).collect()));
     }
     let graph = Graph::new(model, options.sharing);
-    let faults = seed(model, &graph, graph.regions().map(|(id, _)| id));
+    let faults = seed(model, &graph, graph.regions().map(|(id, _)| id), |_| true);
     let (mut mutants, trial) = (draw(&faults, options), Trial::new(model, tests, &verdicts));
     mutants.truncate(options.sample);
     progress.expect(mutants.len() as u64);
@@ -211,7 +211,7 @@ fn judge<'c>(
 }
 
 /// Whether it is proved that no allowed inputs make any copy give another value.
-pub(crate) fn is_equivalent(reasoner: &mut Reasoner, fault: &Fault) -> bool {
+fn is_equivalent(reasoner: &mut Reasoner, fault: &Fault) -> bool {
     let (model, limit) = (reasoner.model, reasoner.work + PROOF_BUDGET);
     !fault.shows_in(model, &mut model.view().evaluator(), fault.block.first)
         && fault.block.copies.iter().all(|&copy| {

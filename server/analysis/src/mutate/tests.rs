@@ -52,7 +52,7 @@ fn each_operator_makes_its_own_kind_of_fault() {
     for (operator, formula, expected) in cases {
         let model = model(&format!("B2:B4: 12 | 7 | 5\nE9: {formula}"));
         let graph = Graph::new(&model, Sharing::Regions);
-        let faults = seed(&model, &graph, graph.regions().map(|(id, _)| id));
+        let faults = seed(&model, &graph, graph.regions().map(|(id, _)| id), |_| true);
         let made: Vec<_> = faults
             .iter()
             .filter(|made| made.0 == operator)

@@ -54,7 +54,8 @@ impl Snapshot {
             Goal::Mutation => generate::Goal::Mutation,
         };
         let (limits, seed) = (self.limits.clone(), self.model.pins().seed);
-        Ok(Options { goal, areas: areas.collect::<Result<_>>()?, limits, seed })
+        let areas = areas.collect::<Result<_>>()?;
+        Ok(Options { goal, areas, limits, seed, ..Options::default() })
     }
 
     fn search_tests(

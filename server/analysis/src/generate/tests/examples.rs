@@ -3,7 +3,8 @@ use crossfoot_workbook::{Allowed, Relation, Validation};
 
 use super::*;
 use crate::coverage::Counts;
-use crate::generate::prove_infeasible;
+use crate::generate::{Choice, Goal, prove_infeasible};
+use crate::mutate::{self, mutate};
 use crate::reason::Limit;
 
 const WORKED_EXAMPLE: &str = "A1: 10\nA2: =IF(A1>15,20,30)\nA3: =IF(A2>25,A2+10,A2+20)";
@@ -187,4 +188,32 @@ fn a_cancelled_run_says_so() {
     });
     assert!(result.cut_short);
     assert_eq!(result.proposals.len(), 1);
+}
+
+#[test]
+fn a_random_choice_covers_as_much_and_repeats_with_its_seed() {
+    let model = model("A1:B1: 1 | 2\nC1: =IF(A1>5,A1,0)\nD2: =C1+B1\nE3: =IF(B1>9,D2,-D2)");
+    let random = |seed| Options { choice: Choice::Random, seed, ..Options::default() };
+    let plans: Vec<_> = (0..8).map(|seed| outline(&model, &random(seed))).collect();
+    assert_eq!(plans[3], outline(&model, &random(3)));
+    assert!(plans.iter().any(|plan| *plan != plans[0]), "{plans:?}");
+    assert!((0..8).all(|seed| generated(&model, &random(seed)).unreached.is_empty()));
+}
+
+#[test]
+fn faults_that_the_inputs_hide_are_brought_out() {
+    for (book, hidden) in [
+        ("A1: 10\nB1: =IF(A1>40,2,1)", "> became >="),
+        ("A1:A4: 5|6|7|\nC1: =SUM(A1:A3)", "A1:A3 became A1:A4"),
+        ("A1:B1: 5 | 0\nD3: =A1+B1", "+ became -"),
+        ("A1:A2: 5 | 5\nD3: =A1*3", "A1 became A2"),
+    ] {
+        let model = model(book);
+        let survives = |goal| {
+            let tests = ticked(&generated(&model, &Options { goal, ..Options::default() }));
+            let score = mutate(&model, &tests, &mutate::Options::default(), &Progress::default());
+            score.unwrap().survivors.iter().any(|survivor| survivor.sentence.contains(hidden))
+        };
+        assert_eq!([Goal::Du, Goal::Mutation].map(survives), [true, false], "{book}");
+    }
 }

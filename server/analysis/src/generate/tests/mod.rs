@@ -1,3 +1,4 @@
+mod axioms;
 mod examples;
 mod properties;
 
