@@ -1,6 +1,8 @@
 import { defineConfig } from "@playwright/test";
 import type { Options } from "./tests/e2e/harness";
 
+const patience = Number(process.env.CROSSFOOT_E2E_PATIENCE ?? 45_000);
+
 // A journey runs in both hosts, unless its file is named `*.browser.spec.ts` or `*.excel.spec.ts`.
 export default defineConfig<Options>({
   testDir: "tests/e2e",
@@ -10,8 +12,8 @@ export default defineConfig<Options>({
   reporter: "list",
   // Nothing waits for a fixed time, so these matter only on a machine that is very busy.
   timeout: 180_000,
-  expect: { timeout: 45_000 },
-  use: { locale: "en-US", screenshot: "only-on-failure", reducedMotion: "reduce" },
+  expect: { timeout: patience },
+  use: { actionTimeout: patience, locale: "en-US", screenshot: "only-on-failure", reducedMotion: "reduce" },
   projects: [
     {
       name: "browser",

@@ -1,6 +1,6 @@
 //! Checks a manifest without a network. Microsoft's own validator uploads the file.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use quick_xml::Reader;
 use quick_xml::events::{BytesStart, Event};
@@ -8,7 +8,7 @@ use quick_xml::events::{BytesStart, Event};
 use crate::icons;
 
 /// The order that Office demands of each element's children; `!` marks those it requires.
-const CHILDREN: [(&str, &str); 8] = [
+const CHILDREN: [(&str, &str); 11] = [
     (
         "OfficeApp",
         "Id! AlternateId Version! ProviderName! DefaultLocale! DisplayName! Description! IconUrl \
@@ -20,6 +20,9 @@ const CHILDREN: [(&str, &str); 8] = [
     ("DesktopFormFactor", "GetStarted FunctionFile ExtensionPoint!"),
     ("Group", "Label! Icon! Control!"),
     ("Control", "Label! Supertip! Icon Action Items Enabled"),
+    ("OfficeMenu", "Control!"),
+    ("Items", "Item!"),
+    ("Item", "Label! Supertip! Icon Action! Enabled"),
     ("Supertip", "Title! Description!"),
     ("Resources", "Images Urls ShortStrings LongStrings"),
 ];
@@ -56,11 +59,31 @@ pub fn check(xml: &str) -> Vec<String> {
     if document.children.first().is_none_or(|root| root.name != "OfficeApp") {
         problems.push("the root is not OfficeApp".to_owned());
     }
+    problems.extend(check_runtime(&elements));
+    let mut ids = HashSet::new();
     for element in elements {
+        let repeated = element.get("id").filter(|&id| !ids.insert(id));
+        problems.extend(repeated.map(|id| format!("the id {id} is used twice")));
         problems.extend(check_children(element));
         problems.extend(check_value(element, &resources));
     }
     problems
+}
+
+/// Commands share the pane's runtime only if all name the same page, and no pane has an id.
+fn check_runtime(elements: &[&Element]) -> Option<String> {
+    let runtime = elements.iter().find(|element| element.name == "Runtime")?;
+    let strays = |element: &&&Element| match element.name.as_str() {
+        "FunctionFile" | "SourceLocation" => {
+            element.get("resid").is_some_and(|page| Some(page) != runtime.get("resid"))
+        }
+        "Runtime" => element.get("lifetime") != Some("long"),
+        name => name == "TaskpaneId",
+    };
+    elements
+        .iter()
+        .find(strays)
+        .map(|element| format!("{} breaks the shared runtime", element.name))
 }
 
 fn check_children(element: &Element) -> Option<String> {
@@ -85,10 +108,11 @@ fn check_value(element: &Element, resources: &HashMap<&str, &str>) -> Option<Str
             Some(value) => value,
             None => return Some(format!("there is no resource {id}")),
         },
-        None => element.get("DefaultValue")?,
+        None => element.get("DefaultValue").or(element.get("Url"))?,
     };
     let name = element.name.as_str();
-    let is_url = name.ends_with("Url") || matches!(name, "Image" | "SourceLocation");
+    let is_url =
+        name.ends_with("Url") || matches!(name, "Image" | "SourceLocation" | "ExtendedOverrides");
     if is_url && !value.starts_with("https://") {
         return Some(format!("the URL of {name} is not HTTPS"));
     }
@@ -142,6 +166,22 @@ mod tests {
     }
 
     #[test]
+    fn every_command_has_a_shortcut_of_its_own() {
+        let shortcuts: serde_json::Value = serde_json::from_str(crate::SHORTCUTS).unwrap();
+        let all = |list: &str, path: &str| -> HashSet<&str> {
+            let entries = shortcuts[list].as_array().unwrap().iter();
+            entries.map(|entry| entry.pointer(path).unwrap().as_str().unwrap()).collect()
+        };
+        let actions = all("actions", "/id");
+        assert_eq!(all("shortcuts", "/action"), actions);
+        assert_eq!(all("shortcuts", "/key/default").len(), actions.len());
+        let xml = manifest(1, "t");
+        let functions = xml.split("<FunctionName>").skip(1).map(|rest| rest.split('<').next());
+        let functions: HashSet<&str> = functions.flatten().chain(["showPane"]).collect();
+        assert_eq!(functions, actions);
+    }
+
+    #[test]
     fn each_kind_of_mistake_is_named() {
         let cases = [
             ("<ProviderName>Crossfoot</ProviderName>", "", "OfficeApp lacks ProviderName"),
@@ -150,6 +190,9 @@ mod tests {
             ("icon-80.png", "icon-64.png", "is not an icon of 80 pixels"),
             ("https://localhost:1/excel", "http://localhost:1/excel", "is not HTTPS"),
             ("OpenTip", "AVeryLongNameForTheTipOfTheButton", "more than 32 characters"),
+            ("https://localhost:1/shortcuts", "http://localhost:1/shortcuts", "is not HTTPS"),
+            ("<FunctionFile resid=\"Pane", "<FunctionFile resid=\"Name", "the shared runtime"),
+            ("Crossfoot.Menu.Right", "Crossfoot.Right", "Crossfoot.Right is used twice"),
             ("</Supertip>", "</Tip>", "malformed"),
         ];
         for (from, to, complaint) in cases {

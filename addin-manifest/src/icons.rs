@@ -1,11 +1,22 @@
 //! The ribbon and store icons.
 
-const ICONS: [(&str, &[u8]); 4] = [
-    ("icon-16.png", include_bytes!("../icons/icon-16.png")),
-    ("icon-32.png", include_bytes!("../icons/icon-32.png")),
-    ("icon-64.png", include_bytes!("../icons/icon-64.png")),
-    ("icon-80.png", include_bytes!("../icons/icon-80.png")),
-];
+macro_rules! icons {
+    ($($name:literal: $($side:literal)*,)*) => {
+        &[$($((
+            concat!($name, "-", $side, ".png"),
+            include_bytes!(concat!("../icons/", $name, "-", $side, ".png")),
+        ),)*)*]
+    };
+}
+
+const ICONS: &[(&str, &[u8])] = icons! {
+    "icon": 16 32 64 80,
+    "right": 16 32 80,
+    "wrong": 16 32 80,
+    "fix": 16 32 80,
+    "test": 16 32 80,
+    "shade": 16 32 80,
+};
 
 /// The PNG that the manifest expects at `/icons/NAME`.
 pub fn icon(name: &str) -> Option<&'static [u8]> {

@@ -1,15 +1,14 @@
-import { linkedToken } from "./api/link";
-import { Service } from "./api/service";
 import { ExcelHost } from "./host/excel/excel-host";
+import { Ribbon } from "./host/excel/ribbon";
 import { ExcelPage } from "./pages/ExcelPage";
-import { mount, NoToken } from "./pages/mount";
+import { Connected, mount } from "./pages/mount";
 import { Splash } from "./views/parts/Splash";
 
 async function page() {
   if (typeof Office === "undefined") {
     return (
-      <Splash title="Office.js did not load">
-        Excel fetches it from Microsoft. Check the connection, then open the pane again.
+      <Splash title="Office.js did not load" onRetry={() => location.reload()}>
+        Excel fetches it from Microsoft. Check your connection to the internet.
       </Splash>
     );
   }
@@ -21,8 +20,8 @@ async function page() {
       </Splash>
     );
   }
-  const token = linkedToken();
-  return token ? <ExcelPage service={new Service(token)} host={new ExcelHost()} /> : <NoToken />;
+  const excel = { host: new ExcelHost(), ribbon: new Ribbon() };
+  return <Connected page={(service) => <ExcelPage service={service} {...excel} />} />;
 }
 
 void page().then(mount);

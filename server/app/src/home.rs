@@ -2,13 +2,14 @@
 
 use std::fs::{self, File, TryLockError};
 use std::path::{Path, PathBuf};
-use std::time::Duration;
 
-use crossfoot_manifest::Certificate;
+use crossfoot_manifest::{Certificate, Particulars};
 
 use crate::files::{self, Visibility};
 use crate::{Context, Outcome};
 
+const TOKEN: &str = "token";
+const CERTIFICATE: &str = "localhost.pem";
 const TOKEN_BYTES: usize = 32;
 
 pub struct Home(PathBuf);
@@ -29,6 +30,10 @@ impl Home {
         Ok(Self(folder))
     }
 
+    pub fn folder(&self) -> &Path {
+        &self.0
+    }
+
     pub fn path(&self, name: &str) -> PathBuf {
         self.0.join(name)
     }
@@ -41,7 +46,7 @@ impl Home {
             Ok(()) => Ok(file),
             Err(TryLockError::Error(error)) => Err(error).context("lock", &path),
             Err(TryLockError::WouldBlock) => Err(format!(
-                "Crossfoot is already running on {}; stop it, or name another folder with --data-dir",
+                "Crossfoot is already running on {}; run `crossfoot stop`, or name another folder with --data-dir",
                 self.0.display()
             )
             .into()),
@@ -59,7 +64,7 @@ impl Home {
 
     /// This install's token, made on first use.
     pub fn token(&self) -> Outcome<String> {
-        let path = self.path("token");
+        let path = self.path(TOKEN);
         if !path.exists() {
             let mut bytes = [0; TOKEN_BYTES];
             getrandom::fill(&mut bytes).map_err(|e| format!("cannot make a token: {e}"))?;
@@ -81,16 +86,27 @@ impl Home {
 
     /// The server's certificate and key in one PEM text, made on first use and when it runs out.
     pub fn certificate(&self) -> Outcome<Vec<u8>> {
-        let path = self.path("localhost.pem");
-        let lifetime = Duration::from_hours(24 * u64::from(Certificate::VALID_DAYS - 2));
-        let age =
-            fs::metadata(&path).and_then(|m| m.modified()).map(|t| t.elapsed().unwrap_or_default());
-        if !age.is_ok_and(|age| age < lifetime) || !self.authority_path().exists() {
+        let is_valid = self.certificate_particulars().is_some_and(|it| it.days_left() > 0);
+        if !is_valid || !self.authority_path().exists() {
             let new =
                 Certificate::generate().map_err(|e| format!("cannot make a certificate: {e}"))?;
-            files::write(&self.authority_path(), new.authority.as_bytes(), Visibility::Usual)?;
-            files::write(&path, (new.certificate + &new.key).as_bytes(), Visibility::Private)?;
+            self.replace_certificate(&new)?;
         }
-        files::read(&path)
+        files::read(&self.path(CERTIFICATE))
+    }
+
+    pub fn certificate_particulars(&self) -> Option<Particulars> {
+        Particulars::read(&fs::read(self.path(CERTIFICATE)).ok()?)
+    }
+
+    pub fn replace_certificate(&self, new: &Certificate) -> Outcome<()> {
+        files::write(&self.authority_path(), new.authority.as_bytes(), Visibility::Usual)?;
+        let pem = [new.certificate.as_bytes(), new.key.as_bytes()].concat();
+        files::write(&self.path(CERTIFICATE), &pem, Visibility::Private)
+    }
+
+    /// The files that let a pane reach the service.
+    pub fn secrets(&self) -> [PathBuf; 3] {
+        [self.path(TOKEN), self.path(CERTIFICATE), self.authority_path()]
     }
 }

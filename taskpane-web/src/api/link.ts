@@ -1,19 +1,31 @@
-const TOKEN = "crossfoot.token";
+import { keep, recall } from "./memory";
 
 function fragment(name: string): string | undefined {
   return new URLSearchParams(location.hash.slice(1)).get(name) ?? undefined;
 }
 
-/** The token of the link that opened this page. It is kept for this tab, so a reload works. */
+/** The token of the link that opened this page, which is kept for this tab, or a paired one. */
 export function linkedToken(): string | undefined {
   const token = fragment("token");
-  try {
-    if (token) sessionStorage.setItem(TOKEN, token);
-    return sessionStorage.getItem(TOKEN) ?? undefined;
-  } catch {
-    // Storage can be blocked in a frame, as in Excel on the web.
-    return token;
-  }
+  if (token) keep("token", token, "sessionStorage");
+  return token ?? recall("token", "sessionStorage") ?? recall("token");
+}
+
+/** Trades a code from `crossfoot pair` for the token, and keeps that for later visits. */
+export async function pair(code: string): Promise<string> {
+  const headers = { "Content-Type": "application/json" };
+  const response = await fetch("/pair", {
+    method: "POST",
+    headers,
+    body: JSON.stringify({ code }),
+  }).catch(() => {
+    throw new Error('Crossfoot is not running. Run "crossfoot start", then try again.');
+  });
+  const { token, message } = (await response.json()) as { token?: string; message?: string };
+  if (!token) throw new Error(message);
+  keep("token", token);
+  keep("token", token, "sessionStorage");
+  return token;
 }
 
 export function linkedSession(): string | undefined {

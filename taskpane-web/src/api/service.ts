@@ -1,4 +1,5 @@
 import createClient, { type Client } from "openapi-fetch";
+import { Connection } from "./connection";
 import type { paths } from "./schema";
 import type { OpenRequest, Problem, ProblemCode } from "./types";
 
@@ -12,6 +13,10 @@ export class ServiceError extends Error {
   ) {
     super(message);
   }
+}
+
+export function failedWith(error: unknown, code: ServiceError["code"]): boolean {
+  return error instanceof ServiceError && error.code === code;
 }
 
 export function messageOf(error: unknown): string {
@@ -49,8 +54,13 @@ export function bytesOf(file: Blob) {
 export class Service {
   readonly http: Http;
 
-  constructor(token: string, baseUrl = location.origin) {
-    this.http = createClient({ baseUrl, headers: { Authorization: `Bearer ${token}` } });
+  readonly connection = new Connection(location.origin);
+
+  /** `refused` hears that the service does not take the token. */
+  constructor(token: string, refused: () => void) {
+    const headers = { Authorization: `Bearer ${token}` };
+    this.http = createClient({ baseUrl: location.origin, headers, fetch: this.connection.fetch });
+    this.http.use({ onResponse: ({ response }) => void (response.status === 401 && refused()) });
   }
 
   sessions() {
@@ -72,5 +82,14 @@ export class Service {
 
   demo() {
     return answer(this.http.POST("/api/v1/demo"));
+  }
+
+  async demoFile(): Promise<Blob> {
+    const params = { path: { id: (await this.demo()).id } };
+    const file = await answer(
+      this.http.GET("/api/v1/sessions/{id}/file", { params, parseAs: "blob" }),
+    );
+    await answer(this.http.DELETE("/api/v1/sessions/{id}", { params }));
+    return file;
   }
 }

@@ -1,4 +1,5 @@
 import type { Area } from "../cells/address";
+import type { Connection } from "./connection";
 import { answer, bytesOf, type Http, type Service } from "./service";
 import type {
   AcceptedChange,
@@ -20,13 +21,16 @@ const SESSION = "/api/v1/sessions/{id}";
 
 /** The routes of one session. */
 export class SessionApi {
+  readonly connection: Connection;
   private readonly http: Http;
 
+  /** `id` changes when the workbook is saved as a copy. */
   constructor(
-    private readonly service: Service,
-    private readonly id: string,
+    readonly service: Service,
+    public id: string,
   ) {
     this.http = service.http;
+    this.connection = service.connection;
   }
 
   session(): Promise<Session> {
@@ -125,6 +129,12 @@ export class SessionApi {
   startTrial(inputs: Input[]): Request {
     return (revision) =>
       answer(this.http.POST(`${SESSION}/trial`, this.change(revision, { inputs })));
+  }
+
+  /** Puts the inputs of a stored test on the sheet. */
+  replay(test: number): Request {
+    return (revision) =>
+      answer(this.http.POST(`${SESSION}/trial`, this.change(revision, { inputs: [], test })));
   }
 
   keepTrial(): Request {

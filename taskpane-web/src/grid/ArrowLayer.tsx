@@ -1,12 +1,7 @@
 import type { Arrow, CellDetails } from "../api/types";
 import { rectAt, type Rect } from "../cells/address";
+import { strokeOf } from "../host/tints";
 import type { Box } from "./geometry";
-
-/** Red, purple and blue as in the shading; the dashes say the same without colour. */
-function stroke({ shade }: Arrow) {
-  if (shade === "untested") return { color: "#c50f1f", dashes: "3 3" };
-  return shade === "tested" ? { color: "#0f6cbd" } : { color: "#8a3fb8", dashes: "9 3" };
-}
 
 function anchor({ left, top, width, height }: Box) {
   return { x: left + Math.min(width / 2, 30), y: top + Math.min(height / 2, 12) };
@@ -32,9 +27,9 @@ export function ArrowLayer({ details, box }: { details: CellDetails; box: (rect:
       y: (from.y + to.y) / 2 - (to.x - from.x) * bow,
     };
     const angle = (Math.atan2(to.y - bend.y, to.x - bend.x) * 180) / Math.PI;
-    const { color, dashes } = stroke(arrow);
+    const { color, dashes } = strokeOf(arrow.shade);
     return (
-      <g key={`${String(inward)} ${index}`} color={color} strokeDasharray={dashes}>
+      <g key={`${String(inward)} ${index}`} style={{ color }} strokeDasharray={dashes}>
         <title>{`${arrow.title}: ${arrow.tested.sentence}`}</title>
         {other && <rect x={other.left} y={other.top} width={other.width} height={other.height} />}
         <path d={`M${from.x} ${from.y}Q${bend.x} ${bend.y} ${to.x} ${to.y}`} />

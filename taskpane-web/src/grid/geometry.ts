@@ -11,7 +11,7 @@ export function columnEdges(count: number, characters: readonly number[]): numbe
   for (let column = 0, x = 0; column < count; column++) {
     const width = characters[column];
     // Wider than in Excel, for the check box. Hidden columns are shown, as faults hide there too.
-    x += width ? Math.round(Math.min(width, 80) * 7 + 24) : DEFAULT_WIDTH;
+    x += width ? Math.round(Math.min(width, 80) * 7 + 16) : DEFAULT_WIDTH;
     edges.push(x);
   }
   return edges;

@@ -1,4 +1,5 @@
-import type { At, PostedEdit, PostedWorkbook, Shade, Write } from "../api/types";
+import type { Service } from "../api/service";
+import type { At, PostedEdit, PostedWorkbook, Session, Shade, Write } from "../api/types";
 import type { Area } from "../cells/address";
 
 export interface Selection {
@@ -23,6 +24,18 @@ export interface HostListener {
   edited(): void;
   /** The host is not answering, most likely because a cell is being edited. */
   waiting(waiting: boolean): void;
+  /** The workbook was saved under another name, and this is the copy's own session. */
+  copied(session: Session): void;
+  /** Something about the workbook that limits what Crossfoot can say. */
+  warned(sentence: string): void;
+}
+
+/** One line of a host's self-check. */
+export interface Observation {
+  assumption: string;
+  outcome: "holds" | "differs" | "noted" | "untried";
+  seen: string;
+  expected?: string;
 }
 
 /** Where the user's workbook is shown. The pane reaches it through nothing else. */
@@ -35,6 +48,9 @@ export interface Host {
   /** Hands what has changed, and `also`, to `post`. What `post` fails on is offered again. */
   report(also: Area[] | "everything", post: (edit: Edit) => Promise<void>): Promise<void>;
 
+  /** The selection as it is now, which an event may not have told yet. */
+  selection(): Promise<Selection>;
+
   select(area: Area): Promise<void>;
 
   /** Replaces the shading. Answers with the names of the sheets that could not take it. */
@@ -42,4 +58,9 @@ export interface Host {
 
   /** Writes all the cells or none, and none if one no longer holds its `before`. */
   write(writes: Write[]): Promise<void>;
+
+  /** Shows the demo workbook, and leaves this one as it is. */
+  openDemo(service: Service): Promise<void>;
+
+  selfCheck?(): Promise<Observation[]>;
 }

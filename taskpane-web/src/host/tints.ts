@@ -49,3 +49,10 @@ export const SUSPECT_TINTS = [
   "suspect_4",
   "suspect_5",
 ] as const;
+
+/** How an arrow is drawn: red, purple and blue as in the shading, with dashes that say the same. */
+export function strokeOf(tint: Tint): { color: string; dashes?: string } {
+  if (tint === "untested") return { color: "var(--colorPaletteRedForeground1)", dashes: "3 3" };
+  if (tint === "tested") return { color: "var(--colorBrandForeground1)" };
+  return { color: "var(--colorPaletteGrapeBorderActive)", dashes: "9 3" };
+}

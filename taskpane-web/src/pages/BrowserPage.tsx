@@ -9,6 +9,7 @@ import { areaAt } from "../cells/address";
 import { Workbook } from "../grid/Workbook";
 import { BrowserHost } from "../host/browser/browser-host";
 import logo from "../logo.svg";
+import { runShortcut } from "../state/commands";
 import { PaneContext } from "../state/hooks";
 import { Pane } from "../state/pane";
 import { PaneView } from "../views/PaneView";
@@ -83,6 +84,14 @@ export function BrowserPage({ service }: { service: Service }) {
 
 function Desk({ pane, host, name, onClose }: Opened & { onClose: () => void }) {
   const copy = `${name.replace(/\.\w+$/, "")}-fixed.${/\.xlsm$/i.test(name) ? "xlsm" : "xlsx"}`;
+  useEffect(() => {
+    const pressed = (event: KeyboardEvent) => runShortcut(pane, event);
+    addEventListener("keydown", pressed);
+    return () => {
+      removeEventListener("keydown", pressed);
+      pane.close();
+    };
+  }, [pane]);
   return (
     <PaneContext value={pane}>
       <header className="app-bar">

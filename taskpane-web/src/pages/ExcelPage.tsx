@@ -1,57 +1,66 @@
-import { Button, ProgressBar } from "@fluentui/react-components";
+import { ProgressBar } from "@fluentui/react-components";
 import { useCallback, useEffect, useState } from "react";
 import { messageOf, type Service } from "../api/service";
 import { SessionApi } from "../api/session-api";
 import type { ExcelHost } from "../host/excel/excel-host";
+import type { Ribbon } from "../host/excel/ribbon";
 import { PaneContext } from "../state/hooks";
 import { Pane } from "../state/pane";
 import { PaneView } from "../views/PaneView";
 import { Splash } from "../views/parts/Splash";
 
-export function ExcelPage({ service, host }: { service: Service; host: ExcelHost }) {
+interface Props {
+  service: Service;
+  host: ExcelHost;
+  ribbon: Ribbon;
+}
+
+export function ExcelPage({ service, host, ribbon }: Props) {
   const [pane, setPane] = useState<Pane>();
-  const [progress, setProgress] = useState<number>();
+  const [progress, setProgress] = useState<{ done: number; total: number }>();
   const [error, setError] = useState<string>();
 
   const open = useCallback(() => {
     setError(undefined);
     setProgress(undefined);
-    host
+    const opening = host
       .open(
         (request) => service.open(request),
-        (done, total) => setProgress(done / total),
+        (done, total) => setProgress({ done, total }),
       )
-      .then((session) => setPane(new Pane(new SessionApi(service, session.id), host, session)))
-      .catch((failure: unknown) => setError(messageOf(failure)));
-  }, [service, host]);
+      .then((session) => new Pane(new SessionApi(service, session.id), host, session));
+    ribbon.serve(opening);
+    opening.then(setPane, (failure: unknown) => setError(messageOf(failure)));
+  }, [service, host, ribbon]);
   useEffect(open, [open]);
+  useEffect(() => () => pane?.close(), [pane]);
 
   if (pane) {
     return (
       <PaneContext value={pane}>
-        <PaneView />
+        <main className="page">
+          <h1 className="unseen">Crossfoot</h1>
+          <PaneView />
+        </main>
       </PaneContext>
     );
   }
   if (error) {
-    const retry = (
-      <Button appearance="primary" onClick={open}>
-        Try again
-      </Button>
-    );
     return (
-      <Splash title="The workbook could not be opened" action={retry}>
+      <Splash title="The workbook could not be opened" onRetry={open}>
         {error}
       </Splash>
     );
   }
-  const bar = <ProgressBar aria-label="Reading" value={progress === 1 ? undefined : progress} />;
+  if (progress && progress.done === progress.total) {
+    return <Splash title="Studying the formulas…" action={<ProgressBar aria-label="Studying" />} />;
+  }
+  const bar = <ProgressBar aria-label="Reading" value={progress?.done} max={progress?.total} />;
   return (
-    <Splash
-      title={progress === 1 ? "Studying the formulas…" : "Reading the workbook…"}
-      action={bar}
-    >
-      {progress === undefined && "If you are editing a cell, press Enter or Esc."}
+    <Splash title="Reading the workbook…" action={bar}>
+      {progress
+        ? `${progress.done.toLocaleString("en")} of ${progress.total.toLocaleString("en")} cells`
+        : "If you are editing a cell, press Enter or Esc."}
     </Splash>
   );
 }

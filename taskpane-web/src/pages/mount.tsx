@@ -1,9 +1,13 @@
-import { FluentProvider, webLightTheme } from "@fluentui/react-components";
+import { FluentProvider } from "@fluentui/react-components";
 import { QueryClient, QueryClientProvider } from "@tanstack/react-query";
-import type { ReactNode } from "react";
+import { Component, Fragment, useMemo, useState, type ReactNode } from "react";
 import { createRoot } from "react-dom/client";
+import { linkedToken } from "../api/link";
+import { messageOf, Service } from "../api/service";
 import { Splash } from "../views/parts/Splash";
 import "./page.css";
+import { Pairing } from "./Pairing";
+import { useTheme } from "./theme";
 
 /** An answer is keyed by its revision, so it never goes stale; and loopback needs no network. */
 const queries = new QueryClient({
@@ -13,18 +17,48 @@ const queries = new QueryClient({
 });
 
 export function mount(page: ReactNode): void {
-  createRoot(document.getElementById("root") ?? document.body).render(
-    <FluentProvider theme={webLightTheme}>
-      <QueryClientProvider client={queries}>{page}</QueryClientProvider>
-    </FluentProvider>,
+  createRoot(document.getElementById("root") ?? document.body).render(<Root>{page}</Root>);
+}
+
+function Root({ children }: { children: ReactNode }) {
+  const { theme, scheme } = useTheme();
+  return (
+    <FluentProvider theme={theme} style={{ colorScheme: scheme }}>
+      <QueryClientProvider client={queries}>
+        <LastResort>{children}</LastResort>
+      </QueryClientProvider>
+    </FluentProvider>
   );
 }
 
-export function NoToken() {
-  return (
-    <Splash title="This link is incomplete">
-      Open the full link that Crossfoot printed when it started. It ends in <code>#token=…</code>,
-      which keeps other programs away from your workbooks.
-    </Splash>
+/** Draws a page once there is a token, and asks for a code whenever the service refuses it. */
+export function Connected({ page }: { page: (service: Service) => ReactNode }) {
+  const [token, setToken] = useState(linkedToken);
+  const service = useMemo(
+    () => (token ? new Service(token, () => setToken(undefined)) : undefined),
+    [token],
   );
+  return service ? (
+    <Fragment key={token}>{page(service)}</Fragment>
+  ) : (
+    <Pairing onPaired={setToken} />
+  );
+}
+
+/** A fault in drawing would otherwise leave the pane blank. */
+class LastResort extends Component<{ children: ReactNode }, { error?: string }> {
+  override state: { error?: string } = {};
+
+  static getDerivedStateFromError(error: unknown) {
+    return { error: messageOf(error) };
+  }
+
+  override render() {
+    if (this.state.error === undefined) return this.props.children;
+    return (
+      <Splash title="Crossfoot has run into a fault" onRetry={() => location.reload()}>
+        Your tests are saved. {this.state.error}
+      </Splash>
+    );
+  }
 }

@@ -1,4 +1,4 @@
-import { ServiceError } from "../api/service";
+import { failedWith } from "../api/service";
 import type { Request, SessionApi } from "../api/session-api";
 import type { Patch, Update } from "../api/types";
 import { areaAt, areaName, type Area } from "../cells/address";
@@ -7,6 +7,18 @@ import { tell, type Store } from "./store";
 
 /** What a change has made out of date. */
 export type Outdated = "marks" | "cells";
+
+interface Manner {
+  /** Leaves the results of jobs standing. */
+  quiet?: boolean;
+  /** Waits for a service that has stopped. Only for what does no harm if it is made twice. */
+  patient?: boolean;
+  /**
+   * Is sent again when another window has changed the session. What the host holds is still the
+   * truth then; what the user asked for is not, since they asked while looking at something else.
+   */
+  insistent?: boolean;
+}
 
 /** Keeps the workbook in the host and the session in the service in step. */
 export class Changes {
@@ -29,9 +41,9 @@ export class Changes {
     return result;
   }
 
-  /** Makes a change from within a turn. A `quiet` one leaves the results of jobs standing. */
-  async send(request: Request, quiet = false): Promise<void> {
-    const { writes, reread } = await this.post(request, quiet);
+  /** Makes a change from within a turn. */
+  async send(request: Request, { quiet = false, patient = false }: Manner = {}): Promise<void> {
+    const { writes, reread } = await this.post(request, { quiet, patient });
     if (writes.length === 0 && reread.length === 0) return;
     try {
       if (writes.length > 0) await this.host.write(writes);
@@ -47,26 +59,34 @@ export class Changes {
       this.host.report(areas, async (edit) => {
         const request =
           "cells" in edit ? this.api.edit(edit.cells) : this.api.replace(edit.workbook);
-        reread.push(...(await this.post(request, quiet, true)).reread);
+        reread.push(
+          ...(await this.post(request, { quiet, patient: true, insistent: true })).reread,
+        );
       });
     await report(also);
     if (reread.length > 0) await report([...reread]);
   }
 
-  /**
-   * When another window has changed the session, what the host holds is still the truth, so it is
-   * sent `again`. What the user asked for is not, since they asked while looking at something else.
-   */
-  private async post(request: Request, quiet: boolean, again = false): Promise<Update> {
+  /** Takes the whole session from the service, after it restarted or another window changed it. */
+  async catchUp(): Promise<void> {
+    this.store.setState({ session: await this.api.session() });
+  }
+
+  private async post(request: Request, manner: Manner): Promise<Update> {
     const { revision } = this.store.getState().session;
     let update;
     try {
       update = await request(revision);
     } catch (error) {
-      if (!(error instanceof ServiceError) || error.code !== "stale") throw error;
-      this.store.setState({ session: await this.api.session() });
+      if (manner.patient && failedWith(error, "unreachable")) {
+        await this.api.connection.restored();
+        await this.catchUp();
+        return this.post(request, { ...manner, patient: false });
+      }
+      if (!failedWith(error, "stale")) throw error;
+      await this.catchUp();
       this.outdate("cells");
-      if (again) return this.post(request, quiet);
+      if (manner.insistent) return this.post(request, { ...manner, insistent: false });
       throw new Error("This workbook was changed in another window. Look again, then retry.", {
         cause: error,
       });
@@ -84,7 +104,7 @@ export class Changes {
       this.store.setState({ messages: [] });
     }
     tell(this.store, ...update.notices);
-    if (!quiet && update.revision !== revision) {
+    if (!manner.quiet && update.revision !== revision) {
       this.outdate(update.cells_changed ? "cells" : "marks");
     }
     return update;

@@ -1,6 +1,7 @@
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { createContext, use, useState } from "react";
 import { useStore } from "zustand";
+import { failedWith } from "../api/service";
 import type { SessionApi } from "../api/session-api";
 import type { Pane } from "./pane";
 import type { State } from "./store";
@@ -21,6 +22,20 @@ export function useSummary() {
   return usePaneState((state) => state.session.summary);
 }
 
+export function useOnline(): boolean {
+  return useStore(usePane().api.connection.store, (state) => state.online);
+}
+
+async function patiently<T>(api: SessionApi, ask: () => Promise<T>): Promise<T> {
+  try {
+    return await ask();
+  } catch (error) {
+    if (!failedWith(error, "unreachable")) throw error;
+    await api.connection.restored();
+    return ask();
+  }
+}
+
 /** Asks the service, and again after every change. The last answer stays up meanwhile. */
 export function useAnswer<T>(key: unknown[], ask: (api: SessionApi) => Promise<T>) {
   const { api } = usePane();
@@ -28,7 +43,7 @@ export function useAnswer<T>(key: unknown[], ask: (api: SessionApi) => Promise<T
   const revision = usePaneState((state) => state.session.revision);
   return useQuery({
     queryKey: [id, revision, ...key],
-    queryFn: () => ask(api),
+    queryFn: () => patiently(api, () => ask(api)),
     placeholderData: keepPreviousData,
   });
 }

@@ -33,9 +33,9 @@ export class Jobs {
         show(job);
       }
       if (job?.state === "running") this.stop(job);
-      // These two learn things that the summary shows: impossible paths and faults caught.
-      if (job && kind !== "repair" && isCurrent()) {
-        await this.changes.inTurn(() => this.changes.send(this.api.refresh(), true));
+      // A job learns things for the session: impossible paths, faults caught, sharper suspects.
+      if (job && isCurrent()) {
+        await this.changes.inTurn(() => this.changes.send(this.api.refresh(), { quiet: true }));
       }
     } catch (error) {
       if (isCurrent()) this.set(kind, { request, error: messageOf(error) });
@@ -46,6 +46,17 @@ export class Jobs {
   cancel(kind: JobKind): void {
     const job = this.run(kind)?.job;
     if (job) this.stop(job);
+  }
+
+  /** Forgets the runs that failed, so that their views start them again. */
+  dropFailed(): void {
+    for (const run of Object.values<Run | undefined>(this.store.getState().runs)) {
+      if (run?.error) this.drop(run.request.kind);
+    }
+  }
+
+  dropAll(): void {
+    for (const kind of Object.keys(this.store.getState().runs)) this.drop(kind as JobKind);
   }
 
   /** Stops a run and forgets it. One that has not begun will see the latest state, and stays. */

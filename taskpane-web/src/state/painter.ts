@@ -19,8 +19,11 @@ export function paintOf(state: State): Paint[] {
   return shades.concat(changes.map(({ cell }) => ({ tint: "fix", area: areaAt(cell) })));
 }
 
-/** Repaints the host whenever the shading changes, skipping states that were overtaken. */
-export function keepPainted(store: Store, host: Host): void {
+/**
+ * Repaints the host whenever the shading changes, skipping states that were overtaken. Where that
+ * costs an undo step, the user's own edit is not followed by one, so that Ctrl+Z takes it back.
+ */
+export function keepPainted(store: Store, host: Host): () => void {
   let painting = false;
   let wanted = true;
   let refused = "";
@@ -33,7 +36,7 @@ export function keepPainted(store: Store, host: Host): void {
       try {
         const sheets = (await host.shade(paintOf(store.getState()))).join(", ");
         if (sheets && sheets !== refused) {
-          const sentence = `Excel does not let Crossfoot change the shading on ${sheets}, probably because of sheet protection. Select a cell to see here how tested it is.`;
+          const sentence = `Excel does not let Crossfoot change the shading on ${sheets}, probably because of sheet protection. The map under More shows the same.`;
           tell(store, { tone: "warning", sentence });
         }
         refused = sheets;
@@ -44,15 +47,22 @@ export function keepPainted(store: Store, host: Host): void {
     painting = false;
   }
 
-  store.subscribe((now, before) => {
-    const changed =
-      now.session.shading !== before.session.shading || topFix(now) !== topFix(before);
-    if (now.shadingMode !== before.shadingMode || (changed && now.shadingMode !== "off")) {
-      wanted = true;
-      // Once the rest of this change is in the store, as each repaint costs an undo step in Excel.
-      queueMicrotask(() => void paint());
-    }
-  });
   // With shading off, this removes whatever a crash left behind.
   void paint();
+  return store.subscribe((now, before) => {
+    const changed =
+      now.session.shading !== before.session.shading || topFix(now) !== topFix(before);
+    const isDue =
+      now.shadingMode !== before.shadingMode ||
+      (before.shadingBehind && !now.shadingBehind) ||
+      (changed && now.shadingMode !== "off");
+    if (!isDue) return;
+    if (host.shadingWarning !== undefined && (now.followingEdit || now.shadingBehind)) {
+      store.setState({ shadingBehind: true });
+      return;
+    }
+    wanted = true;
+    // Once the rest of this change is in the store, as each repaint costs an undo step in Excel.
+    queueMicrotask(() => void paint());
+  });
 }

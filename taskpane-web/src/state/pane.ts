@@ -1,17 +1,20 @@
-import { messageOf } from "../api/service";
+import { keep } from "../api/memory";
+import { failedWith, messageOf } from "../api/service";
 import type { Request, SessionApi } from "../api/session-api";
 import type {
   AcceptedChange,
   At,
+  CellDetails,
   Expected,
   Fix,
   InputRange,
   Proposal,
   Session,
+  TestEntry,
   Verdict,
 } from "../api/types";
-import { areaAt, size, type Area } from "../cells/address";
-import type { Host } from "../host/host";
+import { areaAt, sameCell, size, type Area } from "../cells/address";
+import type { Host, Observation } from "../host/host";
 import { Changes, type Outdated } from "./changes";
 import { Jobs } from "./jobs";
 import { keepPainted } from "./painter";
@@ -21,12 +24,14 @@ import {
   newStore,
   proposalKey,
   tell,
+  usefulShading,
   type Message,
   type ShadingMode,
   type State,
   type Store,
   type Tab,
 } from "./store";
+import { isDemo, TOUR } from "./tour";
 
 const REREAD_LIMIT = 10_000;
 
@@ -40,6 +45,7 @@ export class Pane {
   readonly store: Store;
   readonly jobs: Jobs;
   private readonly changes: Changes;
+  private readonly subscriptions: (() => void)[];
   private lastTab: Tab = "check";
 
   constructor(
@@ -50,13 +56,34 @@ export class Pane {
     this.store = newStore(session, host.shadingWarning === undefined);
     this.changes = new Changes(api, host, this.store, (what) => this.outdate(what));
     this.jobs = new Jobs(api, this.store, this.changes);
-    this.store.subscribe((now, before) => this.followFailures(now, before));
-    keepPainted(this.store, host);
+    this.subscriptions = [
+      this.store.subscribe((now, before) => this.followFailures(now, before)),
+      api.connection.store.subscribe(({ online }) => online && this.reconnect()),
+      keepPainted(this.store, host),
+    ];
     host.watch({
-      selected: (selection) => this.store.setState({ selection }),
-      edited: () => void this.reporting(() => this.changes.inTurn(() => Promise.resolve())),
+      selected: (selection) =>
+        this.store.setState(({ asking }) => ({
+          selection,
+          asking: sameCell(selection.active, asking) ? asking : undefined,
+        })),
+      edited: () => void this.followEdit(),
       waiting: (hostWaiting) => this.store.setState({ hostWaiting }),
+      warned: (sentence) => tell(this.store, { tone: "warning", sentence }),
+      copied: (copy) => {
+        api.id = copy.id;
+        this.store.setState({ session: copy });
+        this.outdate("cells");
+        tell(this.store, ...copy.notices);
+      },
     });
+    void this.checkHealth();
+  }
+
+  /** Stops all that the pane has going. */
+  close(): void {
+    for (const end of this.subscriptions) end();
+    this.jobs.dropAll();
   }
 
   show(tab: State["tab"]): void {
@@ -70,7 +97,38 @@ export class Pane {
   }
 
   shade(shadingMode: ShadingMode): void {
-    this.store.setState({ shadingMode, shadingOffered: true });
+    if (!this.state.shadingOffered) keep("shading-explained");
+    this.store.setState({ shadingMode, shadingOffered: true, shadingBehind: false });
+  }
+
+  /** Goes to a step of the tour. Past the last, the tour is over. */
+  tour(step: number): void {
+    const { cell } = TOUR[step] ?? {};
+    if (step >= TOUR.length) keep("toured");
+    this.store.setState({ tour: step < TOUR.length ? step : undefined });
+    if (!cell) return;
+    this.show("check");
+    this.goTo(cell);
+  }
+
+  async takeTour(): Promise<void> {
+    if (isDemo(this.state.session)) return this.tour(0);
+    keep("toured", "");
+    await this.reporting(() => this.host.openDemo(this.api.service));
+  }
+
+  /** Asks what a cell should be, or without one stops asking. */
+  askExpected(asking: At | undefined): void {
+    this.store.setState(asking ? { asking, tab: "check" } : { asking });
+  }
+
+  /** It takes a turn, so that the service never hears of the scratch sheet. */
+  async selfCheck(): Promise<Observation[] | undefined> {
+    let observations: Observation[] | undefined;
+    await this.act(async () => {
+      observations = await this.host.selfCheck?.();
+    });
+    return observations;
   }
 
   dismiss(message: Message): void {
@@ -90,11 +148,18 @@ export class Pane {
     return this.act(() => Promise.resolve(), "everything");
   }
 
-  mark(areas: Area[], judgement: Judgement): Promise<boolean> {
+  /** `seen` is the cell as the pane showed it, when the user judged it there. */
+  mark(areas: Area[], judgement: Judgement, seen?: CellDetails): Promise<boolean> {
     // Values can change without an event, and the mark must be of those that the user sees.
     const reread = areas.filter((area) => size(area) <= REREAD_LIMIT);
+    const { revision } = this.state.session;
     return this.act(async () => {
-      await this.changes.send(this.api.mark({ areas, ...judgement }));
+      if (seen && this.state.session.revision !== revision) {
+        const { text } = (await this.api.cell(seen.cell)).value;
+        if (text !== seen.value.text)
+          throw new Error(`${seen.cell.title} is ${text} now, so look again.`);
+      }
+      await this.changes.send(this.api.mark({ areas, ...judgement }), { patient: true });
       this.showFixesAfter(judgement);
     }, reread);
   }
@@ -107,7 +172,9 @@ export class Pane {
         // A mark records the value as it is now, which must be the value that the user saw.
         if (!this.isOnOffer(key)) throw new Error("The workbook has changed, so look again.");
         const { cell, inputs } = proposal;
-        await this.changes.send(this.api.mark({ areas: [areaAt(cell)], inputs, ...judgement }));
+        await this.changes.send(this.api.mark({ areas: [areaAt(cell)], inputs, ...judgement }), {
+          patient: true,
+        });
       }
       if (this.state.trying === key) await this.endTrial();
       this.store.setState(({ answered }) => ({ answered: [...answered, key] }));
@@ -120,10 +187,29 @@ export class Pane {
       if (this.state.trying) await this.endTrial();
       // Only a trial that a restore takes back to the proposals' own inputs leaves them standing.
       const undisturbed = !this.state.session.summary.trial;
-      await this.changes.send(this.api.startTrial(proposal.inputs), undisturbed);
+      await this.changes.send(this.api.startTrial(proposal.inputs), { quiet: undisturbed });
       if (undisturbed) this.store.setState({ trying: proposalKey(proposal) });
       await this.host.select(areaAt(proposal.cell));
     });
+  }
+
+  /** Puts a stored test's inputs on the sheet, and goes to the cell that it checks. */
+  replay({ id, cell }: TestEntry): Promise<boolean> {
+    return this.act(async () => {
+      await this.changes.send(this.api.replay(id));
+      if (cell) await this.host.select(areaAt(cell));
+    });
+  }
+
+  /** Reads the workbook again, so that every test runs on it as it is now. */
+  rerun(): Promise<boolean> {
+    return this.act(async () => {
+      await this.changes.send(this.api.refresh());
+      const { tests, failing, orphaned } = this.state.session.summary;
+      const passing = tests - failing - orphaned;
+      const sentence = `${passing.toLocaleString("en")} of ${tests.toLocaleString("en")} tests pass on the workbook as it is now.`;
+      tell(this.store, { tone: passing === tests ? "success" : "warning", sentence });
+    }, "everything");
   }
 
   restoreTrial(): Promise<boolean> {
@@ -172,7 +258,10 @@ export class Pane {
   accept(changes: AcceptedChange[], steps: number): Promise<boolean> {
     const { confirming } = this.state;
     return this.act(async () => {
-      await this.changes.send(this.api.accept(changes));
+      await this.changes.send(this.api.accept(changes)).catch((error: unknown) => {
+        if (failedWith(error, "cell_changed")) this.store.setState({ confirming: undefined });
+        throw error;
+      });
       if (!confirming) return;
       const applied = confirming.applied + steps;
       if (applied < confirming.fix.steps.length) {
@@ -208,14 +297,36 @@ export class Pane {
   }
 
   private async act(task: () => Promise<void>, also?: Area[] | "everything"): Promise<boolean> {
-    this.store.setState(({ pending }) => ({ pending: pending + 1, messages: [] }));
+    this.store.setState(({ pending }) => ({
+      pending: pending + 1,
+      messages: [],
+      followingEdit: false,
+    }));
     const done = await this.reporting(() => this.changes.inTurn(task, also));
-    this.store.setState(({ pending }) => ({ pending: pending - 1 }));
+    this.store.setState(({ pending }) => ({ pending: pending - 1, shadingBehind: false }));
     return done;
   }
 
+  private async followEdit(): Promise<void> {
+    this.store.setState({ followingEdit: this.state.pending === 0 });
+    await this.reporting(() => this.changes.inTurn(() => Promise.resolve()));
+    this.store.setState({ followingEdit: false });
+  }
+
+  /** A service that has restarted has every mark, but none of the jobs. */
+  private reconnect(): void {
+    this.store.setState({ messages: [] });
+    this.jobs.dropFailed();
+    void this.reporting(() => this.changes.inTurn(() => this.changes.catchUp()));
+  }
+
+  private async checkHealth(): Promise<void> {
+    const sentence = (await this.api.connection.health())?.warning;
+    if (sentence) tell(this.store, { tone: "warning", sentence });
+  }
+
   private async endTrial(): Promise<void> {
-    await this.changes.send(this.api.restoreTrial(), this.state.trying !== undefined);
+    await this.changes.send(this.api.restoreTrial(), { quiet: this.state.trying !== undefined });
     this.store.setState({ trying: undefined });
   }
 
@@ -227,7 +338,7 @@ export class Pane {
 
   private showFixesAfter({ verdict }: Judgement): void {
     if (verdict !== "right" && verdict !== "clear" && this.state.session.summary.failing > 0) {
-      this.store.setState({ tab: "fix", search: { limit: FIXES_AT_A_TIME } });
+      this.store.setState({ tab: "fix", search: { limit: FIXES_AT_A_TIME }, asking: undefined });
     }
   }
 
@@ -236,7 +347,11 @@ export class Pane {
     this.jobs.drop("mutate");
     if (what === "cells") {
       this.jobs.drop("generate");
-      this.store.setState({ trying: undefined, answered: [] });
+      this.store.setState(({ confirming }) => ({
+        trying: undefined,
+        answered: [],
+        confirming: confirming && { ...confirming, outdated: true },
+      }));
     }
   }
 
@@ -244,7 +359,7 @@ export class Pane {
   private followFailures(now: State, before: State): void {
     const failing = now.session.summary.failing > 0;
     if (failing !== before.session.summary.failing > 0 && now.shadingMode !== "off") {
-      this.shade(failing ? "suspects" : "tested");
+      this.store.setState({ shadingMode: usefulShading(now) });
     }
   }
 }

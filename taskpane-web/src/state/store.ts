@@ -1,12 +1,14 @@
 import { createStore, type StoreApi } from "zustand";
+import { recall } from "../api/memory";
 import type { At, Fix, Job, JobRequest, Notice, Proposal, Session } from "../api/types";
 import type { Selection } from "../host/host";
+import { isDemo } from "./tour";
 
 const TABS = ["check", "next", "fix", "results", "more"] as const;
 
 export type Tab = (typeof TABS)[number];
 /** A view that the More tab lists. */
-export type PageName = "map";
+export type PageName = "map" | "help" | "self-check";
 export type ShadingMode = "tested" | "suspects" | "off";
 export type JobKind = JobRequest["kind"];
 
@@ -28,6 +30,14 @@ export interface State {
   shadingMode: ShadingMode;
   /** The user has answered the host's warning about shading. */
   shadingOffered: boolean;
+  /** The sheet has not been repainted since the user edited it. */
+  shadingBehind: boolean;
+  /** An edit that the user made in the host is being taken in. */
+  followingEdit: boolean;
+  /** The step of the tour, while it is on. */
+  tour?: number;
+  /** The cell for which a command has asked what it should be. */
+  asking?: At;
   messages: Message[];
   /** Actions of the user that are not finished. */
   pending: number;
@@ -40,7 +50,7 @@ export interface State {
   /** What the search for fixes is asked for. */
   search: { cell?: At & { title: string }; limit: number };
   /** The fix that awaits confirmation, and how many of its steps are already applied. */
-  confirming?: { fix: Fix; applied: number };
+  confirming?: { fix: Fix; applied: number; outdated?: boolean };
 }
 
 export type Store = StoreApi<State>;
@@ -48,12 +58,14 @@ export type Store = StoreApi<State>;
 export const FIXES_AT_A_TIME = 5;
 
 export function newStore(session: Session, shadingIsHarmless: boolean): Store {
-  const failing = session.summary.failing > 0;
   return createStore<State>(() => ({
     session,
     tab: "check",
-    shadingMode: shadingIsHarmless ? (failing ? "suspects" : "tested") : "off",
-    shadingOffered: shadingIsHarmless,
+    shadingMode: shadingIsHarmless ? usefulShading({ session }) : "off",
+    shadingOffered: shadingIsHarmless || recall("shading-explained") !== undefined,
+    shadingBehind: false,
+    followingEdit: false,
+    tour: isDemo(session) && session.summary.tests === 0 && !recall("toured") ? 0 : undefined,
     messages: session.notices,
     pending: 0,
     hostWaiting: false,
@@ -61,6 +73,10 @@ export function newStore(session: Session, shadingIsHarmless: boolean): Store {
     answered: [],
     search: { limit: FIXES_AT_A_TIME },
   }));
+}
+
+export function usefulShading({ session }: Pick<State, "session">): ShadingMode {
+  return session.summary.failing > 0 ? "suspects" : "tested";
 }
 
 export function isTab(name: Tab | PageName): name is Tab {

@@ -18,7 +18,7 @@ import {
 import { usePane, usePaneState, useSummary } from "../state/hooks";
 import type { ShadingMode } from "../state/store";
 import { chooseFile, download } from "./parts/files";
-import { Legend } from "./parts/Legend";
+import { ShadingStatus } from "./parts/Shading";
 
 export function Footer() {
   const pane = usePane();
@@ -26,8 +26,8 @@ export function Footer() {
   const busy = usePaneState((state) => state.pending > 0);
   const { undo } = useSummary();
   return (
-    <footer className="footer">
-      <Legend mode={mode} />
+    <div className="footer">
+      <ShadingStatus />
       <div className="row">
         <Select
           size="small"
@@ -52,7 +52,7 @@ export function Footer() {
         </Button>
         <MoreMenu />
       </div>
-    </footer>
+    </div>
   );
 }
 

@@ -6,12 +6,14 @@ import { isTab, type Tab as TabName } from "../state/store";
 import { CheckTab } from "./check/CheckTab";
 import { FixTab } from "./fix/FixTab";
 import { Footer } from "./Footer";
+import { Tour } from "./help/Tour";
 import { Levels } from "./Levels";
 import { MoreTab, PageFrame } from "./MoreTab";
 import { NextTab } from "./next/NextTab";
 import { PAGES } from "./pages";
 import "./pane.css";
 import { Messages } from "./parts/Messages";
+import { useKeptFocus } from "./parts/use-kept-focus";
 import { ResultsTab } from "./results/ResultsTab";
 
 const TABS = {
@@ -26,13 +28,15 @@ export function PaneView() {
   const pane = usePane();
   const tab = usePaneState((state) => state.tab);
   const busy = usePaneState((state) => state.pending > 0);
-  const confirming = usePaneState((state) => state.confirming);
+  const step = usePaneState((state) => state.confirming?.applied);
   const selection = usePaneState((state) => state.selection?.areas.map(areaName).join());
+  const tour = usePaneState((state) => state.tour);
   const { failing } = useSummary();
   const body = useRef<HTMLDivElement>(null);
   useEffect(() => {
     body.current?.scrollTo(0, 0);
-  }, [tab, confirming]);
+  }, [tab, step]);
+  useKeptFocus(body);
 
   const { title, View } = isTab(tab) ? TABS[tab] : PAGES[tab];
   return (
@@ -49,7 +53,8 @@ export function PaneView() {
         ))}
       </TabList>
       <Messages />
-      <div className="body" role="tabpanel" aria-label={title} tabIndex={-1} ref={body}>
+      {tour !== undefined && <Tour step={tour} />}
+      <div className="body" role="tabpanel" aria-label={title} tabIndex={0} ref={body}>
         {isTab(tab) ? <View /> : <PageFrame name={tab} />}
       </div>
       <Footer />

@@ -1,7 +1,14 @@
-import { MapRegular, type FluentIcon } from "@fluentui/react-icons";
+import {
+  MapRegular,
+  QuestionCircleRegular,
+  StethoscopeRegular,
+  type FluentIcon,
+} from "@fluentui/react-icons";
 import type { ComponentType } from "react";
 import type { Host } from "../api/types";
 import type { PageName } from "../state/store";
+import { Help } from "./help/Help";
+import { SelfCheck } from "./help/SelfCheck";
 import { SheetMap } from "./map/SheetMap";
 
 export interface Page {
@@ -21,5 +28,18 @@ export const PAGES: Record<PageName, Page> = {
     summary: "What is tested and what is suspect, without touching the workbook.",
     Icon: MapRegular,
     View: SheetMap,
+  },
+  help: {
+    title: "Help",
+    summary: "A one-minute tour, what the figures mean, and shortcuts.",
+    Icon: QuestionCircleRegular,
+    View: Help,
+  },
+  "self-check": {
+    title: "Self-check",
+    summary: "Does this Excel behave as Crossfoot expects?",
+    Icon: StethoscopeRegular,
+    View: SelfCheck,
+    host: "excel",
   },
 };

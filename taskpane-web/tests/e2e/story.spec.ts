@@ -22,8 +22,8 @@ test("from a wrong total to an accepted fix", async ({ open, host }) => {
     await desk.press("Find tests for this cell");
     const card = desk.section(/^Test \d+ of/);
     const inputs = card.getByRole("list", { name: "Inputs" });
-    await expect(desk.button("Cancel")).toBeHidden();
     await expect(card).toBeVisible();
+    await expect(desk.button("Cancel")).toBeHidden();
     while (!(await inputs.isVisible())) await desk.press("Skip");
     await expect(card).toContainText("Higher tax threshold");
     await desk.shot("story-3-proposed");

@@ -9,6 +9,10 @@ export interface Options {
   /** What `getRanges` wants between areas. */
   areaSeparator: "," | ";";
   locale: string;
+  /** What `formulas` gives for a spilled cell, which is not documented. */
+  spilledFormulas: "blank" | "value";
+  /** The background of Office's theme. Some hosts tell none. */
+  theme?: string;
   /** Brings formula values up to date. The simulation has no engine of its own. */
   calculate(document: Document): Promise<void>;
 }
@@ -42,6 +46,13 @@ export class Application {
   selection: Selection;
   /** How many batches have changed the document. Each one costs the user an undo step. */
   writingBatches = 0;
+  /** The functions that the add-in has given to its commands. */
+  readonly actions = new Map<string, (event?: object) => unknown>();
+  paneShown = false;
+  /** False while another workbook has the focus. */
+  focused = true;
+  /** The files that the add-in has opened, in base 64. */
+  readonly created: string[] = [];
   private editing?: { ended: Promise<void>; end: () => void };
   private stale = false;
   private turn: Promise<unknown> = Promise.resolve();
@@ -55,6 +66,7 @@ export class Application {
       payloadLimit: 5_000_000,
       areaSeparator: ",",
       locale: "en-US",
+      spilledFormulas: "blank",
       calculate: () => Promise.resolve(),
       ...options,
     };

@@ -1,4 +1,4 @@
-import type { Point, Rect } from "../../src/cells/address";
+import { contains, pointName, points, type Point, type Rect } from "../../src/cells/address";
 
 export type Value = number | string | boolean | { error: string } | null;
 
@@ -6,6 +6,7 @@ export interface Cell {
   value: Value;
   formula?: string;
   format?: string;
+  formulaHidden?: boolean;
 }
 
 export interface Rule {
@@ -42,6 +43,8 @@ export interface Sheet {
   /** Conditional formats, highest priority first. */
   rules: Rule[];
   spills: Rect[];
+  /** Legacy array formulas. Each of their cells holds the same formula. */
+  arrays: Rect[];
   hiddenRows: number[];
   names: Name[];
   tables: Table[];
@@ -70,6 +73,7 @@ export function newSheet(name: string, parts: Partial<Sheet> = {}): Sheet {
     cells: {},
     rules: [],
     spills: [],
+    arrays: [],
     hiddenRows: [],
     names: [],
     tables: [],
@@ -104,4 +108,27 @@ export function entered(input: string | number | boolean): Cell {
     return { value: { error: input } };
   }
   return { value: input };
+}
+
+/** What a calculation gives for each sheet: the computed cells by address, and the spills. */
+export type Results = Record<string, { values: Record<string, Value>; spills: Rect[] }>;
+
+export function isSpilledInto({ spills }: Sheet, point: Point): boolean {
+  return spills.some(
+    (it) => contains(it, point) && (it.top !== point.row || it.left !== point.column),
+  );
+}
+
+export function takeResults(document: Document, results: Results): void {
+  for (const sheet of document.sheets) {
+    const { values = {}, spills = [] } = results[sheet.name] ?? {};
+    const emptied = sheet.spills.flatMap((spill) => [...points(spill)].slice(1).map(pointName));
+    for (const [address, value] of [
+      ...emptied.map((at) => [at, null] as const),
+      ...Object.entries(values),
+    ]) {
+      sheet.cells[address] = { ...sheet.cells[address], value };
+    }
+    sheet.spills = spills;
+  }
 }

@@ -1,5 +1,5 @@
 import { rectAt } from "../../src/cells/address";
-import type { Application } from "./application";
+import { OfficeError, type Application } from "./application";
 import { Context, Proxy, Scalars, type Slice } from "./context";
 import type { Document } from "./document";
 import { Range, RangeAreas } from "./range";
@@ -63,13 +63,18 @@ class Workbook extends Proxy<Document> implements Slice<Excel.Workbook, Workbook
 
   getActiveCell() {
     return new Range(this.context, () => {
-      const { sheet, active } = this.context.excel.selection;
+      const { sheet, active } = this.selection();
       return { sheet, rect: rectAt(active) };
     });
   }
 
   getSelectedRanges() {
-    return new RangeAreas(this.context, () => this.context.excel.selection);
+    return new RangeAreas(this.context, () => this.selection());
+  }
+
+  private selection() {
+    if (!this.context.excel.focused) throw new OfficeError("InvalidSelection");
+    return this.context.excel.selection;
   }
 }
 
@@ -97,11 +102,29 @@ export function officeGlobals(excel: Application) {
     );
   };
 
+  const getFileAsync = (_: string, callback: (result: object) => void) =>
+    setTimeout(() => callback({ status: "failed" }));
+
   return {
-    Excel: { run },
+    Excel: {
+      run,
+      createWorkbook: (file: string) => Promise.resolve(void excel.created.push(file)),
+    },
     Office: {
       onReady: () => Promise.resolve({ host: "Excel", platform: "PC" }),
-      context: { requirements, document: { getFilePropertiesAsync } },
+      FileType: { Compressed: "compressed" },
+      actions: {
+        associate: (name: string, action: () => unknown) => void excel.actions.set(name, action),
+      },
+      addin: { showAsTaskpane: () => Promise.resolve(void (excel.paneShown = true)) },
+      context: {
+        requirements,
+        diagnostics: { platform: "PC", version: "simulated" },
+        document: { getFilePropertiesAsync, getFileAsync },
+        get officeTheme() {
+          return excel.options.theme && { bodyBackgroundColor: excel.options.theme };
+        },
+      },
     },
   };
 }

@@ -1,11 +1,11 @@
 import {
   areaName,
-  contains,
   corner,
   height,
   intersection,
   LAST_COLUMN,
   LAST_ROW,
+  parseRect,
   pointName,
   points,
   rectName,
@@ -14,10 +14,10 @@ import {
   type Rect,
 } from "../../src/cells/address";
 import { merge } from "../../src/cells/rectangles";
-import { OfficeError } from "./application";
+import { OfficeError, type Options } from "./application";
 import { ConditionalFormats } from "./conditional-formats";
 import { Collection, Proxy, Scalars, type Context, type Slice, type Source } from "./context";
-import type { Cell, Sheet, Value } from "./document";
+import { isSpilledInto, type Cell, type Sheet, type Value } from "./document";
 
 export interface Block {
   sheet: Sheet;
@@ -50,15 +50,50 @@ function grid(read: (cell: Cell) => unknown) {
   };
 }
 
-function formulas(block: Block) {
-  const spilled = (down: number, across: number) => {
-    const point = { row: block.rect.top + down, column: block.rect.left + across };
-    return block.sheet.spills.some(
-      (spill) => contains(spill, point) && pointName(corner(spill)) !== pointName(point),
-    );
-  };
+function formulas(block: Block, { spilledFormulas }: Options) {
+  const spilled = (down: number, across: number) =>
+    spilledFormulas === "blank" &&
+    isSpilledInto(block.sheet, { row: block.rect.top + down, column: block.rect.left + across });
   const rows = grid((cell) => cell.formula ?? plain(cell.value))(block);
   return rows?.map((row, down) => row.map((it, across) => (spilled(down, across) ? "" : it)));
+}
+
+/** One answer for a whole range: true for all its cells, false for none, and null for some. */
+function coveredBy(rects: Rect[], rect: Rect): boolean | null {
+  const shared = rects.flatMap((it) => intersection(it, rect) ?? []);
+  return (
+    shared.length > 0 && (shared.reduce((sum, it) => sum + size(it), 0) === size(rect) || null)
+  );
+}
+
+class CellProtection
+  extends Proxy<Block>
+  implements Slice<Excel.FormatProtection, "formulaHidden">
+{
+  constructor(context: Context, source: Source<Block>) {
+    super(context, source, {
+      formulaHidden: ({ sheet, rect }) => {
+        const hiding = Object.keys(sheet.cells).filter((at) => sheet.cells[at]?.formulaHidden);
+        return coveredBy(
+          hiding.flatMap((at) => parseRect(at) ?? []),
+          rect,
+        );
+      },
+    });
+  }
+
+  get formulaHidden() {
+    return this.property("formulaHidden") as boolean;
+  }
+
+  set formulaHidden(formulaHidden) {
+    this.context.write(() => {
+      const { sheet, rect } = this.target;
+      for (const at of [...points(rect)].map(pointName)) {
+        sheet.cells[at] = { value: null, ...sheet.cells[at], formulaHidden };
+      }
+    });
+  }
 }
 
 function validation({ sheet, rect }: Block) {
@@ -82,11 +117,18 @@ type RangeMembers =
   | "conditionalFormats"
   | "dataValidation"
   | "rowHidden"
+  | "hasSpill"
+  | "savedAsArray"
+  | "format"
+  | "sort"
+  | "getSpillingToRangeOrNullObject"
   | "getSpecialCellsOrNullObject";
 
 export class Range extends Proxy<Block> implements Slice<Excel.Range, RangeMembers> {
   declare readonly address: string;
   declare readonly rowHidden: boolean;
+  declare readonly hasSpill: boolean;
+  declare readonly savedAsArray: boolean;
   declare readonly valueTypes: Excel.RangeValueType[][];
   declare readonly numberFormat: string[][];
 
@@ -98,7 +140,9 @@ export class Range extends Proxy<Block> implements Slice<Excel.Range, RangeMembe
         return hidden.length > 0 && (hidden.length === height(rect) || null);
       },
       values: grid((cell) => plain(cell.value)),
-      formulas: (block) => formulas(block) ?? null,
+      formulas: (block) => formulas(block, context.excel.options) ?? null,
+      hasSpill: ({ sheet, rect }) => coveredBy(sheet.spills, rect),
+      savedAsArray: ({ sheet, rect }) => coveredBy([...sheet.arrays, ...sheet.spills], rect),
       valueTypes: grid((cell) => valueType(cell.value)),
       numberFormat: grid((cell) => cell.format ?? "General"),
     });
@@ -129,6 +173,42 @@ export class Range extends Proxy<Block> implements Slice<Excel.Range, RangeMembe
 
   get dataValidation() {
     return new Scalars(this.context, () => validation(this.target), ["type", "rule"]);
+  }
+
+  get format() {
+    return { protection: new CellProtection(this.context, () => this.target) };
+  }
+
+  /** Sorts one column of numbers. A sort raises its own event, and no change. */
+  get sort() {
+    const apply = () => {
+      const { sheet, rect } = this.target;
+      const addresses = [...points(rect)].map(pointName);
+      const cells = addresses.map((at) => sheet.cells[at] ?? { value: null });
+      cells.sort((a, b) => Number(a.value) - Number(b.value));
+      Object.assign(sheet.cells, Object.fromEntries(addresses.map((at, n) => [at, cells[n]])));
+      this.context.excel.raise("rowSorted", { worksheetId: sheet.id, address: rectName(rect) });
+    };
+    return { apply: () => this.context.write(apply) };
+  }
+
+  /** Moves one cell that nothing refers to. */
+  moveTo(address: string) {
+    this.context.write(() => {
+      const { sheet, rect } = this.target;
+      sheet.cells[address] = sheet.cells[rectName(rect)] ?? { value: null };
+      sheet.cells[rectName(rect)] = { value: null };
+      for (const at of [rectName(rect), address])
+        this.context.excel.changed(sheet, at, "RangeEdited", true);
+    });
+  }
+
+  getSpillingToRangeOrNullObject(): Range {
+    return new Range(this.context, () => {
+      const { sheet, rect: anchor } = this.target;
+      const rect = sheet.spills.find(({ top, left }) => top === anchor.top && left === anchor.left);
+      return rect ? { sheet, rect } : null;
+    });
   }
 
   select() {

@@ -1,28 +1,20 @@
 // The entry of the script that browser tests serve in place of office.js.
 
 import { Application, type Options } from "./application";
-import type { Document, Value } from "./document";
+import { takeResults, type Document, type Results } from "./document";
 import { officeGlobals } from "./office";
 import { User } from "./user";
-
-/** By sheet and then by address. */
-export type Values = Record<string, Record<string, Value>>;
 
 declare global {
   interface Window {
     excelUser: User;
     /** Provided by the test. */
-    calculateWorkbook(document: Document): Promise<Values>;
+    calculateWorkbook(document: Document): Promise<Results>;
   }
 }
 
 async function calculate(document: Document): Promise<void> {
-  const values = await window.calculateWorkbook(document);
-  for (const sheet of document.sheets) {
-    for (const [address, cell] of Object.entries(sheet.cells)) {
-      if (cell.formula) cell.value = values[sheet.name]?.[address] ?? null;
-    }
-  }
+  takeResults(document, await window.calculateWorkbook(document));
 }
 
 export function start(document: Document, options: Partial<Options>): void {

@@ -1,6 +1,6 @@
 import { contains, corner, parseArea, pointName } from "../../src/cells/address";
 import type { Application } from "./application";
-import type { Cell } from "./document";
+import type { Cell, Sheet } from "./document";
 import { rectOf } from "./worksheet";
 
 const REFERENCE =
@@ -30,23 +30,7 @@ export class User {
   insertRow(sheetName: string, row: number): Promise<void> {
     return this.excel.inTurn(() => {
       const sheet = this.excel.sheet(sheetName);
-      const shifted = (number: string) => Number(number) + (Number(number) >= row ? 1 : 0);
-      const move = (formula: string, home: string) =>
-        formula.replace(REFERENCE, (all, ...groups: (string | undefined)[]) => {
-          const [prefix = "", left, top, right, bottom] = groups;
-          if (!left || !top || parseArea(`${prefix}A1`, home)?.sheet !== sheetName) return all;
-          const end = right && bottom ? `:${right}${shifted(bottom)}` : "";
-          return `${prefix}${left}${shifted(top)}${end}`;
-        });
-      sheet.cells = Object.fromEntries(
-        Object.entries(sheet.cells).map(([at, cell]) => [move(at, sheetName), cell]),
-      );
-      const rects = [...sheet.rules.flatMap((rule) => rule.rects), ...sheet.spills];
-      for (const rect of [...rects, ...sheet.validations.map((it) => it.rect)]) {
-        if (rect.top >= row - 1) rect.top++;
-        if (rect.bottom >= row - 1) rect.bottom++;
-      }
-      this.rewriteFormulas(move);
+      this.shiftRows(sheet, (at) => at + Number(at >= row));
       this.excel.changed(sheet, `${row}:${row}`, "RowInserted");
     });
   }
@@ -68,6 +52,29 @@ export class User {
     });
   }
 
+  /** Deletes the row numbered `row`, which only ranges may refer to. */
+  deleteRow(sheetName: string, row: number): Promise<void> {
+    return this.excel.inTurn(() => {
+      const sheet = this.excel.sheet(sheetName);
+      const kept = Object.entries(sheet.cells).filter(([at]) => rectOf(at).top !== row - 1);
+      sheet.cells = Object.fromEntries(kept);
+      this.shiftRows(sheet, (at, isEnd) => at - Number(isEnd ? at >= row : at > row));
+      this.excel.changed(sheet, `${row}:${row}`, "RowDeleted");
+    });
+  }
+
+  /** Clicks a button of the ribbon or the cell menu, and waits for the add-in to call it done. */
+  command(name: string): Promise<void> {
+    const action = this.excel.actions.get(name);
+    if (!action) throw new Error(`The add-in has no function ${name}`);
+    return new Promise((completed) => action({ completed }));
+  }
+
+  /** Raises no event. */
+  saveAs(name: string): void {
+    Object.assign(this.excel.document, { name, url: `C:\\Books\\${name}` });
+  }
+
   renameSheet(from: string, to: string): Promise<void> {
     return this.excel.inTurn(() => {
       const sheet = this.excel.sheet(from);
@@ -87,6 +94,26 @@ export class User {
     const { sheet, area } = this.find(address);
     const rules = sheet.rules.filter((rule) => rule.rects.some((it) => contains(it, corner(area))));
     return rules.find((rule) => rule.fill)?.fill;
+  }
+
+  /** `shifted` gives the new number of a row, which may differ where it ends a range. */
+  private shiftRows(sheet: Sheet, shifted: (row: number, isEnd: boolean) => number): void {
+    const move = (formula: string, home: string) =>
+      formula.replace(REFERENCE, (all, ...groups: (string | undefined)[]) => {
+        const [prefix = "", left, top, right, bottom] = groups;
+        if (!left || !top || parseArea(`${prefix}A1`, home)?.sheet !== sheet.name) return all;
+        const end = right && bottom ? `:${right}${shifted(Number(bottom), true)}` : "";
+        return `${prefix}${left}${shifted(Number(top), false)}${end}`;
+      });
+    sheet.cells = Object.fromEntries(
+      Object.entries(sheet.cells).map(([at, cell]) => [move(at, sheet.name), cell]),
+    );
+    const rects = [...sheet.rules.flatMap((rule) => rule.rects), ...sheet.spills, ...sheet.arrays];
+    for (const rect of [...rects, ...sheet.validations.map((it) => it.rect)]) {
+      rect.top = shifted(rect.top + 1, false) - 1;
+      rect.bottom = shifted(rect.bottom + 1, true) - 1;
+    }
+    this.rewriteFormulas(move);
   }
 
   private rewriteFormulas(rewrite: (formula: string, home: string) => string): void {

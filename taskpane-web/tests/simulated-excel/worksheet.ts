@@ -1,7 +1,7 @@
 import { LAST_COLUMN, LAST_ROW, parseRect, type Rect } from "../../src/cells/address";
 import { OfficeError, type EventName, type Handler } from "./application";
 import { Collection, Proxy, Scalars, type Context, type Slice, type Source } from "./context";
-import type { Name, Sheet, Table as TableData } from "./document";
+import { newSheet, type Name, type Sheet, type Table as TableData } from "./document";
 import { Range, RangeAreas } from "./range";
 
 const ADDRESS_LIMIT = 8192;
@@ -67,6 +67,7 @@ type WorksheetMembers =
   | "tables"
   | "protection"
   | "calculate"
+  | "delete"
   | "getRange"
   | "getRanges"
   | "getUsedRangeOrNullObject";
@@ -81,7 +82,12 @@ export class Worksheet extends Proxy<Sheet> implements Slice<Excel.Worksheet, Wo
   }
 
   get names() {
-    return names(this.context, () => this.target.names);
+    const add = (name: string, formula: string) =>
+      this.context.write(() => this.target.names.push({ name, formula }));
+    return Object.assign(
+      names(this.context, () => this.target.names),
+      { add },
+    );
   }
 
   get tables() {
@@ -93,7 +99,16 @@ export class Worksheet extends Proxy<Sheet> implements Slice<Excel.Worksheet, Wo
   }
 
   get protection() {
-    return new Scalars(this.context, () => this.target, ["protected"]);
+    const protect = () => this.context.write(() => (this.target.protected = true));
+    return Object.assign(new Scalars(this.context, () => this.target, ["protected"]), { protect });
+  }
+
+  delete() {
+    this.context.write(() => {
+      const { excel } = this.context;
+      excel.document.sheets.splice(excel.document.sheets.indexOf(this.target), 1);
+      excel.raise("deleted", { worksheetId: this.target.id });
+    });
   }
 
   calculate() {
@@ -128,7 +143,7 @@ type Events = `on${Capitalize<EventName>}`;
 
 export class Worksheets
   extends Collection<Sheet, Worksheet>
-  implements Slice<Excel.WorksheetCollection, "getItem" | Events>
+  implements Slice<Excel.WorksheetCollection, "add" | "getItem" | "getItemOrNullObject" | Events>
 {
   readonly onChanged = this.event("changed", 9);
   readonly onRowHiddenChanged = this.event("rowHiddenChanged", 11);
@@ -152,17 +167,35 @@ export class Worksheets
     return new Worksheet(this.context, () => this.context.excel.sheet(key));
   }
 
+  getItemOrNullObject(key: string) {
+    return new Worksheet(this.context, () => this.target.find(({ name }) => name === key) ?? null);
+  }
+
+  add(name = "Sheet") {
+    this.context.write(() => {
+      if (this.target.some((it) => it.name === name)) throw new OfficeError("ItemAlreadyExists");
+      const sheet = newSheet(name);
+      this.target.push(sheet);
+      this.context.excel.raise("added", { worksheetId: sheet.id });
+    });
+    return this.getItem(name);
+  }
+
   private event(name: EventName, apiVersion: number) {
     const { excel } = this.context;
     return {
-      add: (handler: Handler) =>
+      add: (handler: Handler) => {
         this.context.queue(() => {
           excel.require(apiVersion);
           excel.handlers.set(
             handler,
             (excel.handlers.get(handler) ?? new Set<EventName>()).add(name),
           );
-        }),
+        });
+        return {
+          remove: () => this.context.queue(() => excel.handlers.get(handler)?.delete(name)),
+        };
+      },
     };
   }
 }

@@ -1,5 +1,5 @@
 import { vi } from "vitest";
-import type { OpenRequest } from "../../src/api/types";
+import type { OpenRequest, Session } from "../../src/api/types";
 import { parseArea, type Area } from "../../src/cells/address";
 import { ExcelHost } from "../../src/host/excel/excel-host";
 import type { Edit } from "../../src/host/host";
@@ -28,10 +28,16 @@ export function startExcel(document = payBook(), options: Partial<Options> = {})
 export async function openHost(document = payBook(), options: Partial<Options> = {}) {
   const started = startExcel(document, options);
   const host = new ExcelHost();
-  const listener = { selected: vi.fn(), edited: vi.fn(), waiting: vi.fn() };
-  const { request } = await host.open((request: OpenRequest) =>
-    Promise.resolve({ id: "session-1", request }),
-  );
+  const listener = {
+    selected: vi.fn(),
+    edited: vi.fn(),
+    waiting: vi.fn(),
+    copied: vi.fn(),
+    warned: vi.fn(),
+  };
+  const post = vi.fn<(request: OpenRequest) => Promise<Session>>();
+  await host.open(post.mockResolvedValue({ id: "session-1" } as Session));
+  const [[request]] = post.mock.calls as [[OpenRequest]];
   host.watch(listener);
   const report = async () => {
     const edits: Edit[] = [];

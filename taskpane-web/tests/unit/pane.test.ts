@@ -1,4 +1,5 @@
 import { expect, test, vi } from "vitest";
+import { Connection } from "../../src/api/connection";
 import { ServiceError } from "../../src/api/service";
 import type { Request, SessionApi } from "../../src/api/session-api";
 import type { Job, Patch, Proposal, Session, Update } from "../../src/api/types";
@@ -9,7 +10,7 @@ import { area } from "./excel";
 const cell = { sheet: "Pay", row: 1, column: 0, address: "Pay!A2", title: "A2" };
 const proposal: Proposal = { cell, inputs: [], value: { value: 20, text: "20" }, why: "" };
 const untested: Patch = { layer: "tested", shade: "untested", area: area("A2") };
-const summary = { failing: 0 } as Session["summary"];
+const summary = { failing: 0, sheets: [] as unknown } as Session["summary"];
 const session: Session = {
   id: "s",
   name: "Pay",
@@ -41,11 +42,17 @@ function open(api: Partial<SessionApi>) {
   const host = {
     watch: vi.fn(),
     select: vi.fn(),
+    selection: vi.fn(),
+    openDemo: vi.fn(),
     write: vi.fn<Host["write"]>(),
     report: vi.fn<Host["report"]>(),
     shade: vi.fn<Host["shade"]>(() => Promise.resolve([])),
   };
-  const routes = Object.assign(Object.create(null) as SessionApi, { refresh: () => change() }, api);
+  const routes = Object.assign(
+    Object.create(null) as SessionApi,
+    { refresh: () => change(), connection: Object.assign(new Connection(""), { health: vi.fn() }) },
+    api,
+  );
   const pane = new Pane(routes, host, session);
   const errors = () => pane.store.getState().messages.map(({ sentence }) => sentence);
   return { pane, host, errors, runs: () => pane.store.getState().runs };

@@ -5,6 +5,9 @@ mod cli;
 mod crashes;
 mod following;
 mod guards;
+// Elsewhere there is no way to keep it from the real trust store.
+#[cfg(target_os = "linux")]
+mod install;
 #[cfg(target_os = "linux")]
 mod limits;
 mod marks;

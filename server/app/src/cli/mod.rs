@@ -1,5 +1,6 @@
 //! The command line.
 
+mod addin;
 mod commands;
 mod output;
 mod patience;
@@ -44,7 +45,19 @@ enum Command {
     Serve(serve::Serve),
     /// Open a payroll with a fault in it, in the browser
     Demo(serve::Demo),
-    /// Write the add-in's manifest, and say how to load it in Excel
+    /// Set Crossfoot up in Excel, for your account
+    Install(addin::Install),
+    /// Take back all that install did, and keep your tests
+    Uninstall(addin::Uninstall),
+    /// Check each link between Excel and Crossfoot, and say how to mend it
+    Doctor(serve::DataDir),
+    /// Start the service in the background
+    Start(serve::DataDir),
+    /// Stop the service
+    Stop(serve::DataDir),
+    /// Show a code for a pane that asks for one
+    Pair(serve::DataDir),
+    /// Only write the add-in's manifest, and say how to load it by hand
     Manifest(serve::Manifest),
     /// List, export or erase what the service has stored about workbooks
     Sessions(sessions::Sessions),
@@ -76,6 +89,12 @@ impl Cli {
             Command::Mutate(command) => command.run(output),
             Command::Serve(command) => command.run(output),
             Command::Demo(command) => command.run(output),
+            Command::Install(command) => command.run(output),
+            Command::Uninstall(command) => command.run(output),
+            Command::Doctor(home) => addin::doctor(&home, output),
+            Command::Start(home) => addin::start(&home, output),
+            Command::Stop(home) => addin::stop(&home, output),
+            Command::Pair(home) => addin::pair(&home, output),
             Command::Manifest(command) => command.run(output),
             Command::Sessions(command) => command.run(output),
             Command::Completions { shell } => completions(shell, output),

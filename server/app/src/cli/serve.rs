@@ -8,16 +8,16 @@ use std::time::Duration;
 use axum_server::tls_rustls::RustlsConfig;
 use clap::Args;
 use crossfoot_session::{Hub, STACK_SIZE, wire};
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::{Output, Status};
+use crate::addin::pairing::Pairing;
+use crate::addin::running::Running;
+use crate::addin::{self, USUAL_PORT};
 use crate::files::{self, Visibility};
 use crate::home::Home;
-use crate::http::{self, Access};
+use crate::http::{self, Access, Local};
 use crate::{Outcome, demo, logging};
-
-/// The manifest holds the port, so the service keeps to one.
-const PORT: u16 = 7310;
 
 const GRACE: Duration = Duration::from_secs(5);
 
@@ -44,9 +44,9 @@ impl DataDir {
 pub struct Serve {
     /// A workbook to open in the browser
     book: Option<PathBuf>,
-    /// The port; 0 picks a free one
-    #[arg(long, default_value_t = PORT)]
-    port: u16,
+    /// The port; 0 picks a free one [default: the one that install chose, or 7310]
+    #[arg(long)]
+    port: Option<u16>,
     /// Use plain HTTP, which browsers accept and Excel does not
     #[arg(long)]
     http: bool,
@@ -81,7 +81,7 @@ pub struct Demo {
 #[derive(Args)]
 pub struct Manifest {
     /// The port that `serve` will use
-    #[arg(long, default_value_t = PORT, value_parser = clap::value_parser!(u16).range(1..))]
+    #[arg(long, default_value_t = USUAL_PORT, value_parser = clap::value_parser!(u16).range(1..))]
     port: u16,
     /// Where to write it [default: manifest.xml in the data folder]
     #[arg(long, value_name = "FILE")]
@@ -94,9 +94,23 @@ impl Serve {
     pub fn run(self, output: Output) -> Outcome<Status> {
         let read = |path| files::read(path).map(|bytes| (files::name(path), bytes));
         let book = self.book.as_deref().map(read).transpose()?;
+        if let Some((running, home)) = self.already_running()? {
+            let upload = |(name, bytes): (String, Vec<u8>)| {
+                let name: String = name.bytes().map(|byte| format!("%{byte:02X}")).collect();
+                running.call(&home, &format!("POST /api/v1/uploads?name={name}"), &bytes)
+            };
+            return show_in(running, &home, book.map(upload).transpose()?, output);
+        }
         self.listen(output, |hub| {
             book.map(|(name, bytes)| hub.open_file(name, bytes, None, true)).transpose()
         })
+    }
+
+    /// Once installed, the service is always there, and a browser need only be pointed at it.
+    fn already_running(&self) -> Outcome<Option<(Running, Home)>> {
+        let home = self.home.open()?;
+        let only_wants_a_browser = !self.no_open && !self.hide_token;
+        Ok(Running::find(&home).filter(|_| only_wants_a_browser).map(|running| (running, home)))
     }
 
     fn listen(
@@ -107,11 +121,13 @@ impl Serve {
         logging::start();
         let home = self.home.open()?;
         let _only_instance = home.lock()?;
-        let address = SocketAddr::new(self.bind, self.port);
+        let address = SocketAddr::new(self.bind, self.port.map_or_else(|| addin::port(&home), Ok)?);
         let listener = TcpListener::bind(address).map_err(|error| {
             format!("cannot listen on {address}: {error}; choose another port with --port")
         })?;
         listener.set_nonblocking(true)?;
+        let running = Running::new(listener.local_addr()?, !self.http);
+        running.announce(&home)?;
         if !self.bind.is_loopback() {
             let risk = if self.http { ", and the token travels unencrypted" } else { "" };
             tracing::warn!("other machines can reach {}{risk}", self.bind);
@@ -120,7 +136,7 @@ impl Serve {
         let session = first_session(&hub)?.map(|session| format!("&session={}", session.id));
         let pem = (!self.http).then(|| home.certificate()).transpose()?;
 
-        let url = self.url(listener.local_addr()?.port());
+        let url = running.url();
         let page = format!("{url}/#token={token}{}", session.unwrap_or_default());
         let (started, shown) = if self.hide_token {
             let file = home.path("token");
@@ -130,13 +146,19 @@ impl Serve {
             (json!({"url": url, "token": token, "page": page}), page.clone())
         };
         let access = Access { token, bound: self.bind, https: !self.http };
-        let router = http::router(hub.clone(), access).into_make_service();
+        let handle = axum_server::Handle::new();
+        let stopper = handle.clone();
+        let local = Local {
+            certificate: home.certificate_particulars().filter(|_| !self.http),
+            pairing: Pairing::new(home.folder()).into(),
+            stop: Box::new(move || stopper.graceful_shutdown(Some(GRACE))),
+        };
+        let router = http::router(hub.clone(), access, local).into_make_service();
 
         let mut runtime = tokio::runtime::Builder::new_multi_thread();
         runtime.thread_stack_size(STACK_SIZE).max_blocking_threads(MOST_AT_WORK);
         let runtime = runtime.enable_all().build()?;
         let outcome = runtime.block_on(async {
-            let handle = axum_server::Handle::new();
             tokio::spawn(stop_on_signal(handle.clone()));
             tokio::spawn(release_idle_sessions(hub));
             let server = axum_server::from_tcp(listener)?.handle(handle);
@@ -164,22 +186,31 @@ impl Serve {
         outcome
     }
 
-    fn url(&self, port: u16) -> String {
-        let scheme = if self.http { "http" } else { "https" };
-        match self.bind {
-            ip if ip == Ipv4Addr::LOCALHOST || ip.is_unspecified() => {
-                format!("{scheme}://localhost:{port}")
-            }
-            ip => format!("{scheme}://{}", SocketAddr::new(ip, port)),
-        }
-    }
-
     fn greeting(&self, page: &str) -> String {
-        let trust = "Excel and browsers must trust its certificate: `crossfoot manifest` says how. \
+        let trust = "Excel and browsers must trust its certificate: `crossfoot install` sees to that. \
                      For a browser alone, --http needs none.\n";
         let trust = if self.http { "" } else { trust };
         format!("Crossfoot is running. Open\n\n  {page}\n\n{trust}Press Ctrl+C to stop.\n")
     }
+}
+
+/// Opens a browser on a session of the service that is running, or on its welcome page.
+fn show_in(
+    running: Running,
+    home: &Home,
+    session: Option<Value>,
+    output: Output,
+) -> Outcome<Status> {
+    let (url, token) = (running.url(), home.token()?);
+    let session = session.and_then(|it| Some(format!("&session={}", it["id"].as_str()?)));
+    let page = format!("{url}/#token={token}{}", session.unwrap_or_default());
+    output.say(&json!({"url": url, "token": token, "page": page}), || {
+        format!("Crossfoot is running already. Open\n\n  {page}\n")
+    })?;
+    if open::that_detached(&page).is_err() {
+        crate::tell("no browser could be started; open the address yourself");
+    }
+    Ok(Status::Done)
 }
 
 async fn release_idle_sessions(hub: Arc<Hub>) {
@@ -220,7 +251,19 @@ impl Demo {
             return Ok(Status::Done);
         }
         let bind = Ipv4Addr::LOCALHOST.into();
-        let serve = Serve { book: None, port, http: true, bind, no_open, hide_token: false, home };
+        let serve = Serve {
+            book: None,
+            port: Some(port),
+            http: true,
+            bind,
+            no_open,
+            hide_token: false,
+            home,
+        };
+        if let Some((running, home)) = serve.already_running()? {
+            let session = running.call(&home, "POST /api/v1/demo", b"")?;
+            return show_in(running, &home, Some(session), output);
+        }
         serve.listen(output, |hub| demo::open(hub).map(Some))
     }
 }
@@ -241,7 +284,7 @@ impl Manifest {
         output.say(&written, || {
             let data_dir =
                 self.home.data_dir.map(|dir| format!(" --data-dir \"{}\"", dir.display()));
-            let port = (self.port != PORT).then(|| format!(" --port {}", self.port));
+            let port = (self.port != USUAL_PORT).then(|| format!(" --port {}", self.port));
             let serve = format!(
                 "crossfoot serve --no-open{}{}",
                 port.unwrap_or_default(),

@@ -11,7 +11,7 @@ use axum::response::Response;
 use crossfoot_session::wire::ProblemCode;
 use subtle::ConstantTimeEq;
 
-use super::{Answer, problem, refuse};
+use super::{Answer, pages, problem, refuse};
 use crate::files::LARGEST_MB;
 
 /// For all that is not one of the pane's pages. The styles are the report's.
@@ -52,7 +52,9 @@ pub async fn site(
         return Err(refuse(ProblemCode::Forbidden, "Crossfoot answers only as localhost."));
     };
     let own = format!("{}://{authority}", if access.https { "https" } else { "http" });
-    if text(&request, header::ORIGIN).is_some_and(|origin| !origin.eq_ignore_ascii_case(&own)) {
+    let origin =
+        text(&request, header::ORIGIN).filter(|_| request.uri().path() != pages::SHORTCUTS);
+    if origin.is_some_and(|origin| !origin.eq_ignore_ascii_case(&own)) {
         return Err(refuse(ProblemCode::Forbidden, "Crossfoot answers only its own pages."));
     }
     let mut response = next.run(request).await;

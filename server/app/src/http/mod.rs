@@ -1,6 +1,7 @@
 //! The HTTP service: guards, routes and pages around the session hub.
 
 mod guard;
+mod local;
 mod pages;
 mod problem;
 mod routes;
@@ -12,11 +13,11 @@ use axum::routing::get;
 use axum::{Json, Router, middleware};
 use crossfoot_session::wire::{ProblemCode, Update};
 use crossfoot_session::{Error, Hub, Result, Session};
-use serde_json::json;
 use tower_http::catch_panic::CatchPanicLayer;
 use tower_http::trace::TraceLayer;
 
 pub use guard::Access;
+pub use local::Local;
 use problem::Refusal;
 
 use crate::files::LARGEST_MB;
@@ -54,10 +55,9 @@ impl Api {
     }
 }
 
-pub fn router(hub: Arc<Hub>, access: Access) -> Router {
+pub fn router(hub: Arc<Hub>, access: Access, local: Local) -> Router {
     let access = Arc::new(access);
     let (api, description) = routes::api();
-    let health = json!({"name": "crossfoot", "version": env!("CARGO_PKG_VERSION")});
     // The path alone is traced: a query may hold a sheet's or a file's name.
     let trace = TraceLayer::new_for_http().make_span_with(|request: &Request| {
         tracing::info_span!("request", method = %request.method(), path = request.uri().path())
@@ -66,7 +66,8 @@ pub fn router(hub: Arc<Hub>, access: Access) -> Router {
         .route_layer(middleware::from_fn_with_state(access.clone(), guard::token))
         .with_state(Api(hub))
         .route("/api/v1/openapi.json", get(Json(description)))
-        .route("/health", get(Json(health)))
+        .merge(local::routes(local, &access))
+        .route(pages::SHORTCUTS, get(pages::shortcuts))
         .route("/icons/{name}", get(pages::icon))
         .fallback(pages::page)
         .layer(DefaultBodyLimit::max((LARGEST_MB << 20) as usize))

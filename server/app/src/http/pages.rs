@@ -42,3 +42,12 @@ pub async fn icon(Path(name): Path<String>) -> Answer<Response> {
     let png = crossfoot_manifest::icon(&name).ok_or_else(not_found)?;
     Ok(([(header::CONTENT_TYPE, "image/png")], png).into_response())
 }
+
+/// Excel on the web fetches this from its own page, so it alone is open to other origins.
+pub const SHORTCUTS: &str = "/shortcuts.json";
+
+pub async fn shortcuts() -> impl IntoResponse {
+    let headers =
+        [(header::CONTENT_TYPE, "application/json"), (header::ACCESS_CONTROL_ALLOW_ORIGIN, "*")];
+    (headers, crossfoot_manifest::SHORTCUTS)
+}

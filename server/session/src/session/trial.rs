@@ -10,7 +10,12 @@ use crate::{Error, Result, words};
 impl Session {
     /// Puts the inputs on the sheet. A cell that an earlier trial changed keeps its first record.
     pub fn start_trial(&mut self, request: &TrialRequest) -> Result<()> {
-        let inputs = self.inputs(&request.inputs)?;
+        let inputs = match request.test {
+            Some(id) => {
+                self.facts.check(id).ok_or_else(|| Error::not_found("test"))?.inputs.clone()
+            }
+            None => self.inputs(&request.inputs)?,
+        };
         if let Some(input) = inputs.iter().find(|input| !self.book().is_input(input.cell)) {
             let title = self.book().describe(input.cell);
             return Err(Error::invalid(format!("{title} has a formula, so it is not an input.")));

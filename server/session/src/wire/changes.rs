@@ -126,6 +126,8 @@ pub struct RangeRequest {
 #[serde(deny_unknown_fields)]
 pub struct TrialRequest {
     pub inputs: Vec<Input>,
+    /// Replays this stored test: all its inputs are used, in place of `inputs`.
+    pub test: Option<u64>,
 }
 
 #[derive(Clone, Debug, Deserialize, ToSchema)]

@@ -1,4 +1,5 @@
 import { createStore } from "zustand";
+import type { Service } from "../../api/service";
 import { areaAt, corner, type Area } from "../../cells/address";
 import type { Host, HostListener, Paint, Selection } from "../host";
 
@@ -28,6 +29,14 @@ export class BrowserHost implements Host {
 
   report(): Promise<void> {
     return Promise.resolve();
+  }
+
+  selection(): Promise<Selection> {
+    return Promise.resolve(this.store.getState().selection);
+  }
+
+  async openDemo(service: Service): Promise<void> {
+    location.hash = `session=${(await service.demo()).id}`;
   }
 
   select(area: Area): Promise<void> {

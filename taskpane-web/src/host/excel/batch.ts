@@ -5,6 +5,14 @@ export type Run = <T>(batch: (context: Excel.RequestContext) => Promise<T>) => P
 
 const PATIENCE_MS = 1500;
 
+/** Office's own words for these say nothing of what to do. */
+const PLAINLY: Partial<Record<string, string>> = {
+  AccessDenied: "Excel refused, probably because the sheet or the workbook is protected.",
+  InvalidOperationInCellEditMode: "A cell is being edited. Press Enter or Esc, then try again.",
+  UnsupportedSheet:
+    'Excel lets no add-in read a macro or dialog sheet, and this workbook has one. Open the file with "crossfoot serve" instead.',
+};
+
 /** Batches wait while a cell is being edited; `waiting` hears when that has gone on a while. */
 export function patientRun(waiting: (waiting: boolean) => void): Run {
   let overdue = 0;
@@ -16,6 +24,9 @@ export function patientRun(waiting: (waiting: boolean) => void): Run {
     }, PATIENCE_MS);
     try {
       return await Excel.run({ delayForCellEdit: true }, batch);
+    } catch (error) {
+      const plain = PLAINLY[errorCode(error) ?? ""];
+      throw plain && error instanceof Error ? Object.assign(error, { message: plain }) : error;
     } finally {
       clearTimeout(timer);
       if (state.late && --overdue === 0) waiting(false);

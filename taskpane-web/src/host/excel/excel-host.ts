@@ -1,13 +1,24 @@
-import type { OpenRequest, Write } from "../../api/types";
-import { areaName, corner, height, parseAreas, size, width, type Area } from "../../cells/address";
-import type { Edit, Host, HostListener, Paint } from "../host";
+import type { Service } from "../../api/service";
+import type { OpenRequest, PostedWorkbook, Session, Write } from "../../api/types";
+import {
+  areaName,
+  corner,
+  height,
+  intersection,
+  parseAreas,
+  size,
+  width,
+  type Area,
+} from "../../cells/address";
+import type { Edit, Host, HostListener, Observation, Paint, Selection } from "../host";
 import { areaOf, errorCode, patientRun, rangeOf, supports } from "./batch";
+import { identify, locate, remember } from "./identity";
 import { readOutline, type Outline } from "./outline";
 import { CELL_BUDGET, isBlank, readBlocks, readWorkbook, type Progress } from "./reading";
+import { selfCheck } from "./self-check";
 import { Shading } from "./shading";
 import { writeCells } from "./writing";
 
-const SESSION_SETTING = "crossfoot.session";
 const SETTLE_MS = 200;
 
 /** Where events say that the workbook changed. They are hints: the cells are always read again. */
@@ -18,9 +29,11 @@ interface Hints {
 
 /** The workbook that is open in Excel, through Office.js. */
 export class ExcelHost implements Host {
-  readonly shadingWarning = supports("1.20")
-    ? "Shading adds conditional formats to this workbook, and each repaint is a step in Excel's Undo. Turning it off removes them."
-    : "Shading adds conditional formats to this workbook, and in this version of Excel each repaint may clear Undo. Turning it off removes them.";
+  readonly shadingWarning = `It adds conditional formats, which are saved with the workbook until you turn it off. ${
+    supports("1.20")
+      ? "Each repaint is a step in Excel's Undo."
+      : "In this version of Excel each repaint may clear Undo."
+  }`;
 
   private listener?: HostListener;
   private readonly run = patientRun((waiting) => this.listener?.waiting(waiting));
@@ -30,35 +43,49 @@ export class ExcelHost implements Host {
   private listening = false;
   private settling?: ReturnType<typeof setTimeout>;
   private selections = 0;
+  private opened?: { location?: string | null; post: (request: OpenRequest) => Promise<Session> };
+  private disguisedSpills: Area[] = [];
+  private secretive: string[] = [];
 
   /** Reads the whole workbook for `post`, and remembers in it which session that opened. */
-  async open<S extends { id: string }>(
-    post: (request: OpenRequest) => Promise<S>,
+  async open(
+    post: (request: OpenRequest) => Promise<Session>,
     progress?: Progress,
-  ): Promise<S> {
+  ): Promise<Session> {
     if (!supports("1.14")) {
       throw new Error("Crossfoot needs Excel 2021, Microsoft 365 or Excel on the web.");
     }
     // Listening starts first, so that an edit during the read is not lost.
     if (!this.listening) await this.listen();
-    const identity = await this.identify();
-    this.outline = await readOutline(this.run);
-    const workbook = await readWorkbook(this.run, this.outline, progress);
-    const session = await post({ ...identity, workbook });
-    if (session.id !== identity.session) await this.remember(session.id);
+    const identity = await identify(this.run);
+    const outline = await readOutline(this.run);
+    const session = await post({ ...identity, workbook: await this.read(outline, progress) });
+    this.outline = outline;
+    this.opened = { location: identity.location, post };
+    if (session.id !== identity.session) await remember(this.run, session.id);
     return session;
   }
 
   watch(listener: HostListener): void {
     this.listener = listener;
     void this.readSelection();
+    this.warnOf(this.secretive);
     if (this.hints.everything || this.hints.edited.length > 0) listener.edited();
   }
 
   async report(also: Area[] | "everything", post: (edit: Edit) => Promise<void>): Promise<void> {
     const { edited, everything } = this.hints;
     this.hints = { edited: [], everything: false };
+    // Pasting spreads our rules, and undoing brings old ones back.
+    if (edited.length > 0 || everything) this.shading.forget();
     try {
+      // Save As raises no event. Without this, the original would get the copy's marks.
+      const location = await locate();
+      if (this.opened && location && location !== this.opened.location) {
+        const session = await this.open(this.opened.post);
+        this.listener?.copied(session);
+        return;
+      }
       const outline = await readOutline(this.run);
       const restructured = everything || JSON.stringify(outline) !== JSON.stringify(this.outline);
       const cells =
@@ -67,7 +94,7 @@ export class ExcelHost implements Host {
           : await this.readEdits(editedAreas(edited, outline), also);
       if (!cells) {
         this.shading.forget();
-        await post({ workbook: await readWorkbook(this.run, outline) });
+        await post({ workbook: await this.read(outline) });
         this.outline = outline;
         await this.readSelection();
       } else if (cells.length > 0) {
@@ -77,6 +104,21 @@ export class ExcelHost implements Host {
       this.hints.everything = true;
       throw error;
     }
+  }
+
+  selection(): Promise<Selection> {
+    return this.run(async (context) => {
+      // Only the address: loading the areas of a whole-sheet selection has hung Excel.
+      const ranges = context.workbook.getSelectedRanges().load("address");
+      const cell = context.workbook.getActiveCell().load("address");
+      await context.sync().catch((error: unknown) => {
+        throw Object.assign(new Error("Select a cell of this workbook first."), {
+          code: errorCode(error),
+        });
+      });
+      const { sheet, ...rect } = areaOf(cell);
+      return { areas: parseAreas(ranges.address, sheet), active: { sheet, ...corner(rect) } };
+    });
   }
 
   async select(area: Area): Promise<void> {
@@ -102,10 +144,40 @@ export class ExcelHost implements Host {
     return writeCells(this.run, writes);
   }
 
+  async openDemo(service: Service): Promise<void> {
+    const bytes = new Uint8Array(await (await service.demoFile()).arrayBuffer());
+    await Excel.createWorkbook(btoa(Array.from(bytes, (it) => String.fromCharCode(it)).join("")));
+  }
+
+  selfCheck(): Promise<Observation[]> {
+    return selfCheck(this.run);
+  }
+
+  private async read(outline: Outline, progress?: Progress): Promise<PostedWorkbook> {
+    const { workbook, disguisedSpills, secretive } = await readWorkbook(
+      this.run,
+      outline,
+      progress,
+    );
+    this.warnOf(secretive.filter((sheet) => !this.secretive.includes(sheet)));
+    Object.assign(this, { disguisedSpills, secretive });
+    return workbook;
+  }
+
+  private warnOf(secretive: string[]): void {
+    if (secretive.length === 0) return;
+    this.listener?.warned(
+      `Formulas are hidden on ${secretive.join(", ")}. If Excel keeps them from Crossfoot too, they count as inputs and are not tested.`,
+    );
+  }
+
   /** Answers `undefined` when only reading the whole workbook will do. */
   private async readEdits(edited: Area[], also: Area[]) {
     const areas = [...new Map([...edited, ...also].map((it) => [areaName(it), it])).values()];
     if (areas.reduce((cells, area) => cells + size(area), 0) > CELL_BUDGET) return undefined;
+    const touches = (spill: Area) =>
+      areas.some((it) => it.sheet === spill.sheet && intersection(it, spill));
+    if (this.disguisedSpills.some(touches)) return undefined;
     const cells = await readBlocks(this.run, areas);
     // Cut and paste looks like two edits, and rewrites references to the cells without an event.
     const emptied = edited.filter((area) =>
@@ -154,14 +226,7 @@ export class ExcelHost implements Host {
   private async readSelection(): Promise<void> {
     const turn = ++this.selections;
     try {
-      const selection = await this.run(async (context) => {
-        // Only the address: loading the areas of a whole-sheet selection has hung Excel.
-        const ranges = context.workbook.getSelectedRanges().load("address");
-        const cell = context.workbook.getActiveCell().load("address");
-        await context.sync();
-        const { sheet, ...rect } = areaOf(cell);
-        return { areas: parseAreas(ranges.address, sheet), active: { sheet, ...corner(rect) } };
-      });
+      const selection = await this.selection();
       if (turn !== this.selections) return;
       this.listener?.selected(selection);
       // A sheet that was renamed without an event first shows up here.
@@ -172,33 +237,6 @@ export class ExcelHost implements Host {
       // A chart is selected, or another workbook has the focus. The last selection stands.
       if (errorCode(error) === undefined) throw error;
     }
-  }
-
-  private async identify(): Promise<Omit<OpenRequest, "workbook">> {
-    const location = await new Promise<string | undefined>((resolve) => {
-      // This fails for a workbook that was never saved.
-      Office.context.document.getFilePropertiesAsync((result) =>
-        resolve((result.value as Office.FileProperties | undefined)?.url || undefined),
-      );
-    });
-    return this.run(async (context) => {
-      const workbook = context.workbook.load("name");
-      const stored = workbook.settings.getItemOrNullObject(SESSION_SETTING).load("value");
-      const culture = workbook.application.cultureInfo.load("name");
-      await context.sync();
-      const session = stored.isNullObject ? undefined : String(stored.value);
-      return { name: workbook.name, session, location, locale: culture.name };
-    });
-  }
-
-  private async remember(session: string): Promise<void> {
-    await this.run((context) => {
-      context.workbook.settings.add(SESSION_SETTING, session);
-      return context.sync();
-    }).catch((error: unknown) => {
-      // A read-only workbook takes no setting, and can be tested all the same.
-      if (errorCode(error) === undefined) throw error;
-    });
   }
 }
 

@@ -7,6 +7,7 @@ import type {
 } from "../../api/types";
 import { points, size, type Area } from "../../cells/address";
 import { cut, halve } from "../../cells/rectangles";
+import { blankSpills, legacyArrays } from "./arrays";
 import { areaOf, chunks, errorCode, rangeOf, type Run } from "./batch";
 import type { Outline } from "./outline";
 import { readValidations } from "./validations";
@@ -18,16 +19,26 @@ const RANGES_PER_BATCH = 200;
 /** Hears the cells read so far and the cells in all. */
 export type Progress = (done: number, total: number) => void;
 
+export interface Reading {
+  workbook: PostedWorkbook;
+  /** Spills whose cells Excel reports as if they were inputs. */
+  disguisedSpills: Area[];
+  /** Protected sheets that hide formulas, which Excel may then keep from add-ins too. */
+  secretive: string[];
+}
+
 export async function readWorkbook(
   run: Run,
   outline: Outline,
   progress: Progress = () => undefined,
-): Promise<PostedWorkbook> {
+): Promise<Reading> {
   const used = await usedAreas(run, outline);
   const total = used.reduce((sum, area) => sum + (area ? size(area) : 0), 0);
   let done = 0;
   const sheets: PostedSheet[] = [];
   const validations: PostedValidation[] = [];
+  const disguisedSpills: Area[] = [];
+  const secretive: string[] = [];
   for (const [index, { name, hidden }] of outline.sheets.entries()) {
     const area = used[index];
     const blocks: PostedBlock[] = [];
@@ -36,10 +47,27 @@ export async function readWorkbook(
       blocks.push(...read.map(({ block }) => block).filter((block) => !isBlank(block)));
       progress((done += size(rect)), total);
     }
-    sheets.push({ name, hidden, blocks, hidden_rows: area ? await hiddenRows(run, area) : [] });
-    if (area) validations.push(...(await readValidations(run, name)));
+    if (!area) {
+      sheets.push({ name, hidden, blocks });
+      continue;
+    }
+    disguisedSpills.push(...(await blankSpills(run, area, blocks)));
+    const arrays = await legacyArrays(run, name, blocks);
+    sheets.push({ name, hidden, blocks, arrays, hidden_rows: await hiddenRows(run, area) });
+    validations.push(...(await readValidations(run, name)));
+    if (await hidesFormulas(run, area)) secretive.push(name);
   }
-  return { ...outline, sheets, validations };
+  return { workbook: { ...outline, sheets, validations }, disguisedSpills, secretive };
+}
+
+function hidesFormulas(run: Run, used: Area): Promise<boolean> {
+  return run(async (context) => {
+    const sheet = context.workbook.worksheets.getItem(used.sheet).protection.load("protected");
+    const cells = rangeOf(context, used).format.protection.load("formulaHidden");
+    await context.sync();
+    // It is null where only some cells hide theirs.
+    return sheet.protected && (cells.formulaHidden as boolean | null) !== false;
+  });
 }
 
 /** Reads areas in one batch if Excel allows it, and otherwise in as many as it takes. */

@@ -106,7 +106,7 @@ function changedTints(before: Layout, after: Layout): Set<Tint> {
   return changed.size > 0 ? changed.add("fix") : changed;
 }
 
-async function markedRules(context: Excel.RequestContext, sheet: Excel.Worksheet) {
+export async function markedRules(context: Excel.RequestContext, sheet: Excel.Worksheet) {
   const rules = sheet.getRange().conditionalFormats.load("items/type");
   await context.sync();
   const custom = rules.items.filter((rule) => rule.type === "Custom");
@@ -128,7 +128,7 @@ async function markedRules(context: Excel.RequestContext, sheet: Excel.Worksheet
   }
 }
 
-function addRule(areas: Excel.RangeAreas, tint: Tint): void {
+export function addRule(areas: Excel.RangeAreas, tint: Tint): void {
   const { rule, format } = areas.conditionalFormats.add("Custom").custom;
   const { fill, outline } = LOOKS[tint];
   rule.formula = marker(tint);

@@ -2,16 +2,17 @@ import { Button, MessageBar, MessageBarBody } from "@fluentui/react-components";
 import type { At, CellDetails } from "../../api/types";
 import { areaAt, sameCell } from "../../cells/address";
 import { LOOKS } from "../../host/tints";
-import { useCell, usePane, useSummary } from "../../state/hooks";
+import { useCell, usePane, usePaneState, useSummary } from "../../state/hooks";
 import { Cases } from "../parts/Cases";
 import { Swatch } from "../parts/gauges";
 import { Judge } from "../parts/Judge";
 import { Fold } from "../parts/lists";
 import { MarkSign } from "../parts/MarkSign";
-import { Failure } from "../parts/Messages";
+import { Failure, Loading } from "../parts/Messages";
 import { Tests } from "../results/Tests";
 import { Arrows } from "./Arrows";
 import { Explain } from "./Explain";
+import { Flow } from "./Flow";
 import { InputLimits } from "./InputLimits";
 
 /** The selected cell: its value to judge, and below that all that is known about it. */
@@ -20,7 +21,7 @@ export function CellView({ at }: { at: At }) {
   const { failing } = useSummary();
   const { data: details, error } = useCell(at);
   if (error) return <Failure error={error} />;
-  if (!details) return null;
+  if (!details) return <Loading />;
 
   const { cell, kind, cases, precedents, dependents, tests } = details;
   const area = areaAt(cell);
@@ -55,8 +56,15 @@ export function CellView({ at }: { at: At }) {
             <Explain at={cell} />
           </Fold>
         )}
-        <Arrows title="Uses" arrows={precedents} />
-        <Arrows title="Used by" arrows={dependents} />
+        {precedents.length + dependents.length > 0 && (
+          <Fold title="Uses and used by" note={`${precedents.length} in, ${dependents.length} out`}>
+            <Flow details={details} />
+            <div>
+              <Arrows title="Uses, branch by branch" arrows={precedents} />
+              <Arrows title="Used by, branch by branch" arrows={dependents} />
+            </div>
+          </Fold>
+        )}
         {isInput && (
           <Fold title="Limit this input in tests" note={limitsNote(details)}>
             <InputLimits key={cell.address} area={area} range={details.range} />
@@ -82,7 +90,8 @@ function CellCard({ details, outdated }: { details: CellDetails; outdated: boole
   const { cell, kind, value, formula, mark, shade, tested, suspect, opaque } = details;
   const areas = [areaAt(cell)];
   const marked = mark === "right" || mark === "wrong";
-  const unused = kind === "blank" && details.dependents.length === 0 && !marked;
+  const asked = usePaneState((state) => sameCell(cell, state.asking));
+  const unused = !asked && kind !== "formula" && details.dependents.length === 0 && !marked;
   return (
     <section className="card" aria-label="Selected cell">
       <div className="stack tight">
@@ -94,15 +103,18 @@ function CellCard({ details, outdated }: { details: CellDetails; outdated: boole
         {formula && <code className="formula muted">{formula}</code>}
       </div>
       {unused ? (
-        <small className="muted">Select a calculated value to check it.</small>
+        <small className="muted">
+          No formula uses this cell. Select a calculated value to check it.
+        </small>
       ) : (
         <>
           <Judge
-            key={cell.address}
+            key={`${cell.address} ${String(asked)}`}
             cell={cell}
+            asked={asked}
             numeric={typeof value.value === "number"}
             disabled={outdated}
-            onJudge={(judgement) => pane.mark(areas, judgement)}
+            onJudge={(judgement) => pane.mark(areas, judgement, details)}
           >
             {marked && (
               <Button

@@ -10,37 +10,16 @@ import { NextStep } from "./NextStep";
 
 export function CheckTab() {
   const selection = usePaneState((state) => state.selection);
+  const touring = usePaneState((state) => state.tour !== undefined);
   const [first, second] = selection?.areas ?? [];
   const several = second !== undefined || (first !== undefined && size(first) > 1);
   return (
     <>
-      <ShadingOffer />
-      <NextStep />
+      {!touring && <NextStep />}
       {!selection && <p className="muted">Select a cell to check it.</p>}
       {selection &&
         (several ? <SeveralCells {...selection} /> : <CellView at={selection.active} />)}
     </>
-  );
-}
-
-function ShadingOffer() {
-  const pane = usePane();
-  const offered = usePaneState((state) => state.shadingOffered);
-  const failing = usePaneState((state) => state.session.summary.failing > 0);
-  if (offered) return null;
-  return (
-    <section className="card" aria-label="Shading">
-      <h2>See on the sheet what is tested?</h2>
-      <small className="muted">{pane.host.shadingWarning}</small>
-      <div className="row">
-        <Button size="small" onClick={() => pane.shade(failing ? "suspects" : "tested")}>
-          Shade the sheet
-        </Button>
-        <Button size="small" appearance="subtle" onClick={() => pane.shade("off")}>
-          Not now
-        </Button>
-      </div>
-    </section>
   );
 }
 

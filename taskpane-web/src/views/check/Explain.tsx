@@ -5,7 +5,7 @@ import type { At, Explanation, Place } from "../../api/types";
 import { sameCell } from "../../cells/address";
 import { useAnswer, usePane } from "../../state/hooks";
 import { Remarks } from "../parts/lists";
-import { Failure } from "../parts/Messages";
+import { Loading } from "../parts/Messages";
 
 export function Explain({ at }: { at: At }) {
   const pane = usePane();
@@ -13,7 +13,7 @@ export function Explain({ at }: { at: At }) {
   const { data, error } = useAnswer(["explanation", at.sheet, at.row, at.column], (api) =>
     api.explanation(at),
   );
-  if (!data) return <Failure error={error} />;
+  if (!data) return <Loading error={error} />;
   const { cell, expression, conditions, trail } = data;
   const last = descent.at(-1);
   const cameFrom = last && sameCell(last.to, cell) ? last.from : undefined;

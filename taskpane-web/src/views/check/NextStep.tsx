@@ -19,7 +19,7 @@ export function NextStep() {
   }[action];
   return (
     <section className="next-step" aria-label="Next step">
-      <p>{sentence}</p>
+      <p aria-live="polite">{sentence}</p>
       {!step && action === "check" && (
         <small className="muted">Choose Right or Wrong below, or select another cell.</small>
       )}

@@ -1,7 +1,8 @@
 import { Button, Field, Textarea } from "@fluentui/react-components";
 import { useState } from "react";
-import type { AcceptedChange, Fix, FixStep } from "../../api/types";
+import type { AcceptedChange, FixStep } from "../../api/types";
 import { usePane, usePaneState } from "../../state/hooks";
+import type { State } from "../../state/store";
 import { count } from "../parts/words";
 import { Difference, Effects, Verdict } from "./FixCard";
 
@@ -13,7 +14,7 @@ function accepted({ changes }: FixStep, text: string | undefined): AcceptedChang
   return changes.map(({ cell, before, after }) => ({ cell, before, after, ...edit }));
 }
 
-export function Confirmation({ fix, applied }: { fix: Fix; applied: number }) {
+export function Confirmation({ fix, applied, outdated }: NonNullable<State["confirming"]>) {
   const pane = usePane();
   const busy = usePaneState((state) => state.pending > 0);
   const [texts, setTexts] = useState<Record<number, string>>({});
@@ -60,8 +61,13 @@ export function Confirmation({ fix, applied }: { fix: Fix; applied: number }) {
         <Button onClick={() => pane.confirm(undefined)}>{applied > 0 ? "Stop" : "Cancel"}</Button>
       </div>
       <small className="muted">You can undo this afterwards.</small>
-      {edited ? (
-        <p>Your version has not been tried yet. Your tests run again once it is applied.</p>
+      {edited || (outdated && !busy) ? (
+        <p>
+          {edited
+            ? "Your version has not been tried yet."
+            : "The workbook has changed since this fix was tried."}{" "}
+          Your tests run again once it is applied.
+        </p>
       ) : (
         <>
           <Verdict fix={fix} />

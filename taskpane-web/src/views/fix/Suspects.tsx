@@ -2,11 +2,11 @@ import { LOOKS } from "../../host/tints";
 import { useList } from "../../state/hooks";
 import { Swatch } from "../parts/gauges";
 import { CellLink, More, Remarks, Section } from "../parts/lists";
-import { Failure } from "../parts/Messages";
+import { Loading } from "../parts/Messages";
 
 export function Suspects() {
   const { data, error, more } = useList("suspects", 5, (api, limit) => api.suspects(0, limit));
-  if (!data) return <Failure error={error} />;
+  if (!data) return <Loading error={error} />;
   const { suspects, contradictions, total } = data;
   return (
     <>

@@ -6,6 +6,7 @@ import type { Paint } from "../../host/host";
 import { INK, LOOKS } from "../../host/tints";
 import { usePane, usePaneState, useSummary } from "../../state/hooks";
 import { paintOf } from "../../state/painter";
+import { usefulShading } from "../../state/store";
 import { Legend } from "../parts/Legend";
 import { MapLayout } from "./layout";
 
@@ -16,10 +17,10 @@ const MARKS = { right: "#0e700e", wrong: "#b10e1c" };
 /** The selected sheet from afar. It is drawn in the pane, so it costs the workbook nothing. */
 export function SheetMap() {
   const pane = usePane();
-  const { sheets, failing } = useSummary();
+  const { sheets } = useSummary();
   const state = usePaneState((it) => it);
   const { shadingMode, selection } = state;
-  const mode = shadingMode !== "off" ? shadingMode : failing > 0 ? "suspects" : "tested";
+  const mode = shadingMode !== "off" ? shadingMode : usefulShading(state);
   const sheet = sheets.find(({ name }) => name === selection?.active.sheet) ?? sheets[0];
   if (!sheet) return null;
   const paint = paintOf({ ...state, shadingMode: mode }).filter(

@@ -6,7 +6,7 @@ import { isRunning, proposalKey, type Run } from "../../state/store";
 import { Cases } from "../parts/Cases";
 import { RunStatus } from "../parts/gauges";
 import { Fold, More } from "../parts/lists";
-import { Failure } from "../parts/Messages";
+import { Loading } from "../parts/Messages";
 import { ProposalCard } from "../parts/ProposalCard";
 
 export function NextTab() {
@@ -98,7 +98,7 @@ function Scope({ goal, areas }: { goal: "du" | "mutation"; areas: Area[] }) {
 
 function AllCases() {
   const { data, error, more } = useList("cases", 20, (api, limit) => api.cases(0, limit));
-  if (!data) return <Failure error={error} />;
+  if (!data) return <Loading error={error} />;
   if (data.total === 0) return <p className="muted">Every case has been tested.</p>;
   return (
     <>

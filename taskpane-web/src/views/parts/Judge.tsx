@@ -12,23 +12,27 @@ interface Props {
   /** The cell holds a number, so it can be too high or too low. */
   numeric?: boolean;
   disabled?: boolean;
+  /** A command has chosen Wrong already. */
+  asked?: boolean;
   onJudge: (judgement: Judgement) => Promise<boolean>;
   /** A third button. */
   children?: ReactNode;
 }
 
 /** Right and Wrong, and after Wrong the question of what the value should be. */
-export function Judge({ cell, numeric, disabled, onJudge, children }: Props) {
-  const [asking, setAsking] = useState(false);
+export function Judge({ cell, numeric, disabled, asked = false, onJudge, children }: Props) {
+  const pane = usePane();
+  const [asking, setAsking] = useState(asked);
   const busy = usePaneState((state) => state.pending > 0) || disabled;
-  const judge = (judgement: Judgement) => {
-    if (!busy) void onJudge(judgement).then((taken) => taken && setAsking(false));
+  const close = () => {
+    setAsking(false);
+    pane.askExpected(undefined);
   };
-  if (cell && asking) {
-    return (
-      <Expectation cell={cell} numeric={numeric} onJudge={judge} onClose={() => setAsking(false)} />
-    );
-  }
+  const judge = (judgement: Judgement) => {
+    if (!busy) void onJudge(judgement).then((taken) => taken && close());
+  };
+  if (cell && asking)
+    return <Expectation cell={cell} numeric={numeric} onJudge={judge} onClose={close} />;
   return (
     <div className="judge">
       <Button

@@ -1,7 +1,14 @@
-import { Button, MessageBar, MessageBarActions, MessageBarBody } from "@fluentui/react-components";
+import {
+  Button,
+  MessageBar,
+  MessageBarActions,
+  MessageBarBody,
+  Skeleton,
+  SkeletonItem,
+} from "@fluentui/react-components";
 import { DismissRegular } from "@fluentui/react-icons";
 import { messageOf } from "../../api/service";
-import { usePane, usePaneState, useSummary } from "../../state/hooks";
+import { useOnline, usePane, usePaneState, useSummary } from "../../state/hooks";
 import { CellLink } from "./lists";
 
 /** What the user must know whichever tab is open. */
@@ -9,10 +16,20 @@ export function Messages() {
   const pane = usePane();
   const messages = usePaneState((state) => state.messages);
   const waiting = usePaneState((state) => state.hostWaiting);
+  const online = useOnline();
+  const busy = usePaneState((state) => state.pending > 0);
   return (
     <div className="messages">
+      {!online && (
+        <MessageBar intent="warning" role="alert" layout="multiline">
+          <MessageBarBody>
+            <b>Crossfoot has stopped.</b> Run <code>crossfoot start</code>, and this pane carries
+            on. Your tests are saved{busy && ", and your last mark is waiting here"}.
+          </MessageBarBody>
+        </MessageBar>
+      )}
       {waiting && (
-        <MessageBar layout="multiline">
+        <MessageBar role="status" layout="multiline">
           <MessageBarBody>
             Waiting for Excel. If you are editing a cell, press Enter or Esc.
           </MessageBarBody>
@@ -68,5 +85,16 @@ export function Failure({ error }: { error: unknown }) {
     <MessageBar intent="error" role="alert" layout="multiline">
       <MessageBarBody>{messageOf(error)}</MessageBarBody>
     </MessageBar>
+  );
+}
+
+/** Stands in for an answer that has not come, or says why it will not. */
+export function Loading({ error }: { error?: unknown }) {
+  if (error) return <Failure error={error} />;
+  return (
+    <Skeleton className="stack loading" aria-label="Loading">
+      <SkeletonItem size={12} />
+      <SkeletonItem size={12} />
+    </Skeleton>
   );
 }

@@ -19,8 +19,17 @@ export function Remarks({ remarks }: { remarks: Remark[] }) {
     <ul className="list">
       {remarks.map(({ cell, sentence }, index) => (
         <li key={index} className="stack tight">
-          <CellLink cell={cell} />
-          <span>{sentence}</span>
+          {sentence.startsWith(cell.title) ? (
+            <span>
+              <CellLink cell={cell} />
+              {sentence.slice(cell.title.length)}
+            </span>
+          ) : (
+            <>
+              <CellLink cell={cell} />
+              <span>{sentence}</span>
+            </>
+          )}
         </li>
       ))}
     </ul>

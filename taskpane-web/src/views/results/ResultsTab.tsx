@@ -1,7 +1,7 @@
 import { Link, ProgressBar } from "@fluentui/react-components";
 import { useList, usePane, usePaneState, useSummary } from "../../state/hooks";
 import { Fold, More, Remarks } from "../parts/lists";
-import { Failure } from "../parts/Messages";
+import { Loading } from "../parts/Messages";
 import { FaultsCaught } from "./FaultsCaught";
 import { Tests } from "./Tests";
 
@@ -42,8 +42,9 @@ export function ResultsTab() {
 }
 
 function AllTests() {
+  const pane = usePane();
   const { data, error, more } = useList("tests", 20, (api, limit) => api.tests(0, limit));
-  if (!data) return <Failure error={error} />;
+  if (!data) return <Loading error={error} />;
   if (data.total === 0) {
     return (
       <p className="muted">
@@ -53,6 +54,9 @@ function AllTests() {
   }
   return (
     <>
+      <small>
+        <Link onClick={() => void pane.rerun()}>Replay all</Link>
+      </small>
       <Tests tests={data.tests} />
       <More left={data.total - data.tests.length} onMore={more} />
     </>
@@ -82,7 +86,7 @@ function Sheets() {
 
 function Opaque() {
   const { data, error, more } = useList("opaque", 20, (api, limit) => api.opaque(0, limit));
-  if (!data) return <Failure error={error} />;
+  if (!data) return <Loading error={error} />;
   return (
     <>
       <Remarks remarks={data.cells} />

@@ -82,6 +82,9 @@ function Test({ test }: { test: TestEntry }) {
         </MenuTrigger>
         <MenuPopover>
           <MenuList>
+            {cell && inputs.length > 0 && (
+              <MenuItem onClick={() => void pane.replay(test)}>Replay in the sheet</MenuItem>
+            )}
             <MenuItem onClick={() => setRenaming(true)}>Rename</MenuItem>
             <MenuItem onClick={() => void pane.change(pane.api.deleteTest(id))}>Delete</MenuItem>
           </MenuList>

@@ -2,17 +2,19 @@
 
 import { strToU8, zipSync } from "fflate";
 import type { Grid, PostedWorkbook, Session } from "../../../src/api/types";
-import { parseRect, pointName } from "../../../src/cells/address";
+import { intersection, parseRect, pointName, type Rect } from "../../../src/cells/address";
 import { cut } from "../../../src/cells/rectangles";
 import {
   entered,
+  isSpilledInto,
   newDocument,
   newSheet,
+  takeResults,
   type Cell,
   type Document,
+  type Results,
   type Sheet,
 } from "../../simulated-excel/document";
-import type { Values } from "../../simulated-excel/script";
 import type { Service } from "./service";
 
 type Entry = string | number | boolean | null;
@@ -42,50 +44,69 @@ export async function documentIn(engine: Service, name: string, file: Buffer): P
 }
 
 /** The values of a document's formulas, from a service that the pane never talks to. */
-export async function calculate(engine: Service, document: Document): Promise<Values> {
+export async function calculate(engine: Service, document: Document): Promise<Results> {
   const workbook: PostedWorkbook = {
     // Has the service go by its own results.
     manual_calculation: true,
     names: document.names,
     sheets: document.sheets.map((sheet) => ({
       name: sheet.name,
-      blocks: placed(sheet).map(({ row, column, cell }) => ({
-        top: row,
-        left: column,
-        formulas: [[cell.formula ?? cell.value]],
-        values: [[cell.formula ? 0 : cell.value]],
-      })),
+      arrays: sheet.arrays.map((rect) => ({ sheet: sheet.name, ...rect })),
+      blocks: placed(sheet)
+        .filter((it) => !isSpilledInto(sheet, it))
+        .map(({ row, column, cell }) => ({
+          top: row,
+          left: column,
+          formulas: [[cell.formula ?? cell.value]],
+          values: [[cell.formula ? 0 : cell.value]],
+        })),
     })),
   };
   const session = await engine.call<Session>("POST", "/sessions", { name: "", workbook });
-  const values = ({ cells }: Sheet) =>
-    Object.fromEntries(Object.entries(cells).map(([at, { value }]) => [at, value]));
-  return Object.fromEntries((await readSheets(engine, session)).map((it) => [it.name, values(it)]));
+  const results = (sheet: Sheet) => {
+    const { arrays = [] } = document.sheets.find(({ name }) => name === sheet.name) ?? {};
+    const computed = placed(sheet).filter((it) => it.cell.formula ?? isSpilledInto(sheet, it));
+    return {
+      values: Object.fromEntries(computed.map((it) => [pointName(it), it.cell.value])),
+      spills: sheet.spills.filter((spill) => !arrays.some((it) => intersection(it, spill))),
+    };
+  };
+  return Object.fromEntries(
+    (await readSheets(engine, session)).map((it) => [it.name, results(it)]),
+  );
 }
 
 export async function withValues(engine: Service, document: Document): Promise<Document> {
-  const values = await calculate(engine, document);
-  for (const sheet of document.sheets) {
-    for (const [at, cell] of Object.entries(sheet.cells)) {
-      if (cell.formula) cell.value = values[sheet.name]?.[at] ?? null;
-    }
-  }
+  takeResults(document, await calculate(engine, document));
   return document;
+}
+
+/** The spills of a sheet, from the cells that are computed without a formula of their own. */
+function spillsOf(sheet: Sheet, filled: Set<string>): Rect[] {
+  const anchors = filled.size > 0 ? placed(sheet).filter(({ cell }) => cell.formula) : [];
+  return anchors.flatMap(({ row, column }) => {
+    let [bottom, right] = [row, column];
+    while (filled.has(pointName({ row: bottom + 1, column }))) bottom++;
+    while (filled.has(pointName({ row, column: right + 1 }))) right++;
+    return bottom > row || right > column ? { top: row, left: column, bottom, right } : [];
+  });
 }
 
 async function readSheets(engine: Service, { id, summary }: Session): Promise<Sheet[]> {
   const sheets = [];
   for (const { name, hidden, rows, columns } of summary.sheets) {
     const sheet = newSheet(name, { visibility: hidden ? "Hidden" : "Visible" });
+    const filled = new Set<string>();
     const used = { top: 0, left: 0, bottom: rows - 1, right: columns - 1 };
     for (const rect of rows > 0 ? cut(used, 50_000) : []) {
       const { cells } = await engine.call<Grid>("GET", gridRoute(id, { sheet: name, ...rect }));
       for (const { kind, entry, value, format, ...point } of cells) {
         const formula = kind === "formula" && entry ? { formula: entry } : {};
+        if (kind === "formula" && !entry) filled.add(pointName(point));
         sheet.cells[pointName(point)] = { value, ...formula, ...(format && { format }) };
       }
     }
-    sheets.push(sheet);
+    sheets.push({ ...sheet, spills: spillsOf(sheet, filled) });
   }
   await engine.call("DELETE", `/sessions/${id}`);
   return sheets;

@@ -75,6 +75,18 @@ export abstract class Desk {
     return this.section(name);
   }
 
+  async fold(name: string): Promise<void> {
+    await this.section(name).getByRole("button", { expanded: true }).first().click();
+  }
+
+  /** Ticks each proposed test, once the search for them has ended. */
+  async answerProposals(): Promise<void> {
+    const card = this.section(/^Test \d+ of/);
+    await expect(card).toBeVisible();
+    await expect(this.button("Cancel")).toBeHidden();
+    while (await card.isVisible()) await this.press("Right", card);
+  }
+
   async tab(name: "Check" | "Test next" | "Fix" | "Results" | "More"): Promise<void> {
     await this.pane.getByRole("tab", { name }).click();
   }
@@ -123,7 +135,8 @@ export abstract class Desk {
   async shot(name: string): Promise<void> {
     const folder = process.env.CROSSFOOT_SCREENSHOTS;
     if (!folder) return;
-    await this.page.waitForLoadState("networkidle");
+    // Lets answers that nothing waits for arrive, as they would before a person looked.
+    await this.page.waitForTimeout(700);
     await this.page.mouse.move(0, 0);
     const path = join(folder, `${name}-${this.host}.png`);
     await this.page.screenshot({ path, animations: "disabled" });

@@ -17,6 +17,8 @@ export type { BrowserDesk, Desk, ExcelDesk, Rows };
 
 export interface Options {
   host: "browser" | "excel";
+  /** The user has never seen the pane, so the demo starts with its tour. */
+  firstRun: boolean;
 }
 
 /** The demo payroll, a file, rows of cells, or a document whose values are already right. */
@@ -26,6 +28,8 @@ interface Fixtures {
   service: Service;
   browserDesk: BrowserDesk;
   excelDesk: ExcelDesk;
+  /** Another window of Excel, on the same service. */
+  secondExcel: () => Promise<ExcelDesk>;
   /** A book as the simulated Excel holds it. */
   documentOf: (book: Book) => Promise<Document>;
   /** Opens a book in the project's host. */
@@ -57,6 +61,8 @@ function pathOf(book: Book, scratch: string): string | undefined {
 
 export const test = base.extend<Options & Fixtures, WorkerFixtures>({
   host: ["browser", { option: true }],
+
+  firstRun: [false, { option: true }],
 
   scratch: [
     // eslint-disable-next-line no-empty-pattern -- Playwright reads the pattern for dependencies
@@ -97,7 +103,13 @@ export const test = base.extend<Options & Fixtures, WorkerFixtures>({
   },
 
   // An uncaught error, or anything that the page's security policy blocks, fails the journey.
-  context: async ({ context }, provide) => {
+  context: async ({ context, firstRun }, provide) => {
+    if (!firstRun) {
+      await context.addInitScript(() => {
+        if (location.protocol === "https:" && !("crossfoot.toured" in localStorage))
+          localStorage.setItem("crossfoot.toured", "yes");
+      });
+    }
     const problems: string[] = [];
     context.on("weberror", (error) => problems.push(String(error.error().stack)));
     context.on("console", (message) => {
@@ -113,6 +125,9 @@ export const test = base.extend<Options & Fixtures, WorkerFixtures>({
 
   excelDesk: async ({ page, service, engine, officeScript }, provide) =>
     provide(await ExcelDesk.on(page, service, engine, officeScript)),
+
+  secondExcel: ({ context, service, engine, officeScript }, provide) =>
+    provide(async () => ExcelDesk.on(await context.newPage(), service, engine, officeScript)),
 
   documentOf: ({ scratch, engine }, provide) =>
     provide(async (book) => {

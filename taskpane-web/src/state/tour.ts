@@ -1,0 +1,58 @@
+import type { Session } from "../api/types";
+import { contains, type Area } from "../cells/address";
+import type { State } from "./store";
+
+export interface TourStep {
+  text: string;
+  /** The cell that the step is about. */
+  cell?: { sheet: string; row: number; column: number };
+  /** The user has done what the step asks. A step without this has a button to go on. */
+  isDone?: (state: State) => boolean;
+}
+
+export function isDemo({ summary }: Session): boolean {
+  const shape = summary.sheets.map(({ name, rows, columns }) => `${name} ${rows}x${columns}`);
+  return shape.join() === "Payroll 18x9,Rates 8x2";
+}
+
+const netPay = (row: number) => ({ sheet: "Payroll", row: row - 1, column: 8 });
+
+function isMarked({ session }: State, row: number, shade?: "right"): boolean {
+  const covers = (area: Area) => area.sheet === "Payroll" && contains(area, netPay(row));
+  return session.shading.some(
+    (patch) =>
+      patch.layer === "marks" && covers(patch.area) && patch.shade === (shade ?? patch.shade),
+  );
+}
+
+export const TOUR: TourStep[] = [
+  {
+    text: "Nothing in this payroll is tested yet. E-101's payslip says 527.25, and so does the sheet. Choose Right.",
+    cell: netPay(5),
+    isDone: (state) => isMarked(state, 5),
+  },
+  {
+    text: "That tick tested every formula behind it. E-102 worked overtime, which takes another path. The payslip says 534.37, so choose Right.",
+    cell: netPay(6),
+    isDone: (state) => isMarked(state, 6),
+  },
+  {
+    text: "Nobody here pays the higher tax rate. Open Test next, where Crossfoot finds what else to check.",
+    isDone: (state) => state.tab === "next",
+  },
+  {
+    text: "Each proposal is one value to judge, with other inputs where a path needs them. Your sheet stays as it is.",
+  },
+  {
+    text: "The payroll bureau makes the total 5,500.87. Choose Wrong, and type that.",
+    cell: netPay(15),
+    isDone: (state) => isMarked(state, 15),
+  },
+  {
+    text: "Each fix below is known to give your number. The first puts back a lost overtime factor. Accept it, then Apply.",
+    isDone: (state) => isMarked(state, 15, "right"),
+  },
+  {
+    text: "That is all there is to it. Your marks stay as tests, and run again whenever a formula changes.",
+  },
+];

@@ -1,0 +1,165 @@
+import { expect, test, type Desk } from "./harness";
+
+const fix = (desk: Desk, rank: number) =>
+  desk.pane.getByRole("article", { name: `Fix ${rank}`, exact: true });
+
+const MENDED = "=(C10-E10)*D10+E10*D10*Rates!$B$4";
+
+test("a typed value shows how it was read, and an ambiguous one is asked about", async ({
+  open,
+}) => {
+  const desk = await open("demo");
+  await desk.select("Payroll!I15");
+  await desk.press("Wrong");
+  const field = desk.pane.getByLabel("What should it be?");
+  for (const [typed, read] of [
+    ["$5,500.87", "5,500.87"],
+    ["5.500,87", "5,500.87"],
+    ["(300)", "-300.00"],
+    ["5000 to 6000", "between 5,000.00 and 6,000.00"],
+  ] as const) {
+    await field.fill(typed);
+    await expect(desk.pane).toContainText(`Read as ${read}`);
+  }
+  await field.fill("3/4/2026");
+  await expect(desk.pane.getByRole("radio")).toHaveCount(2);
+  await expect(desk.button("Mark as wrong")).toBeDisabled();
+  await desk.shot("ambiguous");
+  await desk.pane.getByRole("radio", { name: /April/ }).check();
+  await expect(desk.button("Mark as wrong")).toBeEnabled();
+
+  await field.fill("");
+  await desk.press("Too low");
+  await expect(desk.pane).toContainText("should be more than 5,448.37");
+});
+
+test("fixes are rejected, extended, edited, refused when stale, and undone", async ({ open }) => {
+  const desk = await open("demo");
+  await desk.tick("Payroll!I6");
+  await desk.cross("Payroll!I15", "5,500.87");
+  await expect(fix(desk, 1)).toContainText(MENDED);
+  await expect(desk.section("Where the fault may be").getByRole("listitem").first()).toContainText(
+    "F10",
+  );
+
+  await test.step("more", async () => {
+    await desk.press("Show effects", fix(desk, 1));
+    await expect(fix(desk, 1)).toContainText("7,264.50 → 7,334.50");
+    await desk.press("More fixes");
+    await expect(fix(desk, 6)).toBeVisible();
+  });
+
+  await test.step("a rejection is remembered, and can be undone", async () => {
+    await desk.press("Reject", fix(desk, 1));
+    await desk.reopen();
+    await desk.tab("Fix");
+    await expect(desk.button("More fixes")).toBeVisible();
+    await expect(desk.section("Suggested fixes")).not.toContainText(MENDED);
+    await desk.press("Undo");
+    await expect(fix(desk, 1)).toContainText(MENDED);
+  });
+
+  await test.step("any cell has its own fixes", async () => {
+    await desk.tab("Check");
+    await desk.select("Payroll!C11");
+    await desk.press("Fixes for this cell");
+    await expect(fix(desk, 1).getByRole("heading")).toContainText("C11");
+    await desk.shot("own-fixes");
+    await desk.press("Fixes in any cell");
+    await expect(fix(desk, 1)).toContainText(MENDED);
+  });
+
+  await test.step("a cell that changed meanwhile is not overwritten", async () => {
+    await desk.press("Accept…", fix(desk, 1));
+    await desk.type("Payroll!F10", "=C10*D10");
+    await desk.press("Apply");
+    await expect(desk.pane.getByRole("alert")).toContainText(
+      "has changed since this fix was found",
+    );
+    await desk.expectFormula("Payroll!F10", "=C10*D10");
+  });
+
+  await test.step("the formula is edited, applied and undone", async () => {
+    await desk.press("Accept…", fix(desk, 1));
+    const editor = desk.pane.getByLabel("Edit it first");
+    await editor.fill("=(C10+");
+    await desk.press("Apply");
+    await expect(desk.pane.getByRole("alert")).toBeVisible();
+    await editor.fill("=(C10+E10/2)*D10");
+    await desk.press("Apply");
+    await desk.expectValue("Payroll!I15", 5500.87);
+    await desk.expectFormula("Payroll!F10", "=(C10+E10/2)*D10");
+    await desk.press("Undo");
+    await desk.expectFormula("Payroll!F10", "=C10*D10");
+    await expect(desk.pane).toContainText("A test now fails");
+  });
+});
+
+test("two faults are one suggestion, applied step by step", async ({ open }) => {
+  const line = (row: number, item: string, quantity: number, price: number) => [
+    item,
+    quantity,
+    price,
+    row === 3 ? "=B3+C3" : `=B${row}*C${row}`,
+  ];
+  const desk = await open({
+    sheets: {
+      Order: [
+        ["Item", "Quantity", "Price", "Amount"],
+        line(2, "Bolts", 12, 3),
+        line(3, "Nuts", 7, 5),
+        line(4, "Screws", 20, 4),
+        line(5, "Nails", 9, 2),
+        ["Total", "=SUM(B2:B4)", null, "=SUM(D2:D5)"],
+      ],
+    },
+  });
+  await desk.cross("Order!D6", "169");
+  await desk.cross("Order!B6", "48");
+  await expect(fix(desk, 1)).toContainText("Mend 2 separate faults");
+  await desk.press("Accept…", fix(desk, 1));
+  await desk.press("Apply step 1");
+  await expect(desk.pane).toContainText("Still failing: 1 test");
+  await desk.shot("steps");
+  await desk.press("Apply");
+  await desk.expectFormula("Order!D3", "=B3*C3");
+  await desk.expectFormula("Order!B6", "=SUM(B2:B5)");
+  await expect(desk.pane).toContainText("No test fails now");
+});
+
+test("a question tells fixes apart, and when nothing fits the suspects remain", async ({
+  open,
+}) => {
+  const desk = await open({
+    sheets: {
+      Quote: [
+        ["Labour", 100],
+        ["Parts", 40],
+        ["Discount", 10],
+        ["Rebate", 10],
+        ["Materials", "=B2+B3"],
+        ["Work", "=B1+B4"],
+        ["Price", "=B5+B6"],
+      ],
+    },
+  });
+  // Subtracting either the discount or the rebate gives 140. The truth is the rebate.
+  await desk.cross("Quote!B7", "140");
+  const question = desk.section("One question to be sure");
+  await expect(question).toContainText("With the sheet as it stands");
+  await desk.shot("question");
+  if ((await question.innerText()).includes("Materials")) {
+    await desk.press("Right", question);
+  } else {
+    await desk.press("Wrong", question);
+    await question.getByLabel("What should it be?").fill("90");
+    await desk.press("Mark as wrong");
+  }
+  await expect(fix(desk, 1)).toContainText(/=B1-B4.*Meets all 2 tests/);
+
+  await desk.press("Undo");
+  await desk.cross("Quote!B7", "Paid in full");
+  await expect(desk.pane).toContainText("No change that was tried gives the values you expect");
+  await expect(desk.section("Where the fault may be")).toContainText("Price");
+  await desk.shot("nothing-fits");
+});
