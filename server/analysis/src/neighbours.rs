@@ -1,5 +1,6 @@
 //! What the cells around a formula say of it: which are its copies, and what it ought to be.
 
+use crossfoot_formula::{Expr, ExprKind, canonical};
 use crossfoot_workbook::{Area, Cell, ShapeId, Workbook};
 
 const DIRECTIONS: [(i32, i32); 4] = [(-1, 0), (1, 0), (0, -1), (0, 1)];
@@ -57,7 +58,7 @@ fn support(book: &Workbook, cell: Cell, apart: Area, agrees: impl Fn(Cell) -> bo
     DIRECTIONS.into_iter().map(towards).sum()
 }
 
-fn is_filled(book: &Workbook, cell: Cell) -> bool {
+pub fn is_filled(book: &Workbook, cell: Cell) -> bool {
     !book.is_input(cell) || !book.value(cell).is_blank()
 }
 
@@ -106,4 +107,24 @@ pub fn runs_through(book: &Workbook, cell: Cell) -> [Area; 2] {
     };
     let [up, down, left, right] = DIRECTIONS.map(end);
     [Area::spanning(up, down), Area::spanning(left, right)]
+}
+
+/// Roughly how many separate slips it takes to get from one formula to the other.
+pub fn differences(a: &Expr, b: &Expr) -> usize {
+    let word = |expr: &Expr| match &expr.kind {
+        ExprKind::Binary { op, .. } => op.symbol().to_owned(),
+        ExprKind::Call { name, .. } => name.clone(),
+        ExprKind::Parens(_) | ExprKind::Unary { .. } => "()".to_owned(),
+        _ => canonical(expr, None).replace('$', ""),
+    };
+    let [a, b] = [a, b].map(|tree| tree.walk().map(word).collect::<Vec<_>>());
+    if a.len() == b.len() {
+        let mut swaps: Vec<_> = a.iter().zip(&b).filter(|(a, b)| a != b).collect();
+        swaps.sort();
+        swaps.dedup();
+        return swaps.len().max(1);
+    }
+    let missing_from =
+        |a: &[String], b: &[String]| a.iter().filter(|word| !b.contains(word)).count();
+    1 + missing_from(&a, &b).max(missing_from(&b, &a))
 }

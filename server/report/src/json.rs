@@ -10,7 +10,9 @@ use crossfoot_session::wire::{
 use serde::{Serialize, Serializer};
 use serde_json::{Value as Json, json};
 
-fn list<T>(items: impl IntoIterator<Item = T>, entry: impl FnMut(T) -> Json) -> Json {
+pub use crate::audit_json::{audit, baseline, baseline_check};
+
+pub(crate) fn list<T>(items: impl IntoIterator<Item = T>, entry: impl FnMut(T) -> Json) -> Json {
     items.into_iter().map(entry).collect()
 }
 
@@ -18,7 +20,7 @@ fn inputs(inputs: &[ChangedInput]) -> Json {
     inputs.iter().map(|input| (&input.cell.address, json!(input.value))).collect()
 }
 
-fn content(content: &Content) -> Json {
+pub(crate) fn content(content: &Content) -> Json {
     content.formula.as_ref().map_or_else(|| json!(content.value), |formula| json!(formula))
 }
 

@@ -1,10 +1,13 @@
 //! Results as terminal text, JSON, HTML and JUnit. A user's text stays text in all of them.
 
+mod audit_json;
 mod html;
 pub mod json;
 mod junit;
 mod markup;
+mod sarif;
 pub mod text;
 
 pub use html::html;
 pub use junit::junit;
+pub use sarif::sarif;

@@ -3,12 +3,15 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
+use crossfoot_analysis::audit::Dismissal;
+use crossfoot_analysis::invariants::Invariant;
 use crossfoot_analysis::reason::Limit;
 use crossfoot_analysis::suite::{Expectation, Test};
 use crossfoot_calc::Pins;
 use crossfoot_workbook::{Area, Cell, Content, Value};
 use serde::{Deserialize, Serialize};
 
+use crate::invariants::form;
 use crate::wire::InputRange;
 use crate::{rectangles, stored_as};
 
@@ -27,6 +30,14 @@ pub enum Fact {
     },
     /// The key of a fix.
     Rejection(String),
+    /// One that the user keeps.
+    Invariant(#[serde(with = "form::stored")] Invariant),
+    /// A finding of this rule, or a suggested invariant of this kind, is not wanted here.
+    Dismissal {
+        rule: String,
+        #[serde(with = "stored_as::AreaForm")]
+        area: Area,
+    },
     /// What an input held before a trial.
     Original(Input),
     Action(Action),
@@ -215,10 +226,25 @@ impl Facts {
             limits = limits
                 .into_iter()
                 .flat_map(rest)
-                .chain([Limit { area, min, max, locked }])
+                .chain([Limit { area, min, max, locked, usual: None }])
                 .collect();
         }
         limits
+    }
+
+    pub fn invariants(&self) -> impl Iterator<Item = (FactId, &Invariant)> {
+        self.iter().filter_map(|(id, fact)| match fact {
+            Fact::Invariant(invariant) => Some((id, invariant)),
+            _ => None,
+        })
+    }
+
+    pub fn dismissals(&self) -> Vec<Dismissal> {
+        let dismissal = |(_, fact): (_, &Fact)| match fact {
+            Fact::Dismissal { rule, area } => Some(Dismissal { rule: rule.clone(), area: *area }),
+            _ => None,
+        };
+        self.iter().filter_map(dismissal).collect()
     }
 
     pub fn rejections(&self) -> impl Iterator<Item = &String> {

@@ -9,6 +9,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::align::{self, Alignment, Version};
 use crate::facts::{Check, Fact, FactId, Facts, Input, Orphan, Waiver};
+use crate::invariants::tracker::Tracker;
 use crate::verdicts::{Runner, Verdict, Verdicts};
 
 /// How many inputs the checks of one test may hold between them.
@@ -64,7 +65,7 @@ pub fn to_new_version(facts: &mut Facts, verdicts: &Verdicts, old: &Model, new: 
     }
     changes.new = after.cells().filter(|&cell| !known.contains(cell)).collect();
 
-    let bereft = old.downstream(lost);
+    let (bereft, tracker) = (old.downstream(lost), std::cell::OnceCell::new());
     let (mut moved, mut incomplete) = (0, Vec::new());
     for (id, entry) in facts.entries().map(|(id, entry)| (id, entry.clone())).collect::<Vec<_>>() {
         let fact = match entry.fact {
@@ -82,6 +83,14 @@ pub fn to_new_version(facts: &mut Facts, verdicts: &Verdicts, old: &Model, new: 
                 .map(|cell| Fact::Waiver(Waiver { cell, ..waiver })),
             Fact::Range { area, range } => {
                 alignment.area(area, before).map(|area| Fact::Range { area, range })
+            }
+            Fact::Invariant(invariant) => {
+                let tracker = tracker.get_or_init(|| Tracker::new(&alignment, before, after));
+                tracker.with(|relocation| invariant.relocated(relocation, new)).map(Fact::Invariant)
+            }
+            Fact::Dismissal { rule, area } => {
+                let tracker = tracker.get_or_init(|| Tracker::new(&alignment, before, after));
+                tracker.with(|relocation| relocation.area(area)).map(|area| Fact::Dismissal { rule, area })
             }
             Fact::Original(input) => {
                 alignment.cell(input.cell).map(|cell| Fact::Original(Input { cell, ..input }))

@@ -1,6 +1,6 @@
 //! From a file's bytes to a workbook, and the clock that it is calculated under.
 
-use crossfoot_calc::Pins;
+use crossfoot_calc::{Model, Pins};
 use crossfoot_workbook::{DateSystem, ReadError, Workbook};
 use time::OffsetDateTime;
 
@@ -22,7 +22,17 @@ pub struct BookFile {
     pub seed: u64,
 }
 
+/// A tests file, and what to call it in messages.
+pub struct TestsFile {
+    pub name: String,
+    pub bytes: Vec<u8>,
+}
+
 impl BookFile {
+    pub(crate) fn model(&self) -> Result<Model> {
+        Ok(Model::new(self.workbook()?, self.pins()?))
+    }
+
     pub(crate) fn workbook(&self) -> Result<Workbook> {
         read(&self.name, &self.bytes)
     }
@@ -48,6 +58,18 @@ pub fn read(name: &str, bytes: &[u8]) -> Result<Workbook> {
         };
         Error::new(code, format!("cannot open {name}: {why}"))
     })
+}
+
+/// The workbook with the model's results as its saved values, ready to be written.
+pub fn with_results(model: &Model) -> Workbook {
+    // Where the file's own results could not be trusted, the workbook still has those.
+    let mut book = model.workbook().clone();
+    if book.settings.stale_because.is_some() {
+        for cell in model.computed().iter() {
+            book.set(cell, book.source(cell), model.value(cell).cloned().unwrap_or_default());
+        }
+    }
+    book
 }
 
 /// The start of today, so that results repeat all day.

@@ -3,7 +3,7 @@
 pub use crossfoot_analysis::coverage::Counts;
 
 use crate::wire::{
-    Case, CaseList, CellValue, Fix, GridCell, Level, Movement, OpaqueList, Patch, Place, Proposal,
+    Case, CaseList, CellValue, Content, Finding, Invariant, Piece, Fix, GridCell, Level, Movement, OpaqueList, Patch, Place, Proposal,
     Remark, SheetSummary, Shown, Summary, SuspectList, TestEntry, TestState,
 };
 
@@ -134,4 +134,69 @@ impl TestRun {
     pub fn passed(&self) -> bool {
         self.count(TestState::Failed) + self.count(TestState::Unknown) == 0
     }
+}
+
+#[derive(Clone, Debug)]
+pub struct NewBaseline {
+    pub invariants: Vec<Invariant>,
+    /// How many versions it was learnt from.
+    pub versions: usize,
+    /// The baseline file, and if asked for, the workbook with a sheet of checks.
+    pub file: Vec<u8>,
+    pub sheet: Option<Vec<u8>>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct BaselineCheck {
+    pub checked: usize,
+    pub violations: Vec<Violation>,
+    /// The sentences of the invariants whose cells are gone.
+    pub lost: Vec<String>,
+    /// How many checks of a cell were left out, since its value cannot be computed.
+    pub unknown: usize,
+    pub changes: Vec<FormulaChange>,
+    /// If asked for, the workbook with a sheet of checks.
+    pub sheet: Option<Vec<u8>>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Violation {
+    pub invariant: Invariant,
+    /// The address of every cell that breaks it.
+    pub cells: Vec<String>,
+}
+
+/// The same change to the copies of one formula.
+#[derive(Clone, Debug)]
+pub struct FormulaChange {
+    /// `rewritten`, `overwritten`, `cleared`, `deleted`, `added` or `name`.
+    pub kind: &'static str,
+    pub sentence: String,
+    pub cells: Vec<String>,
+    /// The first cell's content, and the same cut up to show what changed.
+    pub from: Content,
+    pub to: Content,
+    pub before: Vec<Piece>,
+    pub after: Vec<Piece>,
+    /// The outputs that it moved most, and how many more; `None` if that was not worked out.
+    pub moves: Vec<Movement>,
+    pub more_moves: Option<usize>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Audit {
+    pub sentence: String,
+    pub warnings: usize,
+    pub dismissed: usize,
+    pub findings: Vec<AuditEntry>,
+}
+
+#[derive(Clone, Debug)]
+pub struct AuditEntry {
+    pub finding: Finding,
+    /// Its cells as ranges, and one by one.
+    pub areas: Vec<String>,
+    pub cells: Vec<String>,
+    /// Ranges, each with what its first cell should hold. A formula is copied to the rest.
+    pub fix: Vec<(String, Content)>,
 }

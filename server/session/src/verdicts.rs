@@ -91,6 +91,13 @@ impl Affected {
         }
     }
 
+    pub fn reaches(&self, area: crossfoot_workbook::Area) -> bool {
+        match self {
+            Self::Cells(cells) => cells.any_in(area),
+            Self::All => true,
+        }
+    }
+
     pub fn add(&mut self, more: CellSet) {
         match self {
             Self::Cells(cells) if cells.is_empty() => *cells = more,

@@ -2,7 +2,7 @@
 
 use crossfoot_analysis::coverage::{self, Counts, State};
 use crossfoot_calc::Model;
-use crossfoot_workbook::{Cell, Value, Workbook};
+use crossfoot_workbook::{Area, Cell, Value, Workbook};
 
 use crate::wire::{Case, CaseState, ChangedInput, Level, Movement, Place, Remark, Shown};
 
@@ -31,6 +31,17 @@ pub fn place(book: &Workbook, cell: Cell) -> Place {
         address: book.address(cell),
         label: book.label(cell),
         title: book.describe(cell),
+    }
+}
+
+/// `Gross pay (F5:F16), 12 cells`, or where they lie apart, `Gross pay, Jones (F5) and 3 more`.
+pub fn several(book: &Workbook, areas: impl Iterator<Item = Area> + Clone) -> String {
+    let count: u64 = areas.clone().map(Area::cell_count).sum();
+    match (areas.clone().reduce(Area::hull), areas.into_iter().next()) {
+        (Some(hull), _) if count == 1 => book.describe(hull),
+        (Some(hull), _) if hull.cell_count() == count => format!("{}, {} cells", book.describe(hull), grouped(count)),
+        (_, Some(first)) => format!("{} and {} more", book.describe(first.first()), grouped(count - 1)),
+        _ => String::new(),
     }
 }
 

@@ -7,7 +7,7 @@ use crossfoot_workbook::{Cell, ErrorKind, Value};
 use super::steps::exact;
 use crate::wording::Wording;
 
-pub(super) enum Cause {
+pub(crate) enum Cause {
     /// The error is that of another cell.
     Inherited(Cell),
     /// The end of a sentence: "it divides by Units, which is 0".
@@ -22,7 +22,7 @@ struct Search<'a> {
 }
 
 /// For a cell whose formula gives `error`.
-pub(super) fn of(model: &Model, cell: Cell, error: ErrorKind) -> Option<Cause> {
+pub(crate) fn of(model: &Model, cell: Cell, error: ErrorKind) -> Option<Cause> {
     let code = model.code(cell)?;
     let mut evaluator = model.view().evaluator();
     let search = Search {

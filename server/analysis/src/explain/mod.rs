@@ -1,6 +1,6 @@
 //! How a cell comes by its value, and where an error or a wrong value arises.
 
-mod cause;
+pub(crate) mod cause;
 mod steps;
 #[cfg(test)]
 mod tests;

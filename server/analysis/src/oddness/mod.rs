@@ -9,6 +9,8 @@ use crossfoot_calc::Model;
 use crossfoot_formula::{BinaryOp, Expr, ExprKind, Reference, Span, UnaryOp};
 use crossfoot_workbook::{Area, Cell, Value, Workbook};
 
+pub use ranges::are_ragged;
+
 /// An A1 reference in a formula, as one copy of the formula sees it.
 #[derive(Clone, Copy)]
 pub struct Mention<'a> {
@@ -59,7 +61,7 @@ pub fn of_formula(model: &Model, tree: &Expr, origin: Cell, cell: Cell) -> f64 {
         + pointless.min(5.0)
         + repeated_term(tree, &found)
         + ranges::oddness(model, &found, cell)
-        + against_its_label(model.workbook(), tree, cell)
+        + asked_by_label(model.workbook(), tree, cell).map_or(0.0, |_| 2.0)
 }
 
 /// Arithmetic on a blank or on text.
@@ -136,8 +138,8 @@ fn repeated_term(tree: &Expr, found: &[Mention<'_>]) -> f64 {
     }
 }
 
-/// An average under "Total", or a sum under "Average".
-fn against_its_label(book: &Workbook, tree: &Expr, cell: Cell) -> f64 {
+/// The function that the cell's label asks for, if it has another: an average under "Total".
+pub fn asked_by_label(book: &Workbook, tree: &Expr, cell: Cell) -> Option<&'static str> {
     const CUES: [(&str, &[&str]); 4] = [
         ("AVERAGE", &["average", "avg", "mean"]),
         ("MAX", &["max", "maximum", "highest"]),
@@ -148,12 +150,13 @@ fn against_its_label(book: &Workbook, tree: &Expr, cell: Cell) -> f64 {
     if let ExprKind::Unary { op: UnaryOp::Plus, operand } = &root.kind {
         root = operand;
     }
-    let ExprKind::Call { name, .. } = &root.kind else { return 0.0 };
+    let ExprKind::Call { name, .. } = &root.kind else { return None };
     let label =
         CUES.iter().any(|(function, _)| function == name).then(|| book.label(cell)).flatten();
     let label = label.unwrap_or_default().to_lowercase();
     let says =
         |cues: &[&str]| label.split(|c: char| !c.is_alphabetic()).any(|word| cues.contains(&word));
     let asked: Vec<_> = CUES.iter().filter(|(_, cues)| says(cues)).collect();
-    if asked.is_empty() || asked.iter().any(|(function, _)| function == name) { 0.0 } else { 2.0 }
+    let is_met = asked.iter().any(|(function, _)| function == name);
+    asked.first().filter(|_| !is_met).map(|(function, _)| *function)
 }

@@ -14,7 +14,7 @@ pub(super) fn oddness(model: &Model, found: &[Mention<'_>], cell: Cell) -> f64 {
 }
 
 /// Two columns, or two rows, of one table that do not start and end together.
-fn are_ragged(a: Area, b: Area) -> bool {
+pub fn are_ragged(a: Area, b: Area) -> bool {
     let differ = |a: (u32, u32), b: (u32, u32)| a != b && a.0 <= b.1 && b.0 <= a.1;
     let columns = a.cols() == 1
         && b.cols() == 1

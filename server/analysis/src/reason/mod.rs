@@ -26,7 +26,7 @@ use crate::graph::Decision;
 pub use derive::{Derivation, derive};
 pub(crate) use distance::is_visibly_unlike;
 pub(crate) use inputs::Inputs;
-pub use inputs::Limit;
+pub use inputs::{Limit, Usual};
 pub(crate) use refute::{Effort, Grounds};
 pub(crate) use search::{Goal, Miss};
 pub use simplify::simplify;

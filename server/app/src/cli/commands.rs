@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use clap::{Args, ValueEnum};
 use crossfoot_report::{json, text};
-use crossfoot_session::{BookFile, Hints, Session, wire};
+use crossfoot_session::{BookFile, Hints, Session, TestsFile, wire};
 
 use super::patience::Patience;
 use super::{Output, Status};
@@ -15,7 +15,7 @@ use crate::files::{self, Visibility};
 #[derive(Args)]
 pub struct Book {
     /// The workbook: .xlsx, .xlsm, .xlsb, .xls or .ods
-    book: PathBuf,
+    pub(super) book: PathBuf,
     /// How typed numbers and dates are read, such as de-DE
     #[arg(long, value_name = "TAG", default_value = "en")]
     locale: String,
@@ -28,7 +28,7 @@ pub struct Book {
 }
 
 impl Book {
-    fn read(&self) -> Outcome<BookFile> {
+    pub(super) fn read(&self) -> Outcome<BookFile> {
         Ok(BookFile {
             name: files::name(&self.book),
             bytes: files::read(&self.book)?,
@@ -43,7 +43,7 @@ impl Book {
 #[derive(Args)]
 pub struct Suite {
     #[command(flatten)]
-    book: Book,
+    pub(super) book: Book,
     /// The tests file [default: BOOK.tests.json, if there is one]
     #[arg(long, value_name = "FILE")]
     tests: Option<PathBuf>,
@@ -66,7 +66,12 @@ impl Suite {
         Ok(session)
     }
 
-    fn write(&self, path: &Path, bytes: &[u8]) -> Outcome<()> {
+    pub(super) fn tests_file(&self) -> Outcome<Option<TestsFile>> {
+        let read = |path: PathBuf| Ok(TestsFile { name: path.to_string_lossy().into(), bytes: files::read(&path)? });
+        self.tests_path().map(read).transpose()
+    }
+
+    pub(super) fn write(&self, path: &Path, bytes: &[u8]) -> Outcome<()> {
         let mut inputs = std::iter::once(self.book.book.clone()).chain(self.tests_path());
         inputs.try_for_each(|input| files::ensure_distinct(path, &input))?;
         files::write(path, bytes, Visibility::Usual)

@@ -1,6 +1,7 @@
 //! The command line.
 
 mod addin;
+mod audit;
 mod commands;
 mod output;
 mod patience;
@@ -41,6 +42,12 @@ enum Command {
     Explain(commands::Explain),
     /// Seed faults, and count those that the tests notice
     Mutate(commands::Mutate),
+    /// Take a first look: list what is probably wrong, with no tests needed
+    Audit(audit::Audit),
+    /// Record a workbook's formulas, and learn what holds of its values
+    Baseline(audit::Baseline),
+    /// Compare a workbook with its baseline: what no longer holds, and which formulas changed
+    Check(audit::Check),
     /// Run the service for Excel and the browser
     Serve(serve::Serve),
     /// Open a payroll with a fault in it, in the browser
@@ -87,6 +94,9 @@ impl Cli {
             Command::Debug(command) => command.run(output),
             Command::Explain(command) => command.run(output),
             Command::Mutate(command) => command.run(output),
+            Command::Audit(command) => command.run(output),
+            Command::Baseline(command) => command.run(output),
+            Command::Check(command) => command.run(output),
             Command::Serve(command) => command.run(output),
             Command::Demo(command) => command.run(output),
             Command::Install(command) => command.run(output),

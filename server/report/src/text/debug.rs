@@ -80,7 +80,7 @@ impl Page {
         self.more(7, fix.moves.len().saturating_sub(MOVES_SHOWN) + fix.more_moves);
     }
 
-    fn pieces(&mut self, lead: &str, pieces: &[Piece], changed: Style) {
+    pub(super) fn pieces(&mut self, lead: &str, pieces: &[Piece], changed: Style) {
         let style = |piece: &Piece| if piece.changed { changed.bold() } else { PLAIN };
         let parts = pieces.iter().map(|piece| (style(piece), piece.text.as_str()));
         self.styled(7, std::iter::once((DIM, lead)).chain(parts));

@@ -1,6 +1,7 @@
 //! Short reports for a terminal, with what needs action first. They carry ANSI colours, which the
 //! caller strips where they are not wanted.
 
+mod audit;
 mod debug;
 mod page;
 
@@ -10,6 +11,7 @@ use crossfoot_session::wire::{
     Case, CaseState, ChangedInput, Level, Movement, Remark, TestEntry, TestState,
 };
 
+pub use audit::{audit, baseline, baseline_check};
 pub use debug::{diagnosis, explanation};
 pub use page::printable;
 use page::{BAD, BOLD, DIM, GOOD, PLAIN, Page, SHOWN, WARN};

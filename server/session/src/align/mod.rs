@@ -148,12 +148,20 @@ impl Alignment {
 
     /// Where a cell is now; `None` if it is gone.
     pub fn cell(&self, cell: Cell) -> Option<Cell> {
-        self.moved.get(&cell).copied().or_else(|| {
-            let map = self.sheets.get(cell.sheet as usize)?.as_ref()?;
-            let row = map.rows.get(cell.row).filter(|&row| row < MAX_ROWS)?;
-            let col = map.columns.get(cell.col).filter(|&col| col < MAX_COLUMNS)?;
-            Some(Cell::new(map.sheet, row, col)).filter(|to| !self.covered.contains(to))
-        })
+        let in_lines = || self.with_its_lines(cell).filter(|to| !self.covered.contains(to));
+        self.moved.get(&cell).copied().or_else(in_lines)
+    }
+
+    /// Where the cell's row and column meet now.
+    pub fn with_its_lines(&self, cell: Cell) -> Option<Cell> {
+        let map = self.sheets.get(cell.sheet as usize)?.as_ref()?;
+        let row = map.rows.get(cell.row).filter(|&row| row < MAX_ROWS)?;
+        let col = map.columns.get(cell.col).filter(|&col| col < MAX_COLUMNS)?;
+        Some(Cell::new(map.sheet, row, col))
+    }
+
+    pub fn sheet(&self, sheet: SheetId) -> Option<SheetId> {
+        Some(self.sheets.get(sheet as usize)?.as_ref()?.sheet)
     }
 
     /// The rectangle around what is left of an area's cells.

@@ -14,7 +14,7 @@ use crossfoot_workbook::{Cell, Value};
 
 pub(crate) use generate::generate_job;
 pub(crate) use mutate::mutate_job;
-pub(crate) use repair::repair_job;
+pub(crate) use repair::{pieces_of, repair_job};
 
 use crate::typed::Locale;
 use crate::wire::{Proposal, Remark, TestEntry};
@@ -26,6 +26,8 @@ pub struct Snapshot {
     pub(crate) coverage: Coverage,
     pub(crate) limits: Vec<Limit>,
     pub(crate) tests: Vec<Test>,
+    /// What the broken invariants ask. It is evidence for repair, and earns no coverage.
+    pub(crate) broken: Vec<Test>,
     /// The expectations that fail or cannot be computed.
     pub(crate) failing: Vec<TestEntry>,
     pub(crate) contradictions: Vec<Remark>,

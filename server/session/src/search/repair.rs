@@ -77,11 +77,12 @@ impl Snapshot {
     ) -> Repairs {
         let (rejected, limits) = (self.rejected.clone(), self.limits.clone());
         let options = Options { limit, cell, rejected, limits };
-        repair::repair(&self.model, &self.tests, &options, progress, early)
+        let tests = [&self.tests[..], &self.broken].concat();
+        repair::repair(&self.model, &tests, &options, progress, early)
     }
 
     fn expectations(&self) -> usize {
-        self.tests.iter().map(|test| test.expect.len()).sum()
+        self.tests.iter().chain(&self.broken).map(|test| test.expect.len()).sum()
     }
 
     fn diagnosis(&self, found: &Repairs, suspects: usize) -> Diagnosis {
@@ -180,10 +181,7 @@ impl Snapshot {
                 .unwrap_or("(blank)".into())
         };
         let (before, after) = (visible(&first.from), visible(&first.to));
-        let spans = match (&first.from, &first.to) {
-            (Content::Formula(_), Content::Formula(_)) => changed_spans(&before, &after),
-            _ => (Span::new(0, before.len()), Span::new(0, after.len())),
-        };
+        let (before, after) = pieces_of((&first.from, &before), (&first.to, &after));
         let change = |change: &repair::Change| Change {
             cell: words::place(book, change.cell),
             before: (&change.from).into(),
@@ -193,11 +191,20 @@ impl Snapshot {
         let changes = step.changes.iter().map(change).collect();
         Some(FixStep {
             title,
-            before: pieces(&before, spans.0),
-            after: pieces(&after, spans.1),
+            before,
+            after,
             changes,
         })
     }
+}
+
+/// The texts of two contents, cut up to show where they differ.
+pub fn pieces_of((from, before): (&Content, &str), (to, after): (&Content, &str)) -> (Vec<Piece>, Vec<Piece>) {
+    let spans = match (from, to) {
+        (Content::Formula(_), Content::Formula(_)) => changed_spans(before, after),
+        _ => (Span::new(0, before.len()), Span::new(0, after.len())),
+    };
+    (pieces(before, spans.0), pieces(after, spans.1))
 }
 
 fn pieces(text: &str, changed: Span) -> Vec<Piece> {

@@ -162,7 +162,7 @@ impl Session {
     pub fn test_run(&self) -> TestRun {
         TestRun {
             name: self.header.name.clone(),
-            results: self.facts.checks().map(|(id, check)| self.entry(id, check)).collect(),
+            results: self.facts.checks().map(|(id, check)| self.entry(id, check)).chain(self.invariant_tests()).collect(),
             coverage: self.coverage.counts(),
             summary: self.summary(),
             cases: self.cases(0..CASES_LISTED),

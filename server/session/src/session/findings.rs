@@ -64,7 +64,7 @@ impl Session {
     /// Drops the findings that rest on checks or ranges that have changed.
     pub(super) fn review_findings(&mut self) {
         let digest = |wanted: fn(&Fact) -> bool| FxBuildHasher.hash_one(self.facts.ids(wanted));
-        let checks = digest(|fact| matches!(fact, Fact::Check(_)));
+        let checks = digest(|fact| matches!(fact, Fact::Check(_) | Fact::Invariant(_)));
         let ranges = digest(|fact| matches!(fact, Fact::Range { .. }));
         let before = self.findings.now;
         self.findings.now = Stamp { checks, ranges, ..before };
@@ -78,9 +78,9 @@ impl Session {
 
     pub(super) fn update_suspects(&mut self) {
         if self.findings.suspected.replace(self.findings.now) != Some(self.findings.now) {
-            self.findings.suspects = match self.verdicts.count(TestState::Failed) {
+            self.findings.suspects = match self.verdicts.count(TestState::Failed) + self.broken_invariants() {
                 0 => Vec::new(),
-                _ => localise::suspects(&self.model, &self.facts.suite()),
+                _ => localise::suspects(&self.model, &[self.facts.suite(), self.invariant_evidence()].concat()),
             };
         }
     }
@@ -119,12 +119,14 @@ impl Session {
     pub fn snapshot(&self) -> Snapshot {
         let failing =
             self.facts.checks().filter(|&(id, _)| self.verdicts.of(id).state < TestState::Orphaned);
+        let broken = self.invariant_tests().filter(|test| test.state == TestState::Failed);
         Snapshot {
             model: self.model.clone(),
             coverage: self.coverage.clone(),
-            limits: self.facts.limits(),
+            limits: self.facts.limits().into_iter().chain(self.usual_limits()).collect(),
+            broken: self.invariant_evidence(),
             tests: self.facts.suite(),
-            failing: failing.map(|(id, check)| self.entry(id, check)).collect(),
+            failing: failing.map(|(id, check)| self.entry(id, check)).chain(broken).collect(),
             contradictions: suspects::contradictions(self.book(), &self.facts, &self.verdicts),
             locale: self.locale(),
             rejected: self.facts.rejections().cloned().collect(),

@@ -91,13 +91,7 @@ impl Session {
     }
 
     fn write(&self, model: &Model) -> Result<Vec<u8>> {
-        // Where the file's own results could not be trusted, the workbook still has those.
-        let mut book = model.workbook().clone();
-        if book.settings.stale_because.is_some() {
-            for cell in model.computed().iter() {
-                book.set(cell, book.source(cell), model.value(cell).cloned().unwrap_or_default());
-            }
-        }
+        let book = crate::opening::with_results(model);
         write_copy(&self.file, &book).map_err(|error| Error::invalid(error.to_string()))
     }
 }

@@ -7,13 +7,16 @@ mod cells;
 mod commands;
 mod edits;
 mod findings;
+mod first_look;
 mod fixes;
+mod invariants;
 mod marks;
 
 mod shading;
 mod suite;
 mod summary;
 mod trial;
+mod watch;
 
 use std::sync::Arc;
 
@@ -26,6 +29,7 @@ pub use commands::Hints;
 pub(crate) use edits::Edit;
 use findings::Findings;
 use shading::Shading;
+use watch::Watch;
 
 use crate::credit::Credit;
 use crate::facts::{Entry, FactId, Facts};
@@ -47,6 +51,7 @@ pub struct Session {
     credit: Credit,
 
     findings: Findings,
+    watch: Watch,
     shading: Shading,
     /// For each sheet, a rectangle from A1 around its cells.
     extents: Vec<Option<Area>>,
@@ -111,6 +116,7 @@ impl Session {
             credit: Credit::default(),
 
             findings: Findings::default(),
+            watch: Watch::default(),
             shading: Shading::default(),
             extents: Vec::new(),
             volatile: CellSet::default(),
@@ -192,6 +198,7 @@ impl Session {
         self.coverage = Coverage::new(&self.model, Sharing::Regions);
         self.credit = Credit::default();
         self.findings.note_edit(true);
+        self.watch.note_edit();
         self.survey();
     }
 
@@ -206,6 +213,7 @@ impl Session {
             self.volatile = self.model.downstream(self.model.volatile_cells());
         }
         self.findings.note_edit(corrected || !edited.formulas.is_empty());
+        self.watch.note_edit();
         self.pending.affected.add(self.model.downstream(cells));
         self.pending.corrected |= corrected;
     }
@@ -219,6 +227,7 @@ impl Session {
         self.credit.update(&mut self.coverage, state, |check| {
             (corrected || check.rule) && affected.includes(check)
         });
+        self.check_invariants(&affected);
         self.review_findings();
         changed
     }

@@ -33,6 +33,7 @@ impl Session {
             failing: self.verdicts.count(TestState::Failed)
                 + self.verdicts.count(TestState::Unknown),
             orphaned: self.verdicts.count(TestState::Orphaned),
+            broken: self.broken_invariants(),
             opaque: self.model.opaque_count(),
             next: self.next_step(),
             undo: self.facts.actions().next().map(|(_, action)| action.label.clone()),
@@ -69,6 +70,10 @@ impl Session {
         {
             let sentence = format!("{} is wrong. Find out why.", book.describe(check.cell));
             return step(NextAction::Repair, &sentence, Some(check.cell));
+        }
+        if let Some((_, invariant, outcome)) = self.watched().find(|w| !w.2.breaches.is_empty()) {
+            let sentence = format!("This no longer holds: {} Find out why.", invariant.sentence(&self.model));
+            return step(NextAction::Repair, &sentence, Some(outcome.breaches[0]));
         }
         let counts = self.coverage.counts();
         if counts.total == 0 {

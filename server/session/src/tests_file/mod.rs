@@ -12,9 +12,12 @@ use crossfoot_calc::Model;
 use serde::de::{MapAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
+pub use read::parse_versioned;
 pub use write::write;
 
-use crate::facts::Fact;
+use crate::TestsFile;
+use crate::facts::{Fact, Facts};
+use crate::invariants::form::Written;
 use crate::wire::{CellValue, InputRange};
 
 const VERSION: u64 = 1;
@@ -24,6 +27,16 @@ pub fn read(bytes: &[u8], model: &Model) -> crate::Result<(Vec<Fact>, usize)> {
     let mut file = read::parse(bytes)?;
     let followed = landmarks::follow(&mut file, model);
     Ok((read::facts(file, model.workbook())?, followed))
+}
+
+/// The same for a command that has no session; none without a file.
+pub fn facts_of(file: Option<TestsFile>, model: &Model) -> crate::Result<Facts> {
+    let mut facts = Facts::default();
+    if let Some(TestsFile { name, bytes }) = file {
+        let (all, _) = read(&bytes, model).map_err(|error| error.at(format!("cannot use {name}")))?;
+        all.into_iter().for_each(|fact| _ = facts.add(fact));
+    }
+    Ok(facts)
 }
 
 #[derive(Default, Serialize, Deserialize)]
@@ -40,6 +53,10 @@ struct File {
     waivers: Vec<Waiver>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     rejected_fixes: Vec<String>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    invariants: Vec<Written>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    dismissals: Vec<Dismissal>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     orphans: Vec<Orphan>,
 }
@@ -65,6 +82,13 @@ struct Clock {
     now: f64,
     #[serde(default)]
     seed: u64,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Dismissal {
+    rule: String,
+    cells: String,
 }
 
 #[derive(Serialize, Deserialize)]

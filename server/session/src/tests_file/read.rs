@@ -36,6 +36,14 @@ pub(super) fn facts(file: File, book: &Workbook) -> Result<Vec<Fact>> {
         let cell = cell.map_err(|error| Error::from(error).at(format!("waiver {number}")))?;
         facts.push(Fact::Waiver(facts::Waiver { cell, case: waiver.case, reason: waiver.reason }));
     }
+    for (number, written) in (1..).zip(&file.invariants) {
+        let invariant = written.read(book).map_err(|error| error.at(format!("invariant {number}")))?;
+        facts.push(Fact::Invariant(invariant));
+    }
+    for (number, super::Dismissal { rule, cells }) in (1..).zip(file.dismissals) {
+        let area = book.parse_area(&cells).map_err(|error| Error::from(error).at(format!("dismissal {number}")))?;
+        facts.push(Fact::Dismissal { rule, area });
+    }
     facts.extend(file.rejected_fixes.into_iter().map(Fact::Rejection));
     for (number, entry) in (1..).zip(file.orphans) {
         facts.push(orphan(entry, book).map_err(|error| error.at(format!("orphan {number}")))?);
@@ -78,8 +86,13 @@ fn fold_keys(text: &mut str) {
 }
 
 pub(super) fn parse(bytes: &[u8]) -> Result<File> {
+    parse_versioned(bytes, VERSION)
+}
+
+/// Reads any JSON file of ours, if it has this format version.
+pub fn parse_versioned<T: serde::de::DeserializeOwned>(bytes: &[u8], known: u64) -> Result<T> {
     #[derive(Deserialize)]
-    #[serde(expecting = "an object with \"version\" and \"tests\"")]
+    #[serde(expecting = "an object with a \"version\"")]
     struct Header {
         version: u64,
     }
@@ -94,9 +107,9 @@ pub(super) fn parse(bytes: &[u8]) -> Result<File> {
     };
     // The version comes first, so that a newer file is not refused for a key that we do not know.
     let Header { version } = serde_json::from_str(text).map_err(complaint)?;
-    if version != VERSION {
+    if version != known {
         let message =
-            format!("it has format version {version}, and this Crossfoot reads {VERSION}");
+            format!("it has format version {version}, and this Crossfoot reads {known}");
         return Err(Error::invalid(message));
     }
     serde_json::from_str(text).map_err(complaint)

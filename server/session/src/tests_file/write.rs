@@ -36,6 +36,10 @@ pub fn write<'a>(
                 reason: waiver.reason.clone(),
             }),
             Fact::Range { area, range } => file.ranges.0.push((book.address(*area), range.clone())),
+            Fact::Invariant(invariant) => file.invariants.push(super::Written::of(invariant, book)),
+            Fact::Dismissal { rule, area } => {
+                file.dismissals.push(super::Dismissal { rule: rule.clone(), cells: book.address(*area) });
+            }
             Fact::Rejection(key) => file.rejected_fixes.push(key.clone()),
             Fact::Original(_) | Fact::Action(_) => {}
         }

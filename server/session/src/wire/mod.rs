@@ -5,6 +5,7 @@
 mod basics;
 mod cell;
 mod changes;
+mod invariants;
 mod jobs;
 mod posted;
 mod state;
@@ -12,6 +13,7 @@ mod state;
 pub use basics::*;
 pub use cell::*;
 pub use changes::*;
+pub use invariants::*;
 pub use jobs::*;
 pub use posted::*;
 pub use state::*;

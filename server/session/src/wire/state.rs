@@ -144,6 +144,8 @@ pub struct Summary {
     pub tests: usize,
     pub failing: usize,
     pub orphaned: usize,
+    /// Kept invariants that the sheet breaks now.
+    pub broken: usize,
     /// Formulas that Crossfoot cannot compute.
     pub opaque: usize,
     pub next: NextStep,

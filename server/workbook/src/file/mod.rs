@@ -11,7 +11,7 @@ use std::io::ErrorKind;
 use std::path::Path;
 
 pub use error::{OpenError, ReadError};
-pub use write::{WriteError, write_copy};
+pub use write::{NewSheet, WriteError, with_new_sheet, write_copy};
 
 use crate::{Area, Cell, MAX_SLOTS, PAGE_ROWS, Workbook, library};
 use package::Package;

@@ -11,7 +11,7 @@ use crossfoot_workbook::{Cell, Value};
 use rustc_hash::FxHashMap;
 
 use habit::Habit;
-pub use rules::Limit;
+pub use rules::{Limit, Usual};
 pub(crate) use rules::{Authority, Bounds, Demand, Rule};
 
 pub(crate) struct Input<'a> {

@@ -16,13 +16,25 @@ pub struct Limit {
     pub max: Option<f64>,
     /// They keep the values that they have.
     pub locked: bool,
+    /// Present if it is only what the inputs have held so far. Tests obey it; proofs cannot.
+    pub usual: Option<Usual>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Usual {
+    /// Within the bounds.
+    Within,
+    Whole,
+    /// One of the values that the area holds now.
+    Listed,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Authority {
     User,
     Validation,
-    /// A validation that only warns, or whose bounds can change. Tests obey it; proofs cannot.
+    /// An invariant, or a validation that only warns or whose bounds can change.
+    /// Tests obey it; proofs cannot.
     Advice,
 }
 
@@ -87,12 +99,21 @@ pub fn rules_of(model: &Model, limits: &[Limit], cell: Cell) -> Vec<Rule> {
     for limit in limits.iter().filter(|limit| limit.area.contains(cell)) {
         let sides = [(BinaryOp::GreaterOrEqual, limit.min), (BinaryOp::LessOrEqual, limit.max)];
         let each: Vec<_> = sides.into_iter().filter_map(|(op, at)| Some((op, at?))).collect();
+        let whole = limit.usual == Some(Usual::Whole);
         let demand = match limit.locked {
             true => Demand::Unchanged,
-            false if each.is_empty() => continue,
-            false => Demand::Number { bounds: Bounds { each, needs_all: true }, whole: false },
+            false if limit.usual == Some(Usual::Listed) => {
+                let mut items = Vec::new();
+                for (_, value) in model.view().values_in(limit.area).take(MAX_LIST_ITEMS) {
+                    items.extend((!items.contains(value)).then(|| value.clone()));
+                }
+                Demand::OneOf(items)
+            }
+            false if each.is_empty() && !whole => continue,
+            false => Demand::Number { bounds: Bounds { each, needs_all: true }, whole },
         };
-        rules.push(Rule { demand, authority: Authority::User, allows_blank: false });
+        let authority = if limit.usual.is_some() { Authority::Advice } else { Authority::User };
+        rules.push(Rule { demand, authority, allows_blank: limit.usual.is_some() });
     }
     let covers = |validation: &&Validation| validation.areas.iter().any(|area| area.contains(cell));
     for validation in model.workbook().validations.iter().filter(covers) {

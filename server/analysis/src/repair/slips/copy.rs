@@ -1,6 +1,6 @@
 //! A formula that was typed over, or that has strayed from its neighbours.
 
-use crossfoot_formula::{Expr, ExprKind, canonical, parse};
+use crossfoot_formula::{Expr, parse};
 use crossfoot_workbook::{Cell, Formula, Workbook};
 
 use super::{Rewrite, Site};
@@ -22,7 +22,7 @@ pub(in crate::repair) fn for_cell(
         let meant = parse(&text).ok().filter(|_| !text.contains("#REF!"))?;
         let (cost, reason) = match tree {
             Some(tree) => (
-                2.2 + 1.6 * differences(tree, &meant).min(6) as f64,
+                2.2 + 1.6 * neighbours::differences(tree, &meant).min(6) as f64,
                 "It differs from the formulas around it: {old} should be {new}.",
             ),
             None if is_lone_reader(book, model, cell) => return None,
@@ -45,24 +45,4 @@ fn is_lone_reader(book: &Workbook, reader: Cell, input: Cell) -> bool {
     };
     book.formula(reader).and_then(reads) == Some(true)
         && neighbours::own_agreement(book, reader, reader.into()) == 0.0
-}
-
-/// Roughly how many separate slips it takes to get from one formula to the other.
-fn differences(a: &Expr, b: &Expr) -> usize {
-    let word = |expr: &Expr| match &expr.kind {
-        ExprKind::Binary { op, .. } => op.symbol().to_owned(),
-        ExprKind::Call { name, .. } => name.clone(),
-        ExprKind::Parens(_) | ExprKind::Unary { .. } => "()".to_owned(),
-        _ => canonical(expr, None).replace('$', ""),
-    };
-    let [a, b] = [a, b].map(|tree| tree.walk().map(word).collect::<Vec<_>>());
-    if a.len() == b.len() {
-        let mut swaps: Vec<_> = a.iter().zip(&b).filter(|(a, b)| a != b).collect();
-        swaps.sort();
-        swaps.dedup();
-        return swaps.len().max(1);
-    }
-    let missing_from =
-        |a: &[String], b: &[String]| a.iter().filter(|word| !b.contains(word)).count();
-    1 + missing_from(&a, &b).max(missing_from(&b, &a))
 }

@@ -6,7 +6,7 @@ use crossfoot_workbook::{Area, Cell, Value};
 use super::constant::spelt;
 use super::{Rewrite, Site};
 use crate::oddness::Mention;
-use crate::repair::referents::pointed_at;
+use crate::references::pointed_at;
 use crate::repair::typos::significant_digits;
 
 const REASON: &str = "It refers to the wrong cell: {old} should be {new}.";

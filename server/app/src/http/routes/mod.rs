@@ -1,5 +1,6 @@
 //! The routes under `/api/v1` and their OpenAPI description.
 
+mod audit;
 mod cells;
 mod jobs;
 mod marks;
@@ -63,7 +64,7 @@ struct File(#[expect(dead_code, reason = "only describes a body")] Vec<u8>);
 struct Description;
 
 pub fn api() -> (axum::Router<Api>, openapi::OpenApi) {
-    let routes = sessions::routes().merge(cells::routes()).merge(marks::routes());
+    let routes = sessions::routes().merge(cells::routes()).merge(marks::routes()).merge(audit::routes());
     let (router, mut description) = OpenApiRouter::with_openapi(Description::openapi())
         .nest("/api/v1", routes.merge(jobs::routes()))
         .split_for_parts();

@@ -1,6 +1,7 @@
 //! Writes a copy of an .xlsx or .xlsm file in which only the cells that differ are touched.
 
 mod cells;
+mod new_sheet;
 mod sheet;
 mod stored;
 
@@ -15,6 +16,7 @@ use super::package::{Package, relationships_part};
 use super::xlsx::Outline;
 use super::{FileFormat, ReadError, read};
 use crate::{Area, Cell, Source, Workbook};
+pub use new_sheet::{NewSheet, with_new_sheet};
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum WriteError {

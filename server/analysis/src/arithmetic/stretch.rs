@@ -1,0 +1,224 @@
+//! How far an expression that fits one cell goes on holding, and whether that beats chance.
+
+use crossfoot_workbook::{Cell, Value};
+
+use super::digits::{bits, bits_after, last_place};
+use super::term::{Aggregate, Lead, Term};
+use super::{Law, Search, Subjects};
+use crate::blocks::{Axis, says_total};
+
+/// Leads are weighed on so many cells each way; only the winner is followed to its ends.
+const SAMPLE: usize = 24;
+const MAX_LEADS: usize = 100;
+/// A line goes on after so many cells that hold no number.
+const MAX_GAP: u32 = 3;
+
+/// A number in line with the cell that is to be explained.
+#[derive(Clone, Copy)]
+struct Spot {
+    cell: Cell,
+    value: f64,
+    /// Calculated if the subjects are, and else typed.
+    is_peer: bool,
+    is_total: bool,
+}
+
+pub(super) struct Surroundings<'a> {
+    search: &'a Search<'a>,
+    origin: Cell,
+    value: f64,
+    /// For each axis, the nearest spots before and after, each with the bits of its value.
+    sample: [[Vec<(Spot, f64)>; 2]; 2],
+}
+
+/// How a law fares along a line.
+#[derive(Default)]
+struct Reach {
+    cells: Vec<Cell>,
+    evidence: f64,
+    /// Peers right after its ends, where it does not hold.
+    left_over: usize,
+    /// It holds again among those, so it is one case of several.
+    recurs: bool,
+}
+
+impl<'a> Surroundings<'a> {
+    pub fn of(search: &'a Search<'a>, origin: Cell, value: f64) -> Self {
+        let mut this = Self { search, origin, value, sample: Default::default() };
+        this.sample = Axis::BOTH.map(|axis| {
+            let mut seen = vec![value];
+            [-1, 1].map(|sign| {
+                let mut previous = value;
+                let weigh = |spot: Spot| {
+                    let new = bits_after(spot.value, std::mem::replace(&mut previous, spot.value));
+                    let bits = if seen.contains(&spot.value) { new.min(1.0) } else { new };
+                    seen.push(spot.value);
+                    (spot, bits)
+                };
+                this.spots(axis, sign).take(SAMPLE).map(weigh).collect()
+            })
+        });
+        this
+    }
+
+    fn spots(&self, axis: Axis, sign: i32) -> impl Iterator<Item = Spot> + use<'a> {
+        let (search, mut gap) = (self.search, 0);
+        let numbers = axis
+            .from(self.origin, sign)
+            .map(|c| (c, search.model.value(c).and_then(Value::as_number)));
+        let within = numbers.take_while(move |(_, number)| {
+            gap = if number.is_some() { 0 } else { gap + 1 };
+            gap <= MAX_GAP
+        });
+        // Along a line of totals, being one says nothing.
+        let starts_in_total = search.totals.contains(self.origin);
+        within.filter_map(move |(cell, number)| {
+            let is_total = !starts_in_total && search.totals.contains(cell);
+            Some(Spot { cell, value: number?, is_peer: search.subject(cell).is_some(), is_total })
+        })
+    }
+
+    /// Half a unit of the last digit, if the numbers here all end at a few decimals.
+    pub fn rounding(&self) -> Option<f64> {
+        let place = |lines: &[Vec<(Spot, f64)>; 2]| {
+            let near = lines.iter().flat_map(|line| line.iter().take(6));
+            let values: Vec<_> =
+                near.filter(|(s, _)| s.is_peer && s.value != 0.0).map(|(s, _)| s.value).collect();
+            let place = values.iter().chain([&self.value]).map(|&value| last_place(value)).min();
+            place.filter(|_| values.len() >= 3)
+        };
+        let place = self.sample.iter().find_map(place)?.min(0);
+        let half = 0.5 / 10f64.powi(-place);
+        (place >= -4 && self.value.abs() > 40.0 * half).then_some(half)
+    }
+
+    fn holds(&self, (term, fixed, rounding): (&Term, u32, f64), spot: Spot) -> bool {
+        let given = term.value(self.search.model, self.origin.offset_to(spot.cell), fixed);
+        let slack = rounding + 1e-10 * spot.value.abs().max(1e-2 * self.value.abs());
+        given.is_some_and(|given| (given - spot.value).abs() <= slack)
+    }
+
+    fn follow(
+        &self,
+        law: (&Term, u32, f64),
+        axis: Axis,
+        mut spots: impl Iterator<Item = (Spot, f64)>,
+        reach: &mut Reach,
+    ) {
+        let (mut last, mut misses) = (self.origin, 0);
+        // Zeros beyond a gap fit any law, so they count only together with a number that does not.
+        let (mut sure, mut is_joined) = (reach.cells.len(), true);
+        while let Some((spot, bits)) = spots.next() {
+            let is_next = axis.place(spot.cell).abs_diff(axis.place(last)) == 1;
+            if self.holds(law, spot) {
+                if !is_next {
+                    reach.cells.truncate(sure);
+                }
+                is_joined = (is_joined && is_next && spot.is_peer) || spot.value != 0.0;
+                reach.cells.push(spot.cell);
+                reach.evidence += bits;
+                (last, misses) = (spot.cell, 0);
+                sure = if is_joined { reach.cells.len() } else { sure };
+            } else if spot.is_total || (law.0.is_total() && misses < 2) {
+                misses += 1;
+            } else {
+                let mut rest = vec![spot];
+                rest.extend(spots.by_ref().map(|(spot, _)| spot).take(10));
+                let joined = rest.iter().zip(1..).take_while(|&(spot, distance)| {
+                    spot.is_peer && axis.place(spot.cell).abs_diff(axis.place(last)) <= distance + 1
+                });
+                for (&spot, _) in joined.filter(|(spot, _)| !spot.is_total) {
+                    reach.left_over += 1;
+                    reach.recurs |= spot.value != 0.0 && self.holds(law, spot);
+                }
+                break;
+            }
+        }
+        reach.cells.truncate(sure);
+    }
+
+    fn sampled(&self, law: (&Term, u32, f64), axis: Axis) -> Reach {
+        let mut reach = Reach::default();
+        for line in &self.sample[axis as usize] {
+            self.follow(law, axis, line.iter().copied(), &mut reach);
+        }
+        reach
+    }
+
+    /// The lead that beats chance by most, as a law of this cell alone.
+    pub fn best(&self, mut leads: Vec<Lead>, rounding: f64, work: &mut u64) -> Option<Law> {
+        leads.sort_by(|a, b| a.cost.total_cmp(&b.cost));
+        let (own, mut best) = (bits(self.value), None::<Law>);
+        for Lead { term, cost } in leads.iter().take(MAX_LEADS) {
+            let choices = (0..=term.bits()).filter(|fixed| fixed & !term.bits() == 0);
+            let ways = choices.flat_map(|fixed| Axis::BOTH.map(|axis| (fixed, axis)));
+            for (fixed, axis) in ways {
+                let law = (term, fixed, rounding);
+                let mut nearest =
+                    self.sample[axis as usize].iter().flat_map(|line| line.iter().take(2));
+                *work += 4;
+                let is_plain = fixed == 0 && axis == self.expected_axis(term);
+                if !is_plain && !nearest.any(|&(spot, _)| self.holds(law, spot)) {
+                    continue;
+                }
+                let reach = self.sampled(law, axis);
+                *work += 10 + 2 * reach.cells.len() as u64;
+                let margin = own + reach.evidence - cost - 0.3 * f64::from(fixed.count_ones());
+                let worth = |law: &Law| law.margin + 0.05 * law.cells.len() as f64;
+                let is_supported = (is_plain || reach.evidence > 0.0)
+                    && self
+                        .least_margin(term, &reach, rounding)
+                        .is_some_and(|least| margin >= least);
+                if is_supported {
+                    let (term, origin) = (term.clone(), self.origin);
+                    let law =
+                        Law { cells: reach.cells, axis, rounding, margin, term, origin, fixed };
+                    best = best.filter(|best| worth(best) >= worth(&law)).or(Some(law));
+                }
+            }
+        }
+        best
+    }
+
+    /// What is worked out within a row is copied down, and the other way round.
+    fn expected_axis(&self, term: &Term) -> Axis {
+        let areas = term.areas(Default::default(), 0);
+        let in_row = areas.iter().any(|area| area.top == self.origin.row && area.rows() == 1);
+        if in_row { Axis::Down } else { Axis::Across }
+    }
+
+    /// By how much the evidence must exceed the cost; `None` if nothing would do.
+    fn least_margin(&self, term: &Term, reach: &Reach, rounding: f64) -> Option<f64> {
+        let (length, is_typed) = (reach.cells.len() + 1, self.search.subjects == Subjects::Typed);
+        let is_series = length >= 3 && reach.evidence >= 4.0;
+        let is_announced = || {
+            self.search.totals.contains(self.origin)
+                || self.search.model.workbook().label(self.origin).is_some_and(|l| says_total(&l))
+        };
+        match term {
+            Term::Over(Aggregate::Sum, _) if is_announced() => Some(1.0),
+            Term::Over(Aggregate::Sum, _) if reach.left_over <= 2 || is_series => {
+                Some(if is_typed { 8.0 } else { 3.0 })
+            }
+            // These take one of the values that they look at, which is no great feat.
+            Term::Over(Aggregate::Max | Aggregate::Min, _) | Term::Cell(..) if !is_series => None,
+            _ if reach.recurs || (rounding > 0.0 && length < 4) => None,
+            _ if is_typed && length == 1 => is_announced().then_some(5.0),
+            _ if is_typed => (reach.left_over <= 1).then_some(12.0),
+            _ if reach.left_over <= 2 => Some(if rounding > 0.0 { 10.0 } else { 3.0 }),
+            _ => is_series.then_some(16.0),
+        }
+    }
+
+    /// The law with all the cells that it holds for.
+    pub fn extended(&self, mut law: Law) -> Law {
+        let mut reach = Reach { cells: vec![self.origin], ..Reach::default() };
+        for sign in [-1, 1] {
+            let spots = self.spots(law.axis, sign).map(|spot| (spot, 0.0));
+            self.follow((&law.term, law.fixed, law.rounding), law.axis, spots, &mut reach);
+        }
+        reach.cells.sort_unstable();
+        law.cells = reach.cells;
+        law
+    }
+}

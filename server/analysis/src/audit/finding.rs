@@ -1,0 +1,118 @@
+//! One thing that the audit has to say.
+
+use std::hash::{BuildHasher, Hash};
+
+use crossfoot_calc::{Model, Overlay};
+use crossfoot_formula::shift;
+use crossfoot_workbook::{Area, Cell, Content};
+use rustc_hash::FxBuildHasher;
+
+use crate::Effect;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Level {
+    /// Probably wrong.
+    Warning,
+    Note,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Finding {
+    pub rule: &'static str,
+    pub level: Level,
+    /// Never empty. `why` speaks of the first.
+    pub areas: Vec<Area>,
+    pub why: String,
+    /// What the fix would do. For a finding without one, what a small change to its cells does.
+    pub effect: Option<Effect>,
+    /// Each content is written for the first cell of its area, and copied to the rest.
+    pub(super) fix: Vec<(Area, Content)>,
+    /// The small change, in the same form.
+    pub(super) nudge: Vec<(Area, Content)>,
+    /// From 0 to 1, by our own estimate.
+    pub(super) confidence: f64,
+    /// Equal for the findings of a rule that are one.
+    pub(super) cause: Option<u64>,
+    /// Other cells that need no finding of their own if this one is listed.
+    pub(super) explains: Vec<Cell>,
+}
+
+impl Finding {
+    pub(super) fn new(level: Level, area: impl Into<Area>, confidence: f64, why: String) -> Self {
+        let (fix, nudge, explains) = Default::default();
+        Self { rule: "", level, areas: vec![area.into()], why, effect: None, fix, nudge, confidence, cause: None, explains }
+    }
+
+    pub(super) fn warning(area: impl Into<Area>, confidence: f64, why: String) -> Self {
+        Self::new(Level::Warning, area, confidence, why)
+    }
+
+    pub(super) fn note(area: impl Into<Area>, why: String) -> Self {
+        Self::new(Level::Note, area, 0.0, why)
+    }
+
+    /// With a formula for its first cell, to be copied to the others.
+    pub(super) fn fixed_by(self, formula: impl Into<Option<String>>) -> Self {
+        let fix = Vec::from_iter(formula.into().map(|text| (self.areas[0], Content::Formula(text))));
+        Self { fix, ..self }
+    }
+
+    pub(super) fn caused_by(self, cause: impl Hash) -> Self {
+        Self { cause: Some(FxBuildHasher.hash_one(cause)), ..self }
+    }
+
+    pub(super) fn absorb(&mut self, other: Self) {
+        if self.areas.iter().rev().take(64).any(|area| other.areas.contains(area)) {
+            return;
+        }
+        self.areas.extend(other.areas);
+        self.fix.extend(other.fix);
+        self.nudge.extend(other.nudge);
+        self.explains.extend(other.explains);
+    }
+
+    pub fn first(&self) -> Cell {
+        self.areas[0].first()
+    }
+
+    pub fn cells(&self) -> impl Iterator<Item = Cell> {
+        self.areas.iter().flat_map(|area| area.cells())
+    }
+
+    /// Empty if there is none. Each content is for the first cell of its area.
+    pub fn fix(&self) -> &[(Area, Content)] {
+        &self.fix
+    }
+
+    /// What the fix would put in each cell.
+    pub fn changes(&self) -> impl Iterator<Item = (Cell, Content)> {
+        self.fix.iter().flat_map(|(area, content)| {
+            area.cells().map(move |cell| match content {
+                Content::Formula(text) => (cell, Content::Formula(shift(text, area.first().offset_to(cell)))),
+                value => (cell, value.clone()),
+            })
+        })
+    }
+
+    pub(super) fn what_if(&self, model: &Model) -> Option<Overlay> {
+        let (changes, mut overlay) = (if self.fix.is_empty() { &self.nudge } else { &self.fix }, Overlay::default());
+        for (area, content) in changes {
+            match content {
+                Content::Value(value) => overlay.values.extend(area.cells().map(|cell| (cell, value.clone()))),
+                Content::Formula(text) => {
+                    let code = model.compile(text, area.first());
+                    overlay.formulas.extend(area.cells().map(|cell| (cell, code.clone())));
+                }
+            }
+        }
+        (!changes.is_empty()).then_some(overlay)
+    }
+
+    pub(super) fn weight(&self) -> f64 {
+        let moved = |effect: &Effect| {
+            let reach = ((effect.moves.len() + effect.more_moves) as f64).ln_1p();
+            0.3 * effect.size.sqrt() + 0.02 * reach
+        };
+        self.confidence + self.effect.as_ref().map_or(0.0, moved)
+    }
+}

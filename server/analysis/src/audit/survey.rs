@@ -1,0 +1,142 @@
+//! What the rules share: the workbook's formulas as rectangles of copies.
+
+use crossfoot_calc::Model;
+use crossfoot_formula::{Expr, ExprKind, Span, shift, splice};
+use crossfoot_workbook::{Area, Cell, Formula, ShapeId, Value, Workbook};
+
+use crate::blocks::Axis;
+use crate::oddness::{Mention, mentions};
+use crate::references::pointed_at;
+
+pub struct Survey<'a> {
+    pub model: &'a Model,
+    pub book: &'a Workbook,
+    /// In reading order.
+    pub regions: Vec<Region<'a>>,
+}
+
+/// A rectangle of copies of a formula that parses and fills one cell.
+pub struct Region<'a> {
+    pub area: Area,
+    pub shape: ShapeId,
+    /// That of the first cell. Spans are in its text.
+    pub formula: &'a Formula,
+    pub tree: &'a Expr,
+    /// As the first cell has them.
+    pub mentions: Vec<Mention<'a>>,
+}
+
+impl<'a> Survey<'a> {
+    pub fn of(model: &'a Model) -> Self {
+        let book = model.workbook();
+        let mut strips: Vec<(Area, ShapeId)> = Vec::new();
+        for (cell, shape) in model.computed().iter().filter_map(|cell| Some((cell, book.shape(cell)?))) {
+            match strips.last_mut() {
+                Some((last, same)) if *same == shape && last.last().moved(1, 0) == Some(cell) => last.bottom += 1,
+                _ => strips.push((cell.into(), shape)),
+            }
+        }
+        strips.sort_unstable_by_key(|&(a, _)| (a.sheet, a.top, a.bottom, a.left));
+        strips.dedup_by(|(next, theirs), (kept, shape)| {
+            let joins = theirs == shape && *next == Area { left: kept.right + 1, right: kept.right + 1, ..*kept };
+            kept.right += u32::from(joins);
+            joins
+        });
+        strips.sort_unstable();
+        let region = |(area, shape): (Area, ShapeId)| {
+            let formula = book.formula(area.first()).filter(|_| book.array_around(area.first()).is_none())?;
+            let tree = formula.syntax.as_ref().ok()?;
+            Some(Region { area, shape, formula, tree, mentions: mentions(book, tree, formula.origin, area.first()) })
+        };
+        Self { model, book, regions: strips.into_iter().filter_map(region).collect() }
+    }
+
+    /// A blank where it is unknown.
+    pub fn value(&self, cell: Cell) -> &'a Value {
+        self.model.value(cell).unwrap_or(&Value::Blank)
+    }
+
+    pub fn number(&self, cell: Cell) -> Option<f64> {
+        self.value(cell).as_number()
+    }
+
+    pub fn is_blank(&self, cell: Cell) -> bool {
+        self.book.is_input(cell) && self.book.value(cell).is_blank()
+    }
+
+    /// The address, with a sheet only if that is not the one of `home`.
+    pub fn address(&self, area: impl Into<Area>, home: Cell) -> String {
+        let area = area.into();
+        if area.sheet == home.sheet { area.to_a1() } else { self.book.address(area) }
+    }
+
+    pub fn shown(&self, cell: Cell, value: &Value) -> String {
+        let text = self.book.display(cell, value).trim().to_owned();
+        if text.contains(|c: char| c.is_ascii_digit()) && value.as_text().is_none() { text } else { crate::wording::literal(value) }
+    }
+
+    /// Whether the formula of `model` would be out of place in `cell`: it would read itself, or
+    /// text or nothing where `model` reads numbers.
+    pub fn misfits(&self, model: Cell, cell: Cell) -> bool {
+        let Some(code) = self.model.code(model) else { return true };
+        let kind = |area: Area| {
+            let mut values = self.model.view().values_in(area).take(8);
+            values.any(|(_, value)| value.as_number().is_some())
+        };
+        let mut read = code.targets.iter().map(|target| (target.area(model), target.area(cell)));
+        read.any(|pair| match pair {
+            (Some(theirs), Some(own)) => {
+                let is_circular = || {
+                    let mut sources = self.model.computed().within(own).take(8);
+                    sources.any(|source| self.model.precedents(source).any(|area| area.contains(cell)))
+                };
+                own.contains(cell) || (kind(theirs) && !kind(own)) || is_circular()
+            }
+            _ => true,
+        })
+    }
+}
+
+impl Region<'_> {
+    pub fn first(&self) -> Cell {
+        self.area.first()
+    }
+
+    /// The first, the middle and the last copy.
+    pub fn samples(&self) -> Vec<Cell> {
+        let mut cells = vec![self.first(), self.area.cell(self.area.rows() / 2, self.area.cols() / 2), self.area.last()];
+        cells.dedup();
+        cells
+    }
+
+    /// What the reference is in the copy in `cell`.
+    pub fn area_in(&self, mention: &Mention<'_>, cell: Cell) -> Area {
+        let copied = mention.reference.copied(self.first().offset_to(cell));
+        copied.map_or(mention.area, |reference| Area::of_reference(mention.area.sheet, &reference))
+    }
+
+    /// Whether the reference differs from one copy to the next along `axis`.
+    pub fn moves(&self, mention: &Mention<'_>, axis: Axis) -> bool {
+        let next = axis.step(self.first(), 1).filter(|&next| self.area.contains(next));
+        next.is_some_and(|next| self.area_in(mention, next) != mention.area)
+    }
+
+    /// The first cell's formula with some parts replaced. New text is for that cell too.
+    pub fn rewritten(&self, edits: &[(Span, String)]) -> String {
+        let by = self.formula.origin.offset_to(self.first());
+        let back = self.first().offset_to(self.formula.origin);
+        let edits: Vec<_> = edits.iter().map(|(span, text)| (*span, shift(text, back))).collect();
+        shift(&splice(&self.formula.text, &edits), by)
+    }
+
+    /// The first cell's formula with one reference pointing at `area`.
+    pub fn pointing(&self, mention: &Mention<'_>, area: Area) -> String {
+        self.rewritten(&[(mention.address, pointed_at(mention.reference, area).to_string())])
+    }
+}
+
+/// The function that the reference is an argument of, and which argument, from zero.
+pub fn argument_of<'a>(mention: &Mention<'a>) -> Option<(&'a str, usize)> {
+    let ExprKind::Call { name, args, .. } = &mention.parent?.kind else { return None };
+    Some((name, args.iter().position(|arg| arg.span == mention.expr.span)?))
+}

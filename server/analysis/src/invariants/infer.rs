@@ -1,0 +1,164 @@
+//! Asks every kind about every field, and keeps what the rest does not imply.
+
+use crossfoot_calc::{CellSet, Model};
+use crossfoot_workbook::{Area, Cell, Value};
+
+use super::Invariant;
+use super::field::Field;
+use super::kinds::{self, CrossFoot, Equation, Fixed, Relation, Rule, Total, ValueType};
+use crate::arithmetic::{self, Law, Subjects};
+use crate::blocks::{self, Axis, Block};
+use crate::relocation::Relocation;
+
+/// A sheet needs so many results before their being free of errors is worth a sentence.
+const MIN_RESULTS: usize = 5;
+/// A result that stays the same through so many versions is taken for a check.
+const STEADY_VERSIONS: usize = 3;
+
+/// An earlier version of the workbook.
+#[derive(Clone, Copy)]
+pub struct Earlier<'a> {
+    pub model: &'a Model,
+    /// From the latest version to this one.
+    pub relocation: Relocation<'a>,
+}
+
+/// The invariants of `model` that hold in every earlier version too: totals and equations first,
+/// then block by block.
+pub fn infer(model: &Model, earlier: &[Earlier]) -> Vec<Invariant> {
+    let blocks = blocks::find(model);
+    let subjects = [Subjects::Calculated, Subjects::Typed];
+    let laws = subjects.into_iter().flat_map(|subjects| arithmetic::laws(model, &blocks, subjects));
+    let mut found = CrossFoot::joining(model, laws.map(|law| of_law(model, &law)).collect());
+    let is_lasting = |invariant: &Invariant| {
+        earlier.iter().all(|Earlier { model, relocation }| {
+            let then = invariant.relocated(*relocation, model);
+            then.is_none_or(|then| then.check(model).breaches.is_empty())
+        })
+    };
+    found.retain(is_lasting);
+    let settled: CellSet =
+        found.iter().flat_map(|i| &i.cells).flat_map(|area| area.cells()).collect();
+    for block in &blocks {
+        let fields = block.fields().filter_map(|field| sample(model, earlier, block, field));
+        let mut fields: Vec<Field> = fields.collect();
+        let key = block.key(model).map(|key| block.cell(block.records[0], key));
+        fields.iter_mut().for_each(|field| field.is_key = key == Some(field.cells[0].first()));
+        // An equation leaves its cells no freedom that their operands do not have.
+        fields.retain(|field| {
+            !field.cells.iter().flat_map(|a| a.cells()).all(|c| settled.contains(c))
+        });
+        let own = fields
+            .iter()
+            .flat_map(|field| kinds::of_field(field).into_iter().map(move |rule| (field, rule)));
+        let rules = own.chain(Relation::among(&fields));
+        let invariant = |(field, rule): (&Field, Rule)| Invariant {
+            cells: field.cells.clone(),
+            grows: Some(block.axis),
+            rule,
+        };
+        found.extend(rules.map(invariant).filter(is_lasting));
+    }
+    found.extend(steady_results(model, earlier, &settled));
+    found.extend(sound_results(model).filter(is_lasting));
+    for invariant in &mut found {
+        // What follows the cells now is something else, so a new line there cannot be told from it.
+        if invariant.covered(model) != invariant.cells {
+            invariant.grows = None;
+        }
+    }
+    found
+}
+
+fn of_law(model: &Model, law: &Law) -> Invariant {
+    let formula = law.formula(model.workbook(), law.cells[0]);
+    let sizes = law.cells.iter().filter_map(|&cell| model.value(cell)?.as_number());
+    let equation = Equation::new(formula, law.rounding, sizes.map(f64::abs).fold(0.0, f64::max));
+    Invariant {
+        cells: law.axis.strips(law.cells.iter().copied()),
+        grows: (law.cells.len() > 1).then_some(law.axis),
+        rule: if law.is_total() { Rule::Total(Total(equation)) } else { Rule::Equation(equation) },
+    }
+}
+
+fn sample<'a>(
+    model: &'a Model,
+    earlier: &[Earlier<'a>],
+    block: &Block,
+    field: u32,
+) -> Option<Field<'a>> {
+    let book = model.workbook();
+    let values: Vec<&Value> =
+        block.cells(field).map(|cell| model.value(cell)).collect::<Option<_>>()?;
+    let filled = block.cells(field).zip(&values).find(|(_, value)| !value.is_blank())?.0;
+    let cells = block.axis.strips(block.cells(field));
+    let mut versions = vec![values];
+    let list = Invariant { cells, grows: Some(block.axis), rule: Rule::Type(ValueType::NoError) };
+    for &Earlier { model, relocation } in earlier {
+        let cells =
+            list.relocated(relocation, model).map_or(Vec::new(), |then| then.scope(model).cells);
+        let values: Vec<_> = cells.into_iter().filter_map(|cell| model.value(cell)).collect();
+        // The same values again are no more evidence.
+        if !values.is_empty() && !versions.contains(&values) {
+            versions.push(values);
+        }
+    }
+    let mut field = Field::new(list.cells, book.format_of(filled), versions);
+    field.is_calculated = !book.is_input(filled);
+    Some(field)
+}
+
+/// Lone results, such as a balance check, that stayed the same while what they rest on changed.
+fn steady_results(model: &Model, earlier: &[Earlier], settled: &CellSet) -> Vec<Invariant> {
+    let value_in = |Earlier { model, relocation }: &Earlier, cell| {
+        model.value((relocation.cell)(cell)?).cloned()
+    };
+    let differs = |version: &Earlier, cell| value_in(version, cell).as_ref() != model.value(cell);
+    if earlier.len() + 1 < STEADY_VERSIONS {
+        return Vec::new();
+    }
+    let inputs = || model.workbook().cells().filter(|&cell| model.workbook().is_input(cell));
+    let stirred: Vec<CellSet> = earlier
+        .iter()
+        .map(|version| model.downstream(inputs().filter(|&cell| differs(version, cell))))
+        .collect();
+    let steady = |run: Area| {
+        let (cell, value) = (run.first(), model.value(run.first())?);
+        let is_verdict = !matches!(value, Value::Error(_))
+            && value.as_number().is_none_or(|n| n == 0.0 || n == 1.0);
+        let was_tried =
+            stirred.iter().filter(|cells| cells.contains(cell)).count() + 1 >= STEADY_VERSIONS;
+        let is_steady = earlier
+            .iter()
+            .all(|version| value_in(version, cell).is_some_and(|v| v.agrees_with(value)));
+        (is_verdict && was_tried && is_steady && !kinds::is_empty(value)).then(|| Invariant {
+            cells: vec![run],
+            grows: None,
+            rule: Rule::Fixed(Fixed(value.clone())),
+        })
+    };
+    let outputs = model
+        .computed()
+        .iter()
+        .filter(|&cell| !settled.contains(cell) && !model.has_dependents(cell));
+    Axis::Down.strips(outputs).into_iter().filter(|run| run.is_cell()).filter_map(steady).collect()
+}
+
+/// For each sheet, the runs of results that have no error among them.
+fn sound_results(model: &Model) -> impl Iterator<Item = Invariant> {
+    let is_sound = |cell: Cell| model.value(cell).is_some_and(|value| value.as_error().is_none());
+    model.workbook().sheet_ids().filter_map(move |sheet| {
+        let mut cells = Axis::Down.strips(model.computed().within(Area::whole_sheet(sheet)));
+        cells.retain(|run| run.cells().all(is_sound));
+        cells.sort_unstable_by_key(|run| (run.top, run.bottom, run.left));
+        cells.dedup_by(|next, kept| {
+            let joins =
+                (next.top, next.bottom, next.left) == (kept.top, kept.bottom, kept.right + 1);
+            kept.right += u32::from(joins);
+            joins
+        });
+        let count: u64 = cells.iter().map(|area| area.cell_count()).sum();
+        let rule = Rule::Type(ValueType::NoError);
+        (count >= MIN_RESULTS as u64).then_some(Invariant { cells, grows: None, rule })
+    })
+}
