@@ -21,6 +21,7 @@ pub mod reason;
 mod references;
 mod relocation;
 pub mod repair;
+pub mod rules;
 pub mod suite;
 mod wording;
 

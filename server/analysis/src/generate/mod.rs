@@ -8,7 +8,7 @@ mod infeasible;
 mod paths;
 mod random;
 #[cfg(test)]
-mod tests;
+pub(crate) mod tests;
 mod ticks;
 
 use crossfoot_calc::Model;

@@ -113,7 +113,8 @@ impl Run<'_> {
             is_exercised
         };
         let hints = &[way.source];
-        let goal = Goal { conditions, cell: way.copy, hints, accepts: &accepts, budget: WAY_BUDGET };
+        let goal =
+            Goal { conditions, cell: way.copy, hints, accepts: &accepts, budget: WAY_BUDGET };
         let changes = self.reasoner.solve(&goal)?;
         self.propose(&changes, way.copy, |run, _| run.path_in_words(path, way));
         Ok(())

@@ -5,6 +5,7 @@
 //! agrees with its copies, looks odd, and could give the expected values by changing.
 
 mod evidence;
+mod gap;
 mod goals;
 mod spectrum;
 
@@ -13,6 +14,7 @@ use crossfoot_workbook::{Cell, Value};
 use rustc_hash::FxHashMap;
 
 pub(crate) use evidence::{Case, Check, Slice, Slicer, cases};
+pub(crate) use gap::{Clue, MissingLine, clues};
 pub(crate) use goals::{Aim, Goal, Goals, push_into};
 pub(crate) use spectrum::Spectrum;
 use spectrum::Tally;
@@ -44,6 +46,7 @@ struct Reasons {
     breaks_pattern: bool,
     could_mend_all: bool,
     has_fix: bool,
+    gap: Option<Clue>,
 }
 
 /// Every cell that a failing check rests on, most suspect first; none if no test fails.
@@ -75,8 +78,10 @@ pub(crate) fn rank(model: &Model, spectrum: &Spectrum) -> Vec<Suspect> {
             breaks_pattern: dissent >= CLEAR_DISSENT,
             could_mend_all: spectrum.pushed > 0 && tally.could_mend == spectrum.failures,
             has_fix: false,
+            gap: tally.gap,
         };
         let score = spectrum.ochiai(tally) * weight * if tally.is_crossed { 1.1 } else { 1.0 };
+        let score = score * tally.gap.map_or(1.0, Clue::weight);
         Suspect { cell, score, shade: 0, reasons }
     };
     in_order(cells.into_iter().map(suspect).collect())
@@ -125,7 +130,7 @@ fn in_order(mut suspects: Vec<Suspect>) -> Vec<Suspect> {
 impl Suspect {
     /// Why it is suspected, in a sentence or two.
     pub fn why(&self, model: &Model) -> String {
-        let Reasons { failed, passed, is_crossed, breaks_pattern, could_mend_all, has_fix } =
+        let Reasons { failed, passed, is_crossed, breaks_pattern, could_mend_all, has_fix, gap } =
             self.reasons;
         let values = |count: u32, kind: &str| {
             format!("{count} {kind} value{}", if count == 1 { "" } else { "s" })
@@ -151,7 +156,9 @@ impl Suspect {
             (could_mend_all && !is_crossed)
                 .then_some("Another value here could give what you expect.")
         };
-        sentences.extend(look.into_iter().chain(mends).map(str::to_owned));
+        sentences.extend(
+            look.into_iter().chain(gap.map(Clue::in_words)).chain(mends).map(str::to_owned),
+        );
         sentences.join(" ")
     }
 }

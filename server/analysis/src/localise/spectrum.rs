@@ -4,7 +4,7 @@ use crossfoot_calc::Model;
 use crossfoot_workbook::Cell;
 use rustc_hash::FxHashMap;
 
-use super::{Case, Goals, Slicer};
+use super::{Case, Clue, Goals, Slicer, clues};
 use crate::suite::{Runner, Test};
 
 /// Cells visited in all slices together. Ticks beyond it lower no suspicion, which is the safe side.
@@ -21,6 +21,7 @@ pub(crate) struct Tally {
     /// Failing checks that some other value of the cell would mend, by their goals.
     pub could_mend: u32,
     pub is_crossed: bool,
+    pub gap: Option<Clue>,
 }
 
 #[derive(Default)]
@@ -62,6 +63,12 @@ impl Spectrum {
                 }
             }
             steps += slicer.steps;
+            for clue in clues(model, view, case) {
+                // A blank is in no slice, and a line that a total leaves out is in none either.
+                let failed = case.failures().count() as u32;
+                let tally = spectrum.tallies.entry(clue.cell());
+                tally.or_insert(Tally { failed, ..Tally::default() }).gap.get_or_insert(clue);
+            }
         }
         for case in cases.iter().take_while(|_| spectrum.failures > 0) {
             let mut slicer = Slicer::new(runner.view(&tests[case.test]));

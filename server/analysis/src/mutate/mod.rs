@@ -6,13 +6,14 @@ mod operators;
 mod tests;
 mod trial;
 
-use crossfoot_calc::Model;
+use crossfoot_calc::{Model, Overlay};
 use crossfoot_workbook::Cell;
 use rayon::prelude::*;
 
 use crate::Progress;
 use crate::graph::{Graph, Sharing};
 use crate::reason::{Condition, Effort, Limit, Reasoner};
+use crate::rules::Trend;
 use crate::suite::{self, Test, Verdict};
 pub(crate) use fault::{Effect, Fault, seed};
 pub use operators::Operator;
@@ -36,6 +37,8 @@ pub struct Options {
     pub seed: u64,
     /// For proofs of equivalence.
     pub limits: Vec<Limit>,
+    /// Rules that catch faults as the tests do, each under its inputs.
+    pub trends: Vec<(Trend, Overlay)>,
 }
 
 impl Default for Options {
@@ -46,6 +49,7 @@ impl Default for Options {
             sample: 10_000,
             seed: 0,
             limits: Vec::new(),
+            trends: Vec::new(),
         }
     }
 }
@@ -112,7 +116,8 @@ pub fn mutate(
     }
     let graph = Graph::new(model, options.sharing);
     let faults = seed(model, &graph, graph.regions().map(|(id, _)| id), |_| true);
-    let (mut mutants, trial) = (draw(&faults, options), Trial::new(model, tests, &verdicts));
+    let trial = Trial::new(model, tests, &verdicts).with_trends(&options.trends);
+    let mut mutants = draw(&faults, options);
     mutants.truncate(options.sample);
     progress.expect(mutants.len() as u64);
     let (mut fates, mut work) = (Vec::new(), 0);
@@ -196,7 +201,9 @@ fn judge<'c>(
             None
         };
         let parts = joined.as_ref().map_or(parts, |joined| vec![joined]);
-        let fate = if trial.catcher(&mut scenario, &parts, |_| true, &mut work).is_some() {
+        let fate = if trial.catcher(&mut scenario, &parts, |_| true, &mut work).is_some()
+            || trial.breaks_a_trend(&mut scenario, &parts, &mut work)
+        {
             Fate::Caught
         } else if parts.iter().all(|fault| is_equivalent(&mut reasoner, fault)) {
             Fate::Equivalent

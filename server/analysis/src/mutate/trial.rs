@@ -8,6 +8,7 @@ use rustc_hash::FxHashMap;
 
 use super::Fault;
 use crate::reason::mean_heft;
+use crate::rules::Trend;
 use crate::suite::{Expectation, Test, Verdict};
 
 /// The expectations that share their inputs, and so need one calculation for each fault.
@@ -21,9 +22,19 @@ struct Group<'t> {
     heft: u64,
 }
 
+impl Group<'_> {
+    fn behind(model: &Model, overlay: Overlay, cells: impl Iterator<Item = Cell> + Clone) -> Self {
+        let cone = model.upstream(cells.clone());
+        let reach = cone.iter().chain(model.inputs_of(cells)).collect();
+        let heft = mean_heft(model, &cone);
+        Self { overlay, expectations: Vec::new(), heft, cone: cone.into(), reach }
+    }
+}
+
 pub(crate) struct Trial<'t> {
     model: &'t Model,
     groups: Vec<Group<'t>>,
+    trends: Vec<(Trend, Group<'t>)>,
 }
 
 impl<'t> Trial<'t> {
@@ -49,11 +60,42 @@ impl<'t> Trial<'t> {
             let cells = expectations
                 .iter()
                 .flat_map(|(_, cell, wanted)| wanted.other_cell().into_iter().chain([*cell]));
-            let cone = model.upstream(cells.clone());
-            let reach = cone.iter().chain(model.inputs_of(cells)).collect();
-            Group { overlay, expectations, heft: mean_heft(model, &cone), cone: cone.into(), reach }
+            let group = Group::behind(model, overlay, cells);
+            Group { expectations, ..group }
         };
-        Self { model, groups: shared.into_iter().map(group).collect() }
+        Self { model, groups: shared.into_iter().map(group).collect(), trends: Vec::new() }
+    }
+
+    /// Takes those that hold.
+    pub fn with_trends(self, trends: &[(Trend, Overlay)]) -> Self {
+        let (model, mut scenario) = (self.model, None);
+        let holding = trends.iter().filter(|(trend, overlay)| {
+            let scenario = scenario.get_or_insert_with(|| model.scenario());
+            trend.run(scenario, overlay).is_some_and(|trial| trial.holds)
+        });
+        let group = |(trend, overlay): &(Trend, Overlay)| {
+            (*trend, Group::behind(model, overlay.clone(), [trend.cell].into_iter()))
+        };
+        Self { trends: holding.map(group).collect(), ..self }
+    }
+
+    pub fn breaks_a_trend(
+        &self,
+        scenario: &mut Scenario,
+        faults: &[&Fault],
+        work: &mut u64,
+    ) -> bool {
+        self.trends.iter().any(|(trend, group)| {
+            let (mut overlay, before) = (group.overlay.clone(), scenario.evaluations());
+            let reached =
+                faults.iter().filter(|f| f.lay_over(self.model, &group.reach, &mut overlay));
+            let is_broken = reached.count() > 0 && {
+                scenario.focus_on(Some(group.cone.clone()));
+                trend.run(scenario, &overlay).is_some_and(|trial| !trial.holds)
+            };
+            *work += 10 + (scenario.evaluations() - before) * group.heft;
+            is_broken
+        })
     }
 
     /// A test that fails with all these faults in place, of those that `counts`. Adds the work done.

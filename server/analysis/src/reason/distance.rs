@@ -31,7 +31,7 @@ impl Distance {
             };
             let decisions = group.iter().filter_map(|condition| match condition {
                 Condition::Takes(_, decision) => Some(decision),
-                Condition::Differs(..) => None,
+                Condition::Differs(..) | Condition::Fails(..) => None,
             });
             if decisions.clone().next().is_some() {
                 let gauge = Gauge { view, trace: evaluator.steps(code, cell) };
@@ -47,6 +47,13 @@ impl Distance {
                     let result = evaluator.evaluate(other, cell);
                     distance.unmet +=
                         usize::from(result.is_none_or(|result| !is_visibly_unlike(&result, own)));
+                }
+                if let Condition::Fails(_, claim) = condition {
+                    let gauge = Gauge { view, trace: evaluator.steps(claim, cell) };
+                    if gauge.value(&claim.root) == Some(true.into()) {
+                        distance.unmet += 1;
+                        distance.gap += gauge.truth(&claim.root, false);
+                    }
                 }
             }
         }

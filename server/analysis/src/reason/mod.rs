@@ -40,11 +40,13 @@ pub(crate) enum Condition {
     Takes(Cell, Decision),
     /// The code would give another result than the cell's own.
     Differs(Cell, Arc<Code>),
+    /// The code, which may read the cell itself, would give anything but TRUE there.
+    Fails(Cell, Arc<Code>),
 }
 
 impl Condition {
     pub fn cell(&self) -> Cell {
-        let (Self::Takes(cell, _) | Self::Differs(cell, _)) = self;
+        let (Self::Takes(cell, _) | Self::Differs(cell, _) | Self::Fails(cell, _)) = self;
         *cell
     }
 }
@@ -91,6 +93,15 @@ impl<'m> Reasoner<'m> {
         self.work +=
             10 + overlay.values.len() as u64 + (scenario.evaluations() - before) * self.heft;
         scenario
+    }
+
+    /// For work that takes several calculations.
+    pub fn with_scenario<T>(&mut self, work: impl FnOnce(&mut Scenario<'m>) -> T) -> T {
+        let scenario = self.scenario.get_or_insert_with(|| self.model.scenario());
+        let before = scenario.evaluations();
+        let result = work(scenario);
+        self.work += 40 + (scenario.evaluations() - before) * self.heft;
+        result
     }
 
     /// The values under these changes; `None` if some input may not hold its new value.

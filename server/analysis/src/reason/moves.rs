@@ -53,7 +53,7 @@ impl Reasoner<'_> {
     }
 
     /// The constants in `code` and the values that its parts have now: what its tests look for.
-    pub(super) fn add_clues(&mut self, code: &Code, cell: Cell, clues: &mut Vec<Value>) {
+    pub fn add_clues(&mut self, code: &Code, cell: Cell, clues: &mut Vec<Value>) {
         let view = self.model.view();
         let constants = code.root.walk().filter_map(|node| match &node.op {
             Op::Constant(Operand::Value(value)) => Some(value.clone()),
@@ -70,7 +70,7 @@ impl Reasoner<'_> {
     }
 
     /// Values to try for an input, the likeliest to help and to look natural first.
-    pub(super) fn values_for(&mut self, cell: Cell, clues: &[Value]) -> Vec<Value> {
+    pub fn values_for(&mut self, cell: Cell, clues: &[Value]) -> Vec<Value> {
         let input = self.inputs.get(cell);
         let (habit, mut values) = (input.habit(), Vec::from_iter(input.fresh(0)));
         values.extend(input.landmarks().take(12));

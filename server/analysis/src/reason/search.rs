@@ -38,7 +38,9 @@ impl Reasoner<'_> {
             self.model.code(goal.cell).map(|code| (code, goal.cell)).into_iter().collect();
         for condition in goal.conditions {
             match condition {
-                Condition::Differs(cell, code) => codes.push((code, *cell)),
+                Condition::Differs(cell, code) | Condition::Fails(cell, code) => {
+                    codes.push((code, *cell))
+                }
                 Condition::Takes(cell, _) if codes.iter().any(|(_, seen)| seen == cell) => {}
                 Condition::Takes(cell, _) => {
                     codes.extend(self.model.code(*cell).map(|code| (code, *cell)))

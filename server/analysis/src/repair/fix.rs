@@ -82,6 +82,9 @@ impl Fix {
         if changed.iter().any(|&cell| fixed.is_tangled(cell) && !model.is_tangled(cell)) {
             return None;
         }
+        if !task.options.guard.allows(model, &fixed, &changed) {
+            return None;
+        }
         let (mut satisfies, mut leaves, mut breaks, mut is_vouched) =
             (Vec::new(), Vec::new(), Vec::new(), false);
         let expectations = task.tests.iter().flat_map(|test| &test.expect);

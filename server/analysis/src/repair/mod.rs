@@ -15,6 +15,7 @@ mod fix;
 mod judge;
 mod lead;
 mod likely;
+mod missing_line;
 mod misspellings;
 mod plausibility;
 mod probes;
@@ -45,6 +46,7 @@ use self::search::Search;
 use crate::Progress;
 use crate::localise::{self, Case, Spectrum, Suspect};
 use crate::reason::Limit;
+use crate::rules::Guard;
 use crate::suite::{self, Test};
 
 /// The effort of the search for single changes, and again of that for combinations.
@@ -64,11 +66,13 @@ pub struct Options {
     pub rejected: Vec<String>,
     /// What a question may do to the inputs.
     pub limits: Vec<Limit>,
+    pub guard: Guard,
 }
 
 impl Default for Options {
     fn default() -> Self {
-        Self { limit: 5, cell: None, rejected: Vec::new(), limits: Vec::new() }
+        let (rejected, limits, guard) = Default::default();
+        Self { limit: 5, cell: None, rejected, limits, guard }
     }
 }
 

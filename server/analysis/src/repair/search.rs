@@ -11,7 +11,7 @@ use super::judge::{Judge, Outcome};
 use super::lead::{Leads, Promise};
 use super::referents::ValueIndex;
 use super::site::{Rewrite, Site};
-use super::{Found, Task, checks, plausibility, slips, solve};
+use super::{Found, Task, checks, missing_line, plausibility, slips, solve};
 use crate::localise::{Case, Suspect};
 use crate::neighbours::own_agreement;
 use crate::suite::Runner;
@@ -129,6 +129,11 @@ impl<'a> Search<'a> {
                 .map(|suspect| suspect.cell)
                 .filter(|&cell| round.leads.rests_on(cell));
             let cells: Vec<Cell> = cells.collect();
+            for link in missing_line::candidates(self.model, view, case) {
+                if self.task.options.cell.is_none_or(|only| link.scope.contains(only)) {
+                    self.try_out(link);
+                }
+            }
             self.search_round(&mut round, &cells);
             // A complete fix mends this case too, so the other cases can only offer partial ones.
             if self.best <= CONVINCING {

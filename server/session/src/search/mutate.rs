@@ -52,6 +52,7 @@ impl Snapshot {
             sample: sample.unwrap_or(Options::default().sample),
             seed: self.model.pins().seed,
             limits: self.limits.clone(),
+            trends: Vec::new(),
         };
         let score =
             mutate::mutate(&self.model, &self.tests, &options, progress).map_err(|failing| {

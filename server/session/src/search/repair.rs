@@ -76,7 +76,7 @@ impl Snapshot {
         early: &mut dyn FnMut(repair::Fix),
     ) -> Repairs {
         let (rejected, limits) = (self.rejected.clone(), self.limits.clone());
-        let options = Options { limit, cell, rejected, limits };
+        let options = Options { limit, cell, rejected, limits, ..Options::default() };
         let tests = [&self.tests[..], &self.broken].concat();
         repair::repair(&self.model, &tests, &options, progress, early)
     }

@@ -1,6 +1,6 @@
 mod axioms;
 mod examples;
-mod properties;
+pub(crate) mod properties;
 
 use crossfoot_calc::{Model, Pins};
 use crossfoot_workbook::{Workbook, fixture};

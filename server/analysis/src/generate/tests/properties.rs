@@ -81,7 +81,7 @@ fn fill(random: &mut Rng, form: &str, row: u32, depth: u32) -> String {
     form.chars().map(part).collect()
 }
 
-pub(super) fn random_book(random: &mut Rng) -> String {
+pub(crate) fn random_book(random: &mut Rng) -> String {
     let inputs = [(); 4].map(|()| pick(random, &["0", "1", "3", "4", "7", "2.5", "", "a"]));
     let formulas =
         (2..2 + FORMULAS).map(|row| format!("\nA{row}: ={}", expression(random, row, 2)));

@@ -92,6 +92,13 @@ impl<'r, 'm> Encoder<'r, 'm> {
     /// Also says whether that left no formula out.
     pub fn encode(&mut self, conditions: &[Condition], reach: usize) -> (Vec<Prop>, bool) {
         let mut open: VecDeque<Cell> = conditions.iter().map(Condition::cell).collect();
+        for condition in conditions {
+            if let Condition::Fails(cell, code) = condition {
+                let read =
+                    code.targets.iter().filter_map(|target| Some(target.area(*cell)?.first()));
+                open.extend(read.filter(|other| other != cell));
+            }
+        }
         self.modelled.extend(&open);
         let (limit, mut is_whole) = (self.modelled.len() + reach, true);
         while let Some(cell) = open.pop_front() {
@@ -120,6 +127,13 @@ impl<'r, 'm> Encoder<'r, 'm> {
                 let (own, other) = (self.result(own.value)?, self.result(other)?);
                 Some(self.differs(&own, &other))
             }),
+            Condition::Fails(cell, code) => {
+                let claim = self.read(code, *cell).value;
+                self.result(claim).map(|claim| {
+                    let truth = self.constant(&true.into());
+                    !self.matches(&claim, &truth)
+                })
+            }
         };
         known.unwrap_or(Prop::TRUE)
     }

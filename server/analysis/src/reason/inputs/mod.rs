@@ -44,6 +44,13 @@ impl Input<'_> {
             || (suits && !self.is_covered && self.rules.iter().all(|rule| rule.admits(value)))
     }
 
+    /// Whether someone might put this value there on purpose: no text among numbers, say.
+    pub fn is_of_its_kind(&self, value: &Value) -> bool {
+        value.is_blank()
+            || value.as_text().is_some() == self.habit().is_text
+            || self.landmarks().any(|listed| listed == *value)
+    }
+
     /// The items of its list and the edges of its range.
     pub fn landmarks(&self) -> impl Iterator<Item = Value> {
         self.rules.iter().flat_map(|rule| match &rule.demand {
