@@ -38,7 +38,10 @@ pub fn audit(audit: &Audit) -> impl Serialize {
 }
 
 pub fn baseline(baseline: &NewBaseline) -> Json {
-    let invariants = list(&baseline.invariants, |i| json!({"invariant": i.sentence, "cells": i.address, "rule": i.rule}));
+    let invariants = list(
+        &baseline.invariants,
+        |i| json!({"invariant": i.sentence, "cells": i.address, "rule": i.rule}),
+    );
     json!({"invariants": invariants, "versions": baseline.versions})
 }
 

@@ -81,7 +81,7 @@ fn result(entry: &TestEntry) -> Json {
 pub fn test_run(run: &TestRun) -> Json {
     let (orphans, results): (Vec<_>, Vec<_>) =
         run.results.iter().partition(|entry| entry.state == TestState::Orphaned);
-    json!({
+    let mut report = json!({
         "results": list(results, result),
         "coverage": coverage(run.coverage),
         "checked": level(&run.summary.checked),
@@ -92,7 +92,21 @@ pub fn test_run(run: &TestRun) -> Json {
         }),
         "untested": cases(&run.cases.cases, CaseState::Untested),
         "orphans": list(orphans, |orphan| json!({"test": orphan.name, "reason": orphan.sentence})),
-    })
+        "figures": level(&run.summary.figures),
+    });
+    if let Some(challenges) = &run.challenges {
+        let found =
+            challenges.iter().flat_map(|c| c.counterexamples.iter().map(|found| (&c.rule, found)));
+        report["counterexamples"] = list(
+            found,
+            |(rule, found)| json!({"rule": rule, "inputs": inputs(&found.inputs), "cell": found.cell.address, "why": found.sentence, "gap": found.gap}),
+        );
+        report["searches"] = list(
+            challenges,
+            |c| json!({"rule": c.rule, "outcome": c.outcome, "sentence": c.sentence}),
+        );
+    }
+    report
 }
 
 pub fn generation(found: &Generation) -> Json {

@@ -15,6 +15,18 @@ pub fn junit(run: &TestRun, min_coverage: Option<f64>) -> String {
         failures += usize::from(missed.is_some());
         cases.push(element(&run.name, &format!("at least {least}% of paths are tested"), missed));
     }
+    for found in run.challenges.iter().flatten() {
+        let example = found.counterexamples.first().map(|example| {
+            let inputs = example
+                .inputs
+                .iter()
+                .map(|input| format!("With {} = {}. ", input.cell.title, input.text));
+            inputs.collect::<String>() + &example.sentence
+        });
+        failures += usize::from(example.is_some());
+        let name = format!("{}: no inputs that were tried break it", found.rule);
+        cases.push(element(&run.name, &name, example.as_deref().map(|why| ("failure", why))));
+    }
     let (errors, skipped) = (run.count(TestState::Unknown), run.count(TestState::Orphaned));
     let counts = format!(r#"tests="{}" failures="{failures}" errors="{errors}""#, cases.len());
     format!(

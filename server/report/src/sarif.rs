@@ -26,7 +26,10 @@ pub fn sarif(audit: &Audit, path: &str) -> String {
             "partialFingerprints": {"cell/v1": format!("{}@{}", finding.rule, finding.cell.address)},
         })
     };
-    let rules = list(audit_rules(), |(name, title)| json!({"id": name, "shortDescription": {"text": title}}));
+    let rules = list(
+        audit_rules(),
+        |(name, title)| json!({"id": name, "shortDescription": {"text": title}}),
+    );
     let driver = json!({"name": "Crossfoot", "version": env!("CARGO_PKG_VERSION"), "rules": rules});
     let run = json!({"tool": {"driver": driver}, "results": list(&audit.findings, result)});
     format!("{:#}\n", json!({"$schema": SCHEMA, "version": "2.1.0", "runs": [run]}))
@@ -34,13 +37,19 @@ pub fn sarif(audit: &Audit, path: &str) -> String {
 
 /// In a message, square brackets make a link and curly ones a placeholder.
 fn plain(text: &str) -> String {
-    text.replace('\\', "\\\\").replace('[', "\\[").replace(']', "\\]").replace('{', "{{").replace('}', "}}")
+    text.replace('\\', "\\\\")
+        .replace('[', "\\[")
+        .replace(']', "\\]")
+        .replace('{', "{{")
+        .replace('}', "}}")
 }
 
 fn uri(path: &str) -> String {
     let spelt = |byte: u8| match byte {
         b'\\' if cfg!(windows) => "/".to_owned(),
-        b'/' | b'.' | b'-' | b'_' | b'~' | b'0'..=b'9' | b'a'..=b'z' | b'A'..=b'Z' => char::from(byte).into(),
+        b'/' | b'.' | b'-' | b'_' | b'~' | b'0'..=b'9' | b'a'..=b'z' | b'A'..=b'Z' => {
+            char::from(byte).into()
+        }
         _ => format!("%{byte:02X}"),
     };
     path.bytes().map(spelt).collect()

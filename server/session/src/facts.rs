@@ -12,7 +12,9 @@ use crossfoot_workbook::{Area, Cell, Content, Value};
 use serde::{Deserialize, Serialize};
 
 use crate::invariants::form;
-use crate::wire::InputRange;
+use crate::recorded::Recorded;
+use crate::signature::{SignOff, Signature};
+use crate::wire::{Direction, InputRange};
 use crate::{rectangles, stored_as};
 
 pub type FactId = u64;
@@ -41,6 +43,25 @@ pub enum Fact {
     /// What an input held before a trial.
     Original(Input),
     Action(Action),
+    /// The name that marks are signed with from now on.
+    Reviewer(String),
+    Period(Arc<Period>),
+    SignOff(Arc<SignOff>),
+}
+
+/// The workbook before new data came in.
+#[derive(Debug, PartialEq, Serialize, Deserialize)]
+pub struct Period {
+    pub ended: Signature,
+    pub workbook: Recorded,
+}
+
+/// What a cell should do when an input rises.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Response {
+    #[serde(with = "stored_as::CellForm")]
+    pub input: Cell,
+    pub direction: Direction,
 }
 
 /// One expectation of one cell.
@@ -61,6 +82,14 @@ pub struct Check {
     /// It should hold for any inputs, so it never gains any.
     pub rule: bool,
     pub orphan: Option<Orphan>,
+    /// Where there is one, it is judged in place of the expectation.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub response: Option<Response>,
+    /// A rule has grown over this cell by itself, so it is no loss when the cell goes.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_extension: bool,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub by: Option<Signature>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -87,6 +116,8 @@ pub struct Waiver {
     pub cell: Cell,
     pub case: String,
     pub reason: String,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub by: Option<Signature>,
 }
 
 /// One step of undo.
@@ -129,12 +160,33 @@ pub struct Facts {
 
 impl Check {
     pub fn new(name: String, cell: Cell, expectation: Expectation, inputs: Arc<[Input]>) -> Self {
-        Self { name, note: None, inputs, cell, expectation, clock: None, rule: false, orphan: None }
+        Self {
+            name,
+            note: None,
+            inputs,
+            cell,
+            expectation,
+            clock: None,
+            rule: false,
+            orphan: None,
+            response: None,
+            is_extension: false,
+            by: None,
+        }
     }
 
     /// The cells whose values decide it.
     pub fn cells(&self) -> impl Iterator<Item = Cell> + use<> {
-        std::iter::once(self.cell).chain(self.expectation.other_cell())
+        std::iter::once(self.cell).chain(self.partner())
+    }
+
+    /// `None` unless it expects a number.
+    pub fn tolerance(&self) -> Option<f64> {
+        match self.expectation {
+            Expectation::Equals { value: Value::Number(_), tolerance }
+            | Expectation::SameAs { tolerance, .. } => Some(tolerance),
+            _ => None,
+        }
     }
 
     /// A test with its name, inputs and clock, which expects nothing yet.
@@ -183,8 +235,9 @@ impl Facts {
 
     /// The checks that can be run, as the analyses take them.
     pub fn suite(&self) -> Vec<Test> {
-        let checks = self.checks().map(|(_, check)| check).filter(|check| check.orphan.is_none());
-        let checks: Vec<_> = checks.collect();
+        let checks = self.checks().map(|(_, check)| check);
+        let checks: Vec<_> =
+            checks.filter(|check| check.orphan.is_none() && check.response.is_none()).collect();
         let test = |group: &[&Check]| Test {
             expect: group.iter().map(|check| (check.cell, check.expectation.clone())).collect(),
             ..group[0].setting()
@@ -257,6 +310,27 @@ impl Facts {
     pub fn originals(&self) -> impl Iterator<Item = &Input> {
         self.iter().filter_map(|(_, fact)| match fact {
             Fact::Original(input) => Some(input),
+            _ => None,
+        })
+    }
+
+    pub fn reviewer(&self) -> Option<&str> {
+        self.iter().rev().find_map(|(_, fact)| match fact {
+            Fact::Reviewer(name) => Some(name.as_str()),
+            _ => None,
+        })
+    }
+
+    pub fn period(&self) -> Option<&Period> {
+        self.iter().rev().find_map(|(_, fact)| match fact {
+            Fact::Period(period) => Some(&**period),
+            _ => None,
+        })
+    }
+
+    pub fn sign_off(&self) -> Option<&SignOff> {
+        self.iter().rev().find_map(|(_, fact)| match fact {
+            Fact::SignOff(signed) => Some(&**signed),
             _ => None,
         })
     }

@@ -25,6 +25,13 @@ pub fn align(old: &Model, new: &Model) -> Alignment {
     compare(old, new, Alignment::between)
 }
 
+/// The same for an earlier version whose saved values are its results.
+pub fn align_saved(old: &Workbook, new: &Model) -> Alignment {
+    let saved = |cell| old.value(cell).clone();
+    let computed = |cell| new.value(cell).cloned().unwrap_or_default();
+    Alignment::between(&Version::new(old, &saved), &Version::new(new.workbook(), &computed))
+}
+
 pub fn related(old: &Model, new: &Model) -> bool {
     compare(old, new, align::related)
 }
@@ -41,8 +48,13 @@ pub struct InputChanges {
 }
 
 /// Moves every fact to where its cells are in `new`, and keeps what each check says true.
-/// Returns how many checks moved.
-pub fn to_new_version(facts: &mut Facts, verdicts: &Verdicts, old: &Model, new: &Model) -> usize {
+/// Returns how many checks moved, and the inputs that hold something else or are new.
+pub fn to_new_version(
+    facts: &mut Facts,
+    verdicts: &Verdicts,
+    old: &Model,
+    new: &Model,
+) -> (usize, Vec<Input>) {
     let alignment = align(old, new);
     let (before, after) = (old.workbook(), new.workbook());
     let (mut changes, mut known, mut lost) =
@@ -90,14 +102,20 @@ pub fn to_new_version(facts: &mut Facts, verdicts: &Verdicts, old: &Model, new: 
             }
             Fact::Dismissal { rule, area } => {
                 let tracker = tracker.get_or_init(|| Tracker::new(&alignment, before, after));
-                tracker.with(|relocation| relocation.area(area)).map(|area| Fact::Dismissal { rule, area })
+                tracker
+                    .with(|relocation| relocation.area(area))
+                    .map(|area| Fact::Dismissal { rule, area })
             }
             Fact::Original(input) => {
                 alignment.cell(input.cell).map(|cell| Fact::Original(Input { cell, ..input }))
             }
             // The formulas that it would put back refer to where things were.
             Fact::Action(action) if anything_moved && !action.rewrites.is_empty() => None,
-            fact @ (Fact::Action(_) | Fact::Rejection(_)) => Some(fact),
+            fact @ (Fact::Action(_)
+            | Fact::Rejection(_)
+            | Fact::Reviewer(_)
+            | Fact::Period(_)
+            | Fact::SignOff(_)) => Some(fact),
         };
         match fact {
             Some(fact) => facts.replace(id, fact),
@@ -106,7 +124,10 @@ pub fn to_new_version(facts: &mut Facts, verdicts: &Verdicts, old: &Model, new: 
     }
     keep_inputs(facts, verdicts, new, &changes);
     orphan_incomplete(facts, verdicts, new, &incomplete);
-    moved
+    crate::rules::growth::follow(facts, after, &changes.new);
+    let typed = changes.new.into_iter().filter(|&cell| after.is_input(cell));
+    changes.changed.extend(typed.map(|cell| Input { cell, value: Value::Blank }));
+    (moved, changes.changed)
 }
 
 /// The cell, and then the copies of its formula that run on from it.
@@ -141,7 +162,11 @@ fn relocated(check: &Check, alignment: &Alignment, old: &Model) -> Check {
         Some(cell) => now.cell = cell,
         None => gone("its cell was deleted"),
     }
-    if let Expectation::SameAs { cell, .. } = &mut now.expectation {
+    let partner = match (&mut now.expectation, &mut now.response) {
+        (Expectation::SameAs { cell, .. }, _) => Some(cell),
+        (_, response) => response.as_mut().map(|response| &mut response.input),
+    };
+    if let Some(cell) = partner {
         match alignment.cell(*cell) {
             Some(other) => *cell = other,
             None => {

@@ -3,8 +3,9 @@
 pub use crossfoot_analysis::coverage::Counts;
 
 use crate::wire::{
-    Case, CaseList, CellValue, Content, Finding, Invariant, Piece, Fix, GridCell, Level, Movement, OpaqueList, Patch, Place, Proposal,
-    Remark, SheetSummary, Shown, Summary, SuspectList, TestEntry, TestState,
+    Case, CaseList, CellValue, Challenge, ChallengeOutcome, Content, Finding, Fix, GridCell,
+    Invariant, Level, Movement, OpaqueList, Patch, Piece, Place, Proposal, Remark, Review, Rule,
+    SheetSummary, Shown, Summary, SuspectList, TestEntry, TestState,
 };
 
 #[derive(Clone, Debug, Default)]
@@ -38,12 +39,19 @@ pub struct TestRun {
     pub coverage: Counts,
     pub summary: Summary,
     pub cases: CaseList,
+    /// What came of trying to break each rule, if that was tried.
+    pub challenges: Option<Vec<Challenge>>,
 }
 
 /// What someone who signs a workbook off needs to see.
 #[derive(Clone, Debug)]
 pub struct SignOff {
     pub run: TestRun,
+    pub review: Review,
+    pub rules: Vec<Rule>,
+    /// What the first look finds, and what the user has dismissed of it.
+    pub open_findings: Vec<Finding>,
+    pub accepted_findings: Vec<Finding>,
     pub waived: Vec<Case>,
     pub opaque: OpaqueList,
     pub maps: Vec<HeatMap>,
@@ -132,7 +140,9 @@ impl TestRun {
 
     /// A value that cannot be computed is never a pass.
     pub fn passed(&self) -> bool {
+        let mut challenges = self.challenges.iter().flatten();
         self.count(TestState::Failed) + self.count(TestState::Unknown) == 0
+            && challenges.all(|found| found.outcome != ChallengeOutcome::Broken)
     }
 }
 

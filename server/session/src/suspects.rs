@@ -41,13 +41,16 @@ pub fn list(
 /// For each failing check, another of the same cell and inputs that no value could meet with it.
 pub fn contradictions(book: &Workbook, facts: &Facts, verdicts: &Verdicts) -> Vec<Remark> {
     let mut by_cell: FxHashMap<Cell, Vec<_>> = FxHashMap::default();
-    for (id, check) in facts.checks().filter(|(_, check)| check.orphan.is_none()) {
+    for (id, check) in
+        facts.checks().filter(|(_, check)| check.orphan.is_none() && check.response.is_none())
+    {
         by_cell.entry(check.cell).or_default().push((id, check));
     }
     let contradiction = |(id, check): (_, &Check)| {
         let clashes = |&&(other_id, other): &&(_, &Check)| {
             // Two that both fail are named once.
             (other_id < id || verdicts.of(other_id).passed())
+                && check.response.is_none()
                 && check.runs_with(other)
                 && exclude(&check.expectation, &other.expectation)
         };

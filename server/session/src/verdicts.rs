@@ -1,5 +1,6 @@
 //! Runs checks, and remembers how each came out.
 
+use crossfoot_analysis::rules::TrendTrial;
 use crossfoot_calc::{CellSet, Model, Scenario, View};
 use crossfoot_workbook::Value;
 use rustc_hash::FxHashMap;
@@ -12,10 +13,12 @@ pub struct Verdict {
     pub state: TestState,
     /// `None` if it cannot be computed.
     pub actual: Option<Value>,
+    /// For a check of how a cell responds to an input.
+    pub trial: Option<Box<TrendTrial>>,
 }
 
 impl Verdict {
-    const ORPHANED: Self = Self { state: TestState::Orphaned, actual: None };
+    const ORPHANED: Self = Self { state: TestState::Orphaned, actual: None, trial: None };
 
     pub fn passed(&self) -> bool {
         self.state == TestState::Passed
@@ -55,16 +58,29 @@ impl<'m> Runner<'m> {
         if check.orphan.is_some() {
             return Verdict::ORPHANED;
         }
-        let view = self.view(check);
-        let state = match check.expectation.judge(check.cell, |cell| view.value(cell)) {
-            None => TestState::Unknown,
-            Some(true) => TestState::Passed,
-            Some(false) => TestState::Failed,
-        };
-        Verdict {
-            state,
-            actual: view.value(check.cell).filter(|_| state != TestState::Unknown).cloned(),
+        if let Some(trend) = check.as_trend() {
+            self.applied = None;
+            let scenario = self.scenario.get_or_insert_with(|| self.model.scenario());
+            let trial = trend.run(scenario, &check.overlay(self.model)).map(Box::new);
+            let actual = trial.as_ref().map(|trial| trial.values[0].clone());
+            return Verdict {
+                state: state_of(trial.as_ref().map(|trial| trial.holds)),
+                actual,
+                trial,
+            };
         }
+        let view = self.view(check);
+        let holds = check.expectation.judge(check.cell, |cell| view.value(cell));
+        let actual = view.value(check.cell).filter(|_| holds.is_some()).cloned();
+        Verdict { state: state_of(holds), actual, trial: None }
+    }
+}
+
+const fn state_of(holds: Option<bool>) -> TestState {
+    match holds {
+        None => TestState::Unknown,
+        Some(true) => TestState::Passed,
+        Some(false) => TestState::Failed,
     }
 }
 

@@ -39,8 +39,12 @@ pub fn several(book: &Workbook, areas: impl Iterator<Item = Area> + Clone) -> St
     let count: u64 = areas.clone().map(Area::cell_count).sum();
     match (areas.clone().reduce(Area::hull), areas.into_iter().next()) {
         (Some(hull), _) if count == 1 => book.describe(hull),
-        (Some(hull), _) if hull.cell_count() == count => format!("{}, {} cells", book.describe(hull), grouped(count)),
-        (_, Some(first)) => format!("{} and {} more", book.describe(first.first()), grouped(count - 1)),
+        (Some(hull), _) if hull.cell_count() == count => {
+            format!("{}, {} cells", book.describe(hull), grouped(count))
+        }
+        (_, Some(first)) => {
+            format!("{} and {} more", book.describe(first.first()), grouped(count - 1))
+        }
         _ => String::new(),
     }
 }
@@ -122,5 +126,6 @@ pub fn case(book: &Workbook, case: coverage::Case) -> Case {
         state,
         sentence: case.sentence,
         reason: case.reason,
+        by: None,
     }
 }

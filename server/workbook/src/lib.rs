@@ -21,7 +21,9 @@ pub use address::{AddressError, same_name};
 pub use cell::{Area, Cell, SheetId};
 pub use crossfoot_formula::ErrorKind;
 pub use display::{FormatKind, NumberFormat, format_value, try_format_value};
-pub use file::{FileFormat, NewSheet, OpenError, ReadError, WriteError, open, read, with_new_sheet, write_copy};
+pub use file::{
+    FileFormat, NewSheet, OpenError, ReadError, WriteError, open, read, with_new_sheet, write_copy,
+};
 pub use formula::{Formula, FormulaId, Mode, ShapeId};
 pub use layout::{Layout, MAX_SLOTS, PAGE_ROWS, Run};
 pub use metadata::{

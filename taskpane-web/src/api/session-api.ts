@@ -3,15 +3,12 @@ import type { Connection } from "./connection";
 import { answer, bytesOf, type Http, type Service } from "./service";
 import type {
   AcceptedChange,
-  At,
-  Input,
-  InputRange,
+  At, FindingVerdict, Input, InputRange, InvariantVerdict,
   JobRequest,
   MarkRequest,
   PostedEdit,
   PostedWorkbook,
-  Session,
-  Update,
+  RuleRequest, Session, TestChange, Update,
 } from "./types";
 
 /** A change to a session, waiting to be told which revision it builds on. */
@@ -69,7 +66,31 @@ export class SessionApi {
     return answer(this.http.POST(`${SESSION}/readings`, { ...this.path, body: { cell, text } }));
   }
 
-  download(what: "file" | "report" | "tests-file") {
+  findings(limit: number) {
+  return answer(this.http.GET(`${SESSION}/findings`, this.with({ limit })));
+}
+
+invariants(limit: number) {
+  return answer(this.http.GET(`${SESSION}/invariants`, this.with({ limit })));
+}
+
+checksSheet() {
+  return answer(this.http.GET(`${SESSION}/invariants/sheet`, this.path));
+}
+
+rules() {
+  return answer(this.http.GET(`${SESSION}/rules`, this.path));
+}
+
+period() {
+  return answer(this.http.GET(`${SESSION}/period`, this.path));
+}
+
+review() {
+  return answer(this.http.GET(`${SESSION}/sign-off`, this.path));
+}
+
+download(what: "file" | "invariants/file" | "report" | "rules-file" | "tests-file") {
     return answer(this.http.GET(`${SESSION}/${what}`, { ...this.path, parseAs: "blob" }));
   }
 
@@ -161,7 +182,7 @@ export class SessionApi {
       );
   }
 
-  changeTest(test: number, body: { name?: string; cell?: At }): Request {
+  changeTest(test: number, body: TestChange): Request {
     return (revision) => {
       const params = { path: { id: this.id, test }, query: { revision } };
       return answer(this.http.PATCH(`${SESSION}/tests/{test}`, { params, body }));
@@ -175,7 +196,44 @@ export class SessionApi {
     };
   }
 
-  private get path() {
+  judgeFinding(body: FindingVerdict): Request {
+ return (revision) => answer(this.http.POST(`${SESSION}/findings/verdicts`, this.change(revision, body)));
+}
+
+judgeInvariant(body: InvariantVerdict): Request {
+ return (revision) => answer(this.http.POST(`${SESSION}/invariants/verdicts`, this.change(revision, body)));
+}
+
+addInvariant(area: Area, text: string): Request {
+ return (revision) => answer(this.http.POST(`${SESSION}/invariants`, this.change(revision, { area, text })));
+}
+
+addRule(body: RuleRequest): Request {
+ return (revision) => answer(this.http.POST(`${SESSION}/rules`, this.change(revision, body)));
+}
+
+deleteRule(name: string): Request {
+ return (revision) => answer(this.http.DELETE(`${SESSION}/rules`, this.with({ revision, name })));
+}
+
+keepCounterexample(rule: string, inputs: Input[]): Request {
+ return (revision) => answer(this.http.POST(`${SESSION}/rules/counterexamples`, this.change(revision, { rule, inputs })));
+}
+
+closePeriod(): Request {
+ return (revision) => answer(this.http.POST(`${SESSION}/period`, this.with({ revision })));
+}
+
+setReviewer(name: string): Request {
+ return (revision) => answer(this.http.PUT(`${SESSION}/reviewer`, this.change(revision, { name })));
+}
+
+/** Nothing is signed unless the cells still have the hash that the signer saw. */
+signOff(note: string, contents_sha256: string): Request {
+ return (revision) => answer(this.http.POST(`${SESSION}/sign-off`, this.change(revision, { note, contents_sha256 })));
+}
+
+private get path() {
     return { params: { path: { id: this.id } } };
   }
 

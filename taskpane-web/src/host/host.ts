@@ -1,5 +1,5 @@
 import type { Service } from "../api/service";
-import type { At, PostedEdit, PostedWorkbook, Session, Shade, Write } from "../api/types";
+import type { At, ChecksSheet, PostedEdit, PostedWorkbook, Session, Shade, Write } from "../api/types";
 import type { Area } from "../cells/address";
 
 export interface Selection {
@@ -59,7 +59,9 @@ export interface Host {
   /** Writes all the cells or none, and none if one no longer holds its `before`. */
   write(writes: Write[]): Promise<void>;
 
-  /** Shows the demo workbook, and leaves this one as it is. */
+  addSheet?(sheet: ChecksSheet): Promise<void>;
+
+/** Shows the demo workbook, and leaves this one as it is. */
   openDemo(service: Service): Promise<void>;
 
   selfCheck?(): Promise<Observation[]>;

@@ -38,7 +38,7 @@ export const COMMANDS = {
     key: "F",
     async run(pane, { active }) {
       const { cell, mark } = await pane.api.cell(active);
-      if (pane.store.getState().session.summary.failing === 0) {
+      if (failures(pane.store.getState().session.summary) === 0) {
         const sentence = "To suggest a fix, Crossfoot needs to know of a value that is wrong.";
         tell(pane.store, { tone: "info", sentence });
         pane.askExpected(active);

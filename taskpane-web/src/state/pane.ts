@@ -6,8 +6,7 @@ import type {
   At,
   CellDetails,
   Expected,
-  Fix,
-  InputRange,
+  Fix, Input, InputRange,
   Proposal,
   Session,
   TestEntry,
@@ -19,8 +18,7 @@ import { Changes, type Outdated } from "./changes";
 import { Jobs } from "./jobs";
 import { keepPainted } from "./painter";
 import {
-  FIXES_AT_A_TIME,
-  isTab,
+  failures, FIXES_AT_A_TIME, isTab,
   newStore,
   proposalKey,
   tell,
@@ -63,8 +61,8 @@ export class Pane {
     ];
     host.watch({
       selected: (selection) =>
-        this.store.setState(({ asking }) => ({
-          selection,
+        this.store.setState(({ asking, opening, selection: before }) => ({ selection,
+opening: opening && (!before || sameCell(selection.active, before.active)),
           asking: sameCell(selection.active, asking) ? asking : undefined,
         })),
       edited: () => void this.followEdit(),
@@ -227,8 +225,9 @@ export class Pane {
     return this.act(async () => {
       await this.changes.send(this.api.limit(area, range));
       this.jobs.drop("generate");
-    });
-  }
+this.jobs.drop("challenge");
+});
+}
 
   /** Proposes tests for some formulas, or for all. */
   propose(goal: "du" | "mutation" = "du", areas: Area[] = []): void {
@@ -241,7 +240,21 @@ export class Pane {
     void this.jobs.start({ kind: "mutate" });
   }
 
-  searchFixes(search: Partial<State["search"]> = {}): void {
+  /** Keeps a counterexample as a failing test, and goes on to its cause. */
+async traceCounterexample(rule: string, inputs: Input[]): Promise<void> {
+  if (await this.change(this.api.keepCounterexample(rule, inputs))) this.searchFixes();
+}
+
+/** In Excel only. The new sheet is then read like any other. */
+addChecksSheet(): Promise<boolean> {
+  return this.act(async () => {
+    const sheet = await this.api.checksSheet();
+    await this.host.addSheet?.(sheet);
+    tell(this.store, { tone: "success", sentence: `Added the sheet ${sheet.name}.` });
+  });
+}
+
+searchFixes(search: Partial<State["search"]> = {}): void {
     const { cell, limit = FIXES_AT_A_TIME } = search;
     this.store.setState({ tab: "fix", search: { cell, limit } });
     void this.jobs.start({ kind: "repair", cell, limit });
@@ -268,7 +281,7 @@ export class Pane {
         this.store.setState({ confirming: { ...confirming, applied } });
         return;
       }
-      const mended = this.state.session.summary.failing === 0;
+      const mended = failures(this.state.session.summary) === 0;
       const search = { limit: FIXES_AT_A_TIME };
       this.store.setState({ confirming: undefined, search, tab: mended ? "check" : "fix" });
       const crossed = confirming.fix.satisfies[0]?.cell;
@@ -347,7 +360,8 @@ export class Pane {
     this.jobs.drop("mutate");
     if (what === "cells") {
       this.jobs.drop("generate");
-      this.store.setState(({ confirming }) => ({
+this.jobs.drop("challenge");
+this.store.setState(({ confirming }) => ({
         trying: undefined,
         answered: [],
         confirming: confirming && { ...confirming, outdated: true },
@@ -357,8 +371,8 @@ export class Pane {
 
   /** Shading turns to the suspects when a test starts to fail, and back when none does. */
   private followFailures(now: State, before: State): void {
-    const failing = now.session.summary.failing > 0;
-    if (failing !== before.session.summary.failing > 0 && now.shadingMode !== "off") {
+    const failing = failures(now.session.summary) > 0;
+if (failing !== failures(before.session.summary) > 0 && now.shadingMode !== "off") {
       this.store.setState({ shadingMode: usefulShading(now) });
     }
   }

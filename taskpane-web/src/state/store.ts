@@ -1,6 +1,6 @@
 import { createStore, type StoreApi } from "zustand";
 import { recall } from "../api/memory";
-import type { At, Fix, Job, JobRequest, Notice, Proposal, Session } from "../api/types";
+import type { At, Fix, Job, JobRequest, Notice, Proposal, Session, Summary } from "../api/types";
 import type { Selection } from "../host/host";
 import { isDemo } from "./tour";
 
@@ -8,7 +8,7 @@ const TABS = ["check", "next", "fix", "results", "more"] as const;
 
 export type Tab = (typeof TABS)[number];
 /** A view that the More tab lists. */
-export type PageName = "map" | "help" | "self-check";
+export type PageName = "first-look" | "rules" | "invariants" | "period" | "hand-over" | "map" | "help" | "self-check";
 export type ShadingMode = "tested" | "suspects" | "off";
 export type JobKind = JobRequest["kind"];
 
@@ -28,7 +28,9 @@ export interface State {
   selection?: Selection;
   tab: Tab | PageName;
   shadingMode: ShadingMode;
-  /** The user has answered the host's warning about shading. */
+  /** Nothing is tested, and the selection is where it was on opening. */
+opening: boolean;
+/** The user has answered the host's warning about shading. */
   shadingOffered: boolean;
   /** The sheet has not been repainted since the user edited it. */
   shadingBehind: boolean;
@@ -61,6 +63,7 @@ export function newStore(session: Session, shadingIsHarmless: boolean): Store {
   return createStore<State>(() => ({
     session,
     tab: "check",
+opening: session.summary.tests === 0,
     shadingMode: shadingIsHarmless ? usefulShading({ session }) : "off",
     shadingOffered: shadingIsHarmless || recall("shading-explained") !== undefined,
     shadingBehind: false,
@@ -76,7 +79,12 @@ export function newStore(session: Session, shadingIsHarmless: boolean): Store {
 }
 
 export function usefulShading({ session }: Pick<State, "session">): ShadingMode {
-  return session.summary.failing > 0 ? "suspects" : "tested";
+  return failures(session.summary) > 0 ? "suspects" : "tested";
+}
+
+/** Failing tests and broken invariants, which are both evidence of a fault. */
+export function failures({ failing, broken }: Summary): number {
+  return failing + broken;
 }
 
 export function isTab(name: Tab | PageName): name is Tab {

@@ -75,9 +75,7 @@ function MoreMenu() {
         <MenuList>
           <MenuItem
             icon={<ArrowExportRegular />}
-            onClick={() => download(pane, "tests-file", `${name}.tests.json`)}
-          >
-            Export tests
+            onClick={() => pane.show("hand-over")}>Export tests…
           </MenuItem>
           <MenuItem icon={<ArrowImportRegular />} onClick={() => chooseFile(".json", importTests)}>
             Import tests

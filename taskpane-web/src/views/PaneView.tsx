@@ -2,7 +2,7 @@ import { CounterBadge, Tab, TabList } from "@fluentui/react-components";
 import { useEffect, useRef } from "react";
 import { areaName } from "../cells/address";
 import { usePane, usePaneState, useSummary } from "../state/hooks";
-import { isTab, type Tab as TabName } from "../state/store";
+import { failures, isTab, type Tab as TabName } from "../state/store";
 import { CheckTab } from "./check/CheckTab";
 import { FixTab } from "./fix/FixTab";
 import { Footer } from "./Footer";
@@ -31,7 +31,7 @@ export function PaneView() {
   const step = usePaneState((state) => state.confirming?.applied);
   const selection = usePaneState((state) => state.selection?.areas.map(areaName).join());
   const tour = usePaneState((state) => state.tour);
-  const { failing } = useSummary();
+  const failing = failures(useSummary());
   const body = useRef<HTMLDivElement>(null);
   useEffect(() => {
     body.current?.scrollTo(0, 0);

@@ -16,8 +16,8 @@ use crossfoot_workbook::{Area, Cell, Workbook};
 
 use crate::blocks::{Axis, Block};
 pub(crate) use digits::{last_place, round_outwards, significant_digits};
-pub(crate) use products::IDIOMS;
 use operands::{Distant, Operands};
+pub(crate) use products::IDIOMS;
 use stretch::Surroundings;
 use term::{Lead, Term};
 

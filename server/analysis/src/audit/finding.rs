@@ -40,7 +40,18 @@ pub struct Finding {
 impl Finding {
     pub(super) fn new(level: Level, area: impl Into<Area>, confidence: f64, why: String) -> Self {
         let (fix, nudge, explains) = Default::default();
-        Self { rule: "", level, areas: vec![area.into()], why, effect: None, fix, nudge, confidence, cause: None, explains }
+        Self {
+            rule: "",
+            level,
+            areas: vec![area.into()],
+            why,
+            effect: None,
+            fix,
+            nudge,
+            confidence,
+            cause: None,
+            explains,
+        }
     }
 
     pub(super) fn warning(area: impl Into<Area>, confidence: f64, why: String) -> Self {
@@ -53,7 +64,8 @@ impl Finding {
 
     /// With a formula for its first cell, to be copied to the others.
     pub(super) fn fixed_by(self, formula: impl Into<Option<String>>) -> Self {
-        let fix = Vec::from_iter(formula.into().map(|text| (self.areas[0], Content::Formula(text))));
+        let fix =
+            Vec::from_iter(formula.into().map(|text| (self.areas[0], Content::Formula(text))));
         Self { fix, ..self }
     }
 
@@ -88,17 +100,22 @@ impl Finding {
     pub fn changes(&self) -> impl Iterator<Item = (Cell, Content)> {
         self.fix.iter().flat_map(|(area, content)| {
             area.cells().map(move |cell| match content {
-                Content::Formula(text) => (cell, Content::Formula(shift(text, area.first().offset_to(cell)))),
+                Content::Formula(text) => {
+                    (cell, Content::Formula(shift(text, area.first().offset_to(cell))))
+                }
                 value => (cell, value.clone()),
             })
         })
     }
 
     pub(super) fn what_if(&self, model: &Model) -> Option<Overlay> {
-        let (changes, mut overlay) = (if self.fix.is_empty() { &self.nudge } else { &self.fix }, Overlay::default());
+        let (changes, mut overlay) =
+            (if self.fix.is_empty() { &self.nudge } else { &self.fix }, Overlay::default());
         for (area, content) in changes {
             match content {
-                Content::Value(value) => overlay.values.extend(area.cells().map(|cell| (cell, value.clone()))),
+                Content::Value(value) => {
+                    overlay.values.extend(area.cells().map(|cell| (cell, value.clone())))
+                }
                 Content::Formula(text) => {
                     let code = model.compile(text, area.first());
                     overlay.formulas.extend(area.cells().map(|cell| (cell, code.clone())));

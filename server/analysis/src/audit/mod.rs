@@ -25,7 +25,8 @@ pub struct Dismissal {
 /// Warnings, the surest and weightiest first, and then notes by their effect on the outputs.
 pub fn audit(model: &Model) -> Vec<Finding> {
     let survey = Survey::of(model);
-    let mut findings: Vec<Finding> = RULES.iter().flat_map(|rule| by_cause(rule, &survey)).collect();
+    let mut findings: Vec<Finding> =
+        RULES.iter().flat_map(|rule| by_cause(rule, &survey)).collect();
     findings.sort_by_key(|finding| finding.level);
     // The rules come in the order of how well they name a cause, so the first to speak of a cell
     // has it. An error value there is only the symptom.
@@ -57,7 +58,10 @@ fn by_cause(rule: &'static Rule, survey: &Survey) -> Vec<Finding> {
     let (mut merged, mut places) = (Vec::<Finding>::new(), FxHashMap::default());
     for finding in (rule.find)(survey) {
         let key = finding.cause.map(|cause| (cause, finding.first().sheet, finding.level));
-        match key.map(|key| *places.entry(key).or_insert(merged.len())).filter(|&n| n < merged.len()) {
+        match key
+            .map(|key| *places.entry(key).or_insert(merged.len()))
+            .filter(|&n| n < merged.len())
+        {
             Some(place) => merged[place].absorb(finding),
             None => merged.push(Finding { rule: rule.name, ..finding }),
         }
@@ -67,7 +71,8 @@ fn by_cause(rule: &'static Rule, survey: &Survey) -> Vec<Finding> {
 
 impl Finding {
     pub fn is_dismissed(&self, dismissals: &[Dismissal]) -> bool {
-        let own: Vec<_> = dismissals.iter().filter(|dismissal| dismissal.rule == self.rule).collect();
+        let own: Vec<_> =
+            dismissals.iter().filter(|dismissal| dismissal.rule == self.rule).collect();
         self.cells().all(|cell| own.iter().any(|dismissal| dismissal.area.contains(cell)))
     }
 }

@@ -30,23 +30,35 @@ impl<'a> Survey<'a> {
     pub fn of(model: &'a Model) -> Self {
         let book = model.workbook();
         let mut strips: Vec<(Area, ShapeId)> = Vec::new();
-        for (cell, shape) in model.computed().iter().filter_map(|cell| Some((cell, book.shape(cell)?))) {
+        for (cell, shape) in
+            model.computed().iter().filter_map(|cell| Some((cell, book.shape(cell)?)))
+        {
             match strips.last_mut() {
-                Some((last, same)) if *same == shape && last.last().moved(1, 0) == Some(cell) => last.bottom += 1,
+                Some((last, same)) if *same == shape && last.last().moved(1, 0) == Some(cell) => {
+                    last.bottom += 1
+                }
                 _ => strips.push((cell.into(), shape)),
             }
         }
         strips.sort_unstable_by_key(|&(a, _)| (a.sheet, a.top, a.bottom, a.left));
         strips.dedup_by(|(next, theirs), (kept, shape)| {
-            let joins = theirs == shape && *next == Area { left: kept.right + 1, right: kept.right + 1, ..*kept };
+            let joins = theirs == shape
+                && *next == Area { left: kept.right + 1, right: kept.right + 1, ..*kept };
             kept.right += u32::from(joins);
             joins
         });
         strips.sort_unstable();
         let region = |(area, shape): (Area, ShapeId)| {
-            let formula = book.formula(area.first()).filter(|_| book.array_around(area.first()).is_none())?;
+            let formula =
+                book.formula(area.first()).filter(|_| book.array_around(area.first()).is_none())?;
             let tree = formula.syntax.as_ref().ok()?;
-            Some(Region { area, shape, formula, tree, mentions: mentions(book, tree, formula.origin, area.first()) })
+            Some(Region {
+                area,
+                shape,
+                formula,
+                tree,
+                mentions: mentions(book, tree, formula.origin, area.first()),
+            })
         };
         Self { model, book, regions: strips.into_iter().filter_map(region).collect() }
     }
@@ -72,7 +84,11 @@ impl<'a> Survey<'a> {
 
     pub fn shown(&self, cell: Cell, value: &Value) -> String {
         let text = self.book.display(cell, value).trim().to_owned();
-        if text.contains(|c: char| c.is_ascii_digit()) && value.as_text().is_none() { text } else { crate::wording::literal(value) }
+        if text.contains(|c: char| c.is_ascii_digit()) && value.as_text().is_none() {
+            text
+        } else {
+            crate::wording::literal(value)
+        }
     }
 
     /// Whether the formula of `model` would be out of place in `cell`: it would read itself, or
@@ -88,7 +104,8 @@ impl<'a> Survey<'a> {
             (Some(theirs), Some(own)) => {
                 let is_circular = || {
                     let mut sources = self.model.computed().within(own).take(8);
-                    sources.any(|source| self.model.precedents(source).any(|area| area.contains(cell)))
+                    sources
+                        .any(|source| self.model.precedents(source).any(|area| area.contains(cell)))
                 };
                 own.contains(cell) || (kind(theirs) && !kind(own)) || is_circular()
             }
@@ -104,7 +121,11 @@ impl Region<'_> {
 
     /// The first, the middle and the last copy.
     pub fn samples(&self) -> Vec<Cell> {
-        let mut cells = vec![self.first(), self.area.cell(self.area.rows() / 2, self.area.cols() / 2), self.area.last()];
+        let mut cells = vec![
+            self.first(),
+            self.area.cell(self.area.rows() / 2, self.area.cols() / 2),
+            self.area.last(),
+        ];
         cells.dedup();
         cells
     }

@@ -1,12 +1,14 @@
 //! Where a tick would be worth the user's time, with the values as they stand.
 
 use std::cmp::Reverse;
+use std::collections::{BTreeMap, BTreeSet};
 
 use crossfoot_calc::{CellSet, Model};
 use crossfoot_workbook::{Area, Cell};
 
 use super::{Coverage, State};
-use crate::graph::{Slice, owner};
+use crate::graph::{ENTRY, Item, Need, Requirement, Slice, owner};
+use crate::wording::Wording;
 
 /// A value that rests on more formulas than this is hard to judge, and is suggested last.
 const EASY_SLICE: usize = 48;
@@ -46,6 +48,42 @@ impl Coverage {
             }
         }
         cells.into_iter().filter(|&cell| fruitful.contains(owner(book, cell))).collect()
+    }
+
+    /// The formulas that now take a branch which no test has taken, each with an item of it.
+    pub fn on_untested_branches(&self, model: &Model) -> Vec<(Cell, Item)> {
+        let branch = |item| match self.graph.need(item)? {
+            (region, Need::Association(association)) => {
+                Some(region.formula.sites[association.site as usize].branch)
+            }
+            _ => None,
+        };
+        let mut found = BTreeMap::new();
+        for (id, region) in self.open_regions().filter_map(|id| Some((id, self.graph.region(id)?)))
+        {
+            let settled = self.graph.items(id).filter(|&item| self.state(item) != State::Open);
+            let settled: BTreeSet<_> = settled.filter_map(branch).chain([ENTRY]).collect();
+            let is_new = |item| branch(item).is_some_and(|branch| !settled.contains(&branch));
+            if self.graph.items(id).any(is_new) {
+                let copies: Vec<_> = region.copies(model.workbook()).collect();
+                self.graph.items_at(model.view(), &copies, |cell, item| {
+                    if is_new(item) {
+                        found.insert(cell, item);
+                    }
+                });
+            }
+        }
+        found.into_iter().collect()
+    }
+
+    /// "Hours > 40": what leads the formula in `copy` to the item.
+    pub fn branch_words(&self, model: &Model, item: Item, copy: Cell) -> String {
+        match self.graph.requirement(item) {
+            Some(Requirement::Association { used, .. }) => {
+                Wording::new(model, copy).conditions(&used)
+            }
+            _ => String::new(),
+        }
     }
 
     fn adds(&self, slice: &Slice, visit: usize) -> bool {

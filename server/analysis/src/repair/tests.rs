@@ -258,8 +258,13 @@ fn an_answer_to_the_question_settles_a_tie() {
 #[test]
 fn a_question_keeps_to_the_limits_on_inputs() {
     let (sound, faulty) = (model("A1:A2: 2|2\nA3: =A1*A2"), model("A1:A2: 2|2\nA3: =A1-A2"));
-    let limit =
-        |address, max, locked| Limit { area: at(&sound, address).into(), min: None, max, locked };
+    let limit = |address, max, locked| Limit {
+        area: at(&sound, address).into(),
+        min: None,
+        max,
+        locked,
+        usual: None,
+    };
     let limits = vec![limit("A1", None, true), limit("A2", Some(1.0), false)];
     let options = Options { limits, ..Options::default() };
     let question = repairs(&faulty, &expecting(&sound, "A3"), &options).question.unwrap();

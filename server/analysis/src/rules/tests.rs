@@ -177,7 +177,13 @@ fn only_a_proof_is_called_one() {
         outcome(&model, &[never_negative(&model)], limits)
     };
     assert_eq!(proved("A1:B1: 5 | 3\nZ1: =MAX(A1-B1,0)", &[]), Outcome::Proved(Vec::new()));
-    let limit = Limit { area: Cell::new(0, 0, 0).into(), min: Some(3.0), max: None, locked: false };
+    let limit = Limit {
+        area: Cell::new(0, 0, 0).into(),
+        min: Some(3.0),
+        max: None,
+        locked: false,
+        usual: None,
+    };
     let range = vec!["the range that you set for A1".to_owned()];
     assert_eq!(proved("A1: 5\nZ1: =A1-3", &[limit]), Outcome::Proved(range));
     assert!(matches!(proved("A1: 5\nZ1: =1+SIN(A1)", &[]), Outcome::NoneFound { tries: 5.. }));

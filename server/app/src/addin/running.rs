@@ -96,7 +96,16 @@ impl Running {
 fn tls_client(home: &Home) -> Outcome<ClientConnection> {
     let mut roots = RootCertStore::empty();
     roots.add(CertificateDer::from_pem_slice(&files::read(&home.authority_path())?)?)?;
-    let config = ClientConfig::builder().with_root_certificates(roots).with_no_client_auth();
+    #[expect(
+        deprecated,
+        reason = "it lacks post-quantum key exchange, which loopback does not need"
+    )]
+    let provider = rustls::crypto::ring::default_provider();
+    let config = ClientConfig::builder_with_provider(provider.into());
+    let config = config
+        .with_safe_default_protocol_versions()?
+        .with_root_certificates(roots)
+        .with_no_client_auth();
     Ok(ClientConnection::new(Arc::new(config), ServerName::try_from("localhost")?)?)
 }
 

@@ -54,23 +54,30 @@ pub struct Baseline {
 
 impl Baseline {
     pub fn run(mut self, output: Output) -> Outcome<Status> {
-        let paths: Vec<PathBuf> = std::iter::once(self.suite.book.book.clone()).chain(self.later).collect();
+        let paths: Vec<PathBuf> =
+            std::iter::once(self.suite.book.book.clone()).chain(self.later).collect();
         let mut versions = Vec::new();
         for path in paths {
-            std::iter::once(&self.output).chain(&self.sheet).try_for_each(|out| files::ensure_distinct(out, &path))?;
+            std::iter::once(&self.output)
+                .chain(&self.sheet)
+                .try_for_each(|out| files::ensure_distinct(out, &path))?;
             self.suite.book.book = path;
             versions.push(self.suite.book.read()?);
         }
         if self.sheet.as_ref() == Some(&self.output) {
             return Err("--output and --sheet name the same file".to_owned().into());
         }
-        let baseline = crossfoot_session::baseline(versions, self.suite.tests_file()?, self.sheet.is_some())?;
+        let baseline =
+            crossfoot_session::baseline(versions, self.suite.tests_file()?, self.sheet.is_some())?;
         let mut written = String::new();
-        for (path, bytes) in std::iter::once((&self.output, &baseline.file)).chain(self.sheet.iter().zip(&baseline.sheet)) {
+        for (path, bytes) in std::iter::once((&self.output, &baseline.file))
+            .chain(self.sheet.iter().zip(&baseline.sheet))
+        {
             self.suite.write(path, bytes)?;
             written += &format!("Wrote {}.\n", path.display());
         }
-        output.say(&json::baseline(&baseline), || text::baseline(&baseline, self.all) + &written)?;
+        output
+            .say(&json::baseline(&baseline), || text::baseline(&baseline, self.all) + &written)?;
         Ok(Status::Done)
     }
 }
@@ -93,14 +100,19 @@ pub struct Check {
 impl Check {
     pub fn run(self, output: Output) -> Outcome<Status> {
         let (name, bytes) = (self.baseline.to_string_lossy(), files::read(&self.baseline)?);
-        let check = crossfoot_session::check(self.book.read()?, (&name, &bytes), self.sheet.is_some())?;
+        let check =
+            crossfoot_session::check(self.book.read()?, (&name, &bytes), self.sheet.is_some())?;
         let mut written = String::new();
         if let Some((path, bytes)) = self.sheet.as_ref().zip(check.sheet.as_ref()) {
-            [&self.book.book, &self.baseline].into_iter().try_for_each(|input| files::ensure_distinct(path, input))?;
+            [&self.book.book, &self.baseline]
+                .into_iter()
+                .try_for_each(|input| files::ensure_distinct(path, input))?;
             files::write(path, bytes, Visibility::Usual)?;
             written = format!("Wrote {}.\n", path.display());
         }
-        output.say(&json::baseline_check(&check), || text::baseline_check(&check, self.all) + &written)?;
+        output.say(&json::baseline_check(&check), || {
+            text::baseline_check(&check, self.all) + &written
+        })?;
         Ok(Status::unless(check.violations.is_empty()))
     }
 }

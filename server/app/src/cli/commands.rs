@@ -55,7 +55,7 @@ impl Suite {
         self.tests.clone().or(beside.exists().then_some(beside))
     }
 
-    fn open(&self, per_cell: bool, hints: &Hints) -> Outcome<Session> {
+    pub(super) fn open(&self, per_cell: bool, hints: &Hints) -> Outcome<Session> {
         let mut session = Session::from_file(self.book.read()?, per_cell)?;
         if let Some(path) = self.tests_path() {
             let note = session.load_tests(&path.to_string_lossy(), &files::read(&path)?)?;
@@ -67,8 +67,16 @@ impl Suite {
     }
 
     pub(super) fn tests_file(&self) -> Outcome<Option<TestsFile>> {
-        let read = |path: PathBuf| Ok(TestsFile { name: path.to_string_lossy().into(), bytes: files::read(&path)? });
+        let read = |path: PathBuf| {
+            Ok(TestsFile { name: path.to_string_lossy().into(), bytes: files::read(&path)? })
+        };
         self.tests_path().map(read).transpose()
+    }
+
+    /// The one output that may replace an input, since it holds all that the old one did.
+    pub(super) fn write_tests(&self, path: &Path, session: &Session) -> Outcome<()> {
+        files::ensure_distinct(path, &self.book.book)?;
+        files::write(path, session.export()?.as_bytes(), Visibility::Usual)
     }
 
     pub(super) fn write(&self, path: &Path, bytes: &[u8]) -> Outcome<()> {
@@ -107,13 +115,16 @@ pub struct Test {
     /// Count every copy of a formula on its own
     #[arg(long)]
     per_cell: bool,
+    /// Look for inputs that break the rules
+    #[arg(long)]
+    search: bool,
     /// Fail if less than this percentage of the paths is tested
     #[arg(long, value_name = "N", value_parser = percentage)]
     min_coverage: Option<f64>,
     /// Write the results as JUnit XML
     #[arg(long, value_name = "FILE")]
     junit: Option<PathBuf>,
-    /// Write a self-contained report with a heat map of each sheet
+    /// Write the sign-off record: one page, with a heat map of each sheet
     #[arg(long, value_name = "FILE")]
     html: Option<PathBuf>,
     #[command(flatten)]
@@ -125,12 +136,19 @@ impl Test {
         let mut session = self.suite.open(self.per_cell, &Hints::default())?;
         self.patience
             .watch("Looking for impossible paths", |progress| session.prove_infeasible(progress));
-        let (run, least) = (session.test_run(), self.min_coverage);
+        let (mut run, least) = (session.test_run(), self.min_coverage);
+        if self.search {
+            let search = |progress: &_| session.snapshot().challenges(None, progress).collect();
+            run.challenges = Some(self.patience.watch("Trying to break the rules", search));
+        }
         if let Some(path) = &self.junit {
             self.suite.write(path, crossfoot_report::junit(&run, least).as_bytes())?;
         }
         if let Some(path) = &self.html {
-            self.suite.write(path, crossfoot_report::html(&session.sign_off()).as_bytes())?;
+            self.patience.watch("Seeding faults", |progress| session.measure_caught(progress));
+            let mut record = session.sign_off()?;
+            record.run.challenges.clone_from(&run.challenges);
+            self.suite.write(path, crossfoot_report::html(&record).as_bytes())?;
         }
         output.say(&json::test_run(&run), || text::test_run(&run, least))?;
         Ok(Status::unless(run.passed() && least.is_none_or(|n| run.summary.tested.reaches(n))))

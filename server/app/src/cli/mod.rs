@@ -5,6 +5,7 @@ mod audit;
 mod commands;
 mod output;
 mod patience;
+mod review;
 mod serve;
 mod sessions;
 
@@ -48,6 +49,12 @@ enum Command {
     Baseline(audit::Baseline),
     /// Compare a workbook with its baseline: what no longer holds, and which formulas changed
     Check(audit::Check),
+    /// List the rules, and offer the workbook's own checks as rules
+    Rules(review::Rules),
+    /// Rerun everything on a new period's data, and show what moved
+    Period(review::Period),
+    /// Sign a workbook off, and write the record of it
+    SignOff(review::SignOff),
     /// Run the service for Excel and the browser
     Serve(serve::Serve),
     /// Open a payroll with a fault in it, in the browser
@@ -97,6 +104,9 @@ impl Cli {
             Command::Audit(command) => command.run(output),
             Command::Baseline(command) => command.run(output),
             Command::Check(command) => command.run(output),
+            Command::Rules(command) => command.run(output),
+            Command::Period(command) => command.run(output),
+            Command::SignOff(command) => command.run(output),
             Command::Serve(command) => command.run(output),
             Command::Demo(command) => command.run(output),
             Command::Install(command) => command.run(output),

@@ -11,8 +11,11 @@ const MOVES_SHOWN: usize = 3;
 /// With `all`, no list is cut short.
 pub fn audit(audit: &Audit, all: bool) -> String {
     let mut page = Page::default();
-    for (heading, level, shown) in [("Probably wrong", FindingLevel::Warning, SHOWN), ("Notes", FindingLevel::Note, SHOWN / 2)] {
-        let entries: Vec<_> = audit.findings.iter().filter(|entry| entry.finding.level == level).collect();
+    for (heading, level, shown) in
+        [("Probably wrong", FindingLevel::Warning, SHOWN), ("Notes", FindingLevel::Note, SHOWN / 2)]
+    {
+        let entries: Vec<_> =
+            audit.findings.iter().filter(|entry| entry.finding.level == level).collect();
         let shown = if all { usize::MAX } else { shown };
         page.section(heading, (&entries, entries.len(), shown), |page, entry| page.finding(entry));
     }
@@ -29,23 +32,47 @@ pub fn audit(audit: &Audit, all: bool) -> String {
 pub fn baseline(baseline: &NewBaseline, all: bool) -> String {
     let (mut page, count) = (Page::default(), baseline.invariants.len());
     let shown = if all { usize::MAX } else { 2 * SHOWN };
-    page.section("What holds", (&baseline.invariants, count, shown), |page, invariant| page.invariant(PLAIN, invariant));
-    let from = if baseline.versions > 1 { format!(" from {} versions", baseline.versions) } else { String::new() };
-    page.paragraph(BOLD, &format!("Learnt {}{from}, and recorded the formulas.", counted(count, "invariant")));
+    page.section("What holds", (&baseline.invariants, count, shown), |page, invariant| {
+        page.invariant(PLAIN, invariant)
+    });
+    let from = if baseline.versions > 1 {
+        format!(" from {} versions", baseline.versions)
+    } else {
+        String::new()
+    };
+    page.paragraph(
+        BOLD,
+        &format!("Learnt {}{from}, and recorded the formulas.", counted(count, "invariant")),
+    );
     page.finish()
 }
 
 pub fn baseline_check(check: &BaselineCheck, all: bool) -> String {
     let (mut page, shown) = (Page::default(), if all { usize::MAX } else { SHOWN });
-    page.section("No longer true", (&check.violations, check.violations.len(), shown), |page, violation| {
-        let invariant = &violation.invariant;
-        page.invariant(BAD, invariant);
-        let listed = invariant.breaches.iter().take(MOVES_SHOWN).map(|breach| page.line(5, PLAIN, &breach.sentence)).count();
-        page.more(5, invariant.broken - listed);
-    });
-    page.section("Formulas that changed", (&check.changes, check.changes.len(), shown), Page::change);
+    page.section(
+        "No longer true",
+        (&check.violations, check.violations.len(), shown),
+        |page, violation| {
+            let invariant = &violation.invariant;
+            page.invariant(BAD, invariant);
+            let listed = invariant
+                .breaches
+                .iter()
+                .take(MOVES_SHOWN)
+                .map(|breach| page.line(5, PLAIN, &breach.sentence))
+                .count();
+            page.more(5, invariant.broken - listed);
+        },
+    );
+    page.section(
+        "Formulas that changed",
+        (&check.changes, check.changes.len(), shown),
+        Page::change,
+    );
     let lost = (&check.lost, check.lost.len(), shown);
-    page.section("Not checked, since their cells are gone", lost, |page, sentence| page.line(2, WARN, sentence));
+    page.section("Not checked, since their cells are gone", lost, |page, sentence| {
+        page.line(2, WARN, sentence)
+    });
     let (style, verdict) = match check.violations.len() {
         0 => (GOOD, format!("None of {} is broken", counted(check.checked, "invariant"))),
         count => (BAD, format!("{count} of {} broken", counted(check.checked, "invariant"))),
@@ -56,14 +83,24 @@ pub fn baseline_check(check: &BaselineCheck, all: bool) -> String {
     };
     page.paragraph(style, &format!("{verdict}; {changes}."));
     if check.unknown > 0 {
-        page.line(0, WARN, &format!("{} left out, since the values cannot be computed.", counted(check.unknown, "check")));
+        page.line(
+            0,
+            WARN,
+            &format!(
+                "{} left out, since the values cannot be computed.",
+                counted(check.unknown, "check")
+            ),
+        );
     }
     page.finish()
 }
 
 impl Page {
     fn invariant(&mut self, style: anstyle::Style, invariant: &Invariant) {
-        self.styled(2, [(style, invariant.sentence.as_str()), (DIM, &format!("  {}", invariant.address))]);
+        self.styled(
+            2,
+            [(style, invariant.sentence.as_str()), (DIM, &format!("  {}", invariant.address))],
+        );
     }
 
     fn moves(&mut self, moves: &[Movement], more: usize) {
@@ -74,7 +111,14 @@ impl Page {
     fn finding(&mut self, AuditEntry { finding, .. }: &AuditEntry) {
         let style = if finding.level == FindingLevel::Warning { WARN } else { PLAIN };
         let title = format!("{}: ", finding.title);
-        self.styled(2, [(BOLD, title.as_str()), (style, &finding.heading), (DIM, &format!("  [{}]", finding.rule))]);
+        self.styled(
+            2,
+            [
+                (BOLD, title.as_str()),
+                (style, &finding.heading),
+                (DIM, &format!("  [{}]", finding.rule)),
+            ],
+        );
         self.line(5, PLAIN, &finding.why);
         if let Some(fix) = &finding.fix {
             self.pieces("from ", &fix.before, BAD);
@@ -93,9 +137,15 @@ impl Page {
             self.pieces("is   ", &change.after, GOOD);
         }
         match change.more_moves {
-            Some(_) if change.moves.is_empty() => self.line(5, DIM, "It moved no output on the present inputs."),
+            Some(_) if change.moves.is_empty() => {
+                self.line(5, DIM, "It moved no output on the present inputs.")
+            }
             Some(more) => {
-                self.line(5, DIM, &format!("It moved {}.", counted(change.moves.len() + more, "output")));
+                self.line(
+                    5,
+                    DIM,
+                    &format!("It moved {}.", counted(change.moves.len() + more, "output")),
+                );
                 self.moves(&change.moves, more);
             }
             None => {}

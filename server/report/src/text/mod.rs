@@ -4,17 +4,19 @@
 mod audit;
 mod debug;
 mod page;
+mod review;
 
 use crossfoot_session::counted;
 use crossfoot_session::results::{Calculation, Generation, MutationRun, TestRun};
 use crossfoot_session::wire::{
-    Case, CaseState, ChangedInput, Level, Movement, Remark, TestEntry, TestState,
+    Case, CaseState, ChallengeOutcome, ChangedInput, Level, Movement, Remark, TestEntry, TestState,
 };
 
 pub use audit::{audit, baseline, baseline_check};
 pub use debug::{diagnosis, explanation};
 pub use page::printable;
 use page::{BAD, BOLD, DIM, GOOD, PLAIN, Page, SHOWN, WARN};
+pub use review::{period, review, rules};
 
 impl Page {
     fn remark(&mut self, remark: &Remark) {
@@ -97,6 +99,7 @@ pub fn test_run(run: &TestRun, min_coverage: Option<f64>) -> String {
         let results = run.results.iter().filter(|result| result.state == state);
         page.section(heading, (results, run.count(state), 2 * SHOWN), Page::failure);
     }
+    run.challenges.iter().for_each(|challenges| page.challenges(challenges));
     let open: Vec<_> = run.cases.cases.iter().filter(|c| c.state == CaseState::Untested).collect();
     page.section("Not tested yet", (&open, open.len(), SHOWN / 2), |page, case| page.case(case));
     let sheets = run.summary.sheets.iter().filter_map(|s| Some((s.tested.as_ref()?, &s.name)));
@@ -115,6 +118,11 @@ pub fn test_run(run: &TestRun, min_coverage: Option<f64>) -> String {
             if failed == 0 { GOOD } else { BAD },
             &format!("{passed} passed, {failed} failed."),
         ),
+    }
+    let challenges = run.challenges.iter().flatten();
+    match challenges.filter(|found| found.outcome == ChallengeOutcome::Broken).count() {
+        0 => {}
+        count => page.line(0, BAD, &format!("{} can be broken.", counted(count, "rule"))),
     }
     page.level(&run.summary.checked);
     page.level(&run.summary.tested);

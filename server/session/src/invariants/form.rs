@@ -2,7 +2,8 @@
 
 use crossfoot_analysis::blocks::Axis;
 use crossfoot_analysis::invariants::{
-    Bounds, Condition, CrossFoot, Equation, Fixed, Invariant, NeverBlank, OneOf, Ordered, Relation, Rule, Total, Unique, ValueType,
+    Bounds, Condition, CrossFoot, Equation, Fixed, Invariant, NeverBlank, OneOf, Ordered, Relation,
+    Rule, Total, Unique, ValueType,
 };
 use crossfoot_formula::BinaryOp;
 use crossfoot_workbook::{Area, Workbook};
@@ -43,16 +44,26 @@ pub fn kind_name(rule: &Rule) -> &'static str {
 
 pub fn wire_rule(rule: &Rule) -> InvariantRule {
     match rule.clone() {
-        Rule::Type(own) => InvariantRule::Type { is: TYPES.iter().find(|t| t.0 == own).map_or(ValueKind::NoError, |t| t.1) },
+        Rule::Type(own) => InvariantRule::Type {
+            is: TYPES.iter().find(|t| t.0 == own).map_or(ValueKind::NoError, |t| t.1),
+        },
         Rule::NeverBlank(_) => InvariantRule::NeverBlank {},
         Rule::Fixed(Fixed(value)) => InvariantRule::Fixed { value: (&value).into() },
         Rule::Bounds(Bounds { min, max }) => InvariantRule::Bounds { min, max },
-        Rule::OneOf(OneOf(values)) => InvariantRule::OneOf { values: values.iter().map(Into::into).collect() },
+        Rule::OneOf(OneOf(values)) => {
+            InvariantRule::OneOf { values: values.iter().map(Into::into).collect() }
+        }
         Rule::Unique(_) => InvariantRule::Unique {},
         Rule::Ordered(Ordered { rising, strictly }) => InvariantRule::Ordered { rising, strictly },
-        Rule::Relation(Relation { op, other }) => InvariantRule::Relation { op: op.symbol().to_owned(), other },
-        Rule::Equation(Equation { formula, tolerance }) => InvariantRule::Equation { formula, tolerance },
-        Rule::Total(Total(Equation { formula, tolerance })) => InvariantRule::Total { formula, tolerance },
+        Rule::Relation(Relation { op, other }) => {
+            InvariantRule::Relation { op: op.symbol().to_owned(), other }
+        }
+        Rule::Equation(Equation { formula, tolerance }) => {
+            InvariantRule::Equation { formula, tolerance }
+        }
+        Rule::Total(Total(Equation { formula, tolerance })) => {
+            InvariantRule::Total { formula, tolerance }
+        }
         Rule::CrossFoot(CrossFoot { down, across }) => InvariantRule::CrossFoot {
             tolerance: down.tolerance.max(across.tolerance),
             down: down.formula,
@@ -72,24 +83,39 @@ pub fn rule(rule: &InvariantRule) -> Result<Rule> {
         Ok(Equation { formula: formula(text)?, tolerance: convert::tolerance(Some(tolerance))? })
     };
     Ok(match rule {
-        InvariantRule::Type { is } => Rule::Type(TYPES.iter().find(|t| t.1 == *is).map_or(ValueType::NoError, |t| t.0)),
+        InvariantRule::Type { is } => {
+            Rule::Type(TYPES.iter().find(|t| t.1 == *is).map_or(ValueType::NoError, |t| t.0))
+        }
         InvariantRule::NeverBlank {} => Rule::NeverBlank(NeverBlank),
         InvariantRule::Fixed { value } => Rule::Fixed(Fixed(convert::value(value)?)),
-        &InvariantRule::Bounds { min, max } => convert::bounds(min, max).map(|()| Rule::Bounds(Bounds { min, max }))?,
-        InvariantRule::OneOf { values } if values.is_empty() => return Err(Error::invalid("it lists no values")),
-        InvariantRule::OneOf { values } => Rule::OneOf(OneOf(values.iter().map(convert::value).collect::<Result<_>>()?)),
+        &InvariantRule::Bounds { min, max } => {
+            convert::bounds(min, max).map(|()| Rule::Bounds(Bounds { min, max }))?
+        }
+        InvariantRule::OneOf { values } if values.is_empty() => {
+            return Err(Error::invalid("it lists no values"));
+        }
+        InvariantRule::OneOf { values } => {
+            Rule::OneOf(OneOf(values.iter().map(convert::value).collect::<Result<_>>()?))
+        }
         InvariantRule::Unique {} => Rule::Unique(Unique),
         &InvariantRule::Ordered { rising, strictly } => Rule::Ordered(Ordered { rising, strictly }),
         InvariantRule::Relation { op, other } => {
             let known = BinaryOp::COMPARISONS.into_iter().find(|known| known.symbol() == op);
-            let op = known.ok_or_else(|| Error::invalid(format!("\"{op}\" is not a comparison such as <=")))?;
+            let op = known.ok_or_else(|| {
+                Error::invalid(format!("\"{op}\" is not a comparison such as <="))
+            })?;
             Rule::Relation(Relation { op, other: formula(other)? })
         }
-        InvariantRule::Equation { formula, tolerance } => Rule::Equation(equation(formula, *tolerance)?),
-        InvariantRule::Total { formula, tolerance } => Rule::Total(Total(equation(formula, *tolerance)?)),
-        InvariantRule::CrossFoot { down, across, tolerance } => {
-            Rule::CrossFoot(CrossFoot { down: equation(down, *tolerance)?, across: equation(across, *tolerance)? })
+        InvariantRule::Equation { formula, tolerance } => {
+            Rule::Equation(equation(formula, *tolerance)?)
         }
+        InvariantRule::Total { formula, tolerance } => {
+            Rule::Total(Total(equation(formula, *tolerance)?))
+        }
+        InvariantRule::CrossFoot { down, across, tolerance } => Rule::CrossFoot(CrossFoot {
+            down: equation(down, *tolerance)?,
+            across: equation(across, *tolerance)?,
+        }),
         InvariantRule::Condition { formula: text } => Rule::Condition(Condition(formula(text)?)),
     })
 }
@@ -119,16 +145,23 @@ impl<Cells> Written<Cells> {
         Self {
             sentence: None,
             cells: invariant.cells.iter().copied().map(cells).collect(),
-            grows: invariant.grows.map(|axis| if axis == Axis::Down { Way::Down } else { Way::Across }),
+            grows: invariant
+                .grows
+                .map(|axis| if axis == Axis::Down { Way::Down } else { Way::Across }),
             rule: wire_rule(&invariant.rule),
         }
     }
 
     fn invariant(&self, area: impl Fn(&Cells) -> Result<Area>) -> Result<Invariant> {
         let cells = self.cells.iter().map(area).collect::<Result<Vec<_>>>()?;
-        let grows = self.grows.map(|way| if matches!(way, Way::Down) { Axis::Down } else { Axis::Across });
+        let grows =
+            self.grows.map(|way| if matches!(way, Way::Down) { Axis::Down } else { Axis::Across });
         let first = cells.first().ok_or_else(|| Error::invalid("it names no cells"))?;
-        let is_in_line = |axis: Axis| cells.iter().all(|area| axis.other().span(*area) == axis.other().span(first.first().into()));
+        let is_in_line = |axis: Axis| {
+            cells
+                .iter()
+                .all(|area| axis.other().span(*area) == axis.other().span(first.first().into()))
+        };
         if cells.iter().any(|area| area.sheet != first.sheet) {
             return Err(Error::invalid("its cells must lie on one sheet"));
         } else if cells.iter().map(|area| area.cell_count()).sum::<u64>() > MAX_CELLS {
@@ -159,11 +192,18 @@ pub mod stored {
     #[derive(Serialize, Deserialize)]
     struct Stored(#[serde(with = "stored_as::AreaForm")] Area);
 
-    pub fn serialize<S: Serializer>(invariant: &Invariant, to: S) -> std::result::Result<S::Ok, S::Error> {
+    pub fn serialize<S: Serializer>(
+        invariant: &Invariant,
+        to: S,
+    ) -> std::result::Result<S::Ok, S::Error> {
         Written::with(invariant, Stored).serialize(to)
     }
 
-    pub fn deserialize<'de, D: Deserializer<'de>>(from: D) -> std::result::Result<Invariant, D::Error> {
-        Written::<Stored>::deserialize(from)?.invariant(|stored| Ok(stored.0)).map_err(D::Error::custom)
+    pub fn deserialize<'de, D: Deserializer<'de>>(
+        from: D,
+    ) -> std::result::Result<Invariant, D::Error> {
+        Written::<Stored>::deserialize(from)?
+            .invariant(|stored| Ok(stored.0))
+            .map_err(D::Error::custom)
     }
 }

@@ -18,7 +18,8 @@ use crossfoot_calc::Model;
 use crossfoot_workbook::{Area, Cell, Value};
 use rustc_hash::FxBuildHasher;
 
-pub use baseline::{baseline, changes_between, check};
+pub(crate) use baseline::changed;
+pub use baseline::{baseline, check};
 pub(crate) use sheet::{checks_sheet, file_with_checks};
 
 use crate::wire::{self, Remark};
@@ -33,15 +34,21 @@ pub(crate) fn key_of(what: impl std::fmt::Debug) -> String {
 }
 
 pub(crate) fn dismissal(invariant: &Invariant) -> Dismissal {
-    Dismissal { rule: format!("{DISMISSED}{}", form::kind_name(&invariant.rule)), area: invariant.hull() }
+    Dismissal {
+        rule: format!("{DISMISSED}{}", form::kind_name(&invariant.rule)),
+        area: invariant.hull(),
+    }
 }
 
 /// Whether the user has kept or dismissed something of this kind for these cells.
 pub(crate) fn is_settled(found: &Invariant, kept: &[&Invariant], dismissals: &[Dismissal]) -> bool {
     let own = dismissal(found);
-    let meets = |other: &Dismissal| other.rule == own.rule && other.area.intersection(own.area).is_some();
-    let shares_start = |kept: &&Invariant| kept.cells.iter().any(|area| area.contains(found.cells[0].first()));
-    dismissals.iter().any(meets) || kept.iter().copied().filter(shares_start).any(|kept| meets(&dismissal(kept)))
+    let meets =
+        |other: &Dismissal| other.rule == own.rule && other.area.intersection(own.area).is_some();
+    let shares_start =
+        |kept: &&Invariant| kept.cells.iter().any(|area| area.contains(found.cells[0].first()));
+    dismissals.iter().any(meets)
+        || kept.iter().copied().filter(shares_start).any(|kept| meets(&dismissal(kept)))
 }
 
 /// The rectangle around the cells that it covers now.
@@ -49,7 +56,12 @@ pub(crate) fn reach(invariant: &Invariant, model: &Model) -> Area {
     invariant.covered(model).into_iter().fold(invariant.hull(), Area::hull)
 }
 
-pub(crate) fn entry(model: &Model, key: String, invariant: &Invariant, outcome: &Outcome) -> wire::Invariant {
+pub(crate) fn entry(
+    model: &Model,
+    key: String,
+    invariant: &Invariant,
+    outcome: &Outcome,
+) -> wire::Invariant {
     let (book, area) = (model.workbook(), reach(invariant, model));
     let listed = &outcome.breaches[..outcome.breaches.len().min(BREACHES_LISTED)];
     wire::Invariant {
@@ -74,7 +86,9 @@ fn breach(model: &Model, invariant: &Invariant, cell: Cell) -> Remark {
             format!("{is}, not {wanted}")
         }
         _ if value.is_blank() => "blank".to_owned(),
-        _ => value.as_text().map_or_else(|| words::display(book, cell, value), |text| format!("\"{text}\"")),
+        _ => value
+            .as_text()
+            .map_or_else(|| words::display(book, cell, value), |text| format!("\"{text}\"")),
     };
     words::remark(book, cell, format!("{} is {state}.", book.describe(cell)))
 }

@@ -16,20 +16,30 @@ fn free_name(book: &Workbook) -> String {
 }
 
 fn ensure_some(invariants: &[Invariant]) -> Result<()> {
-    if invariants.is_empty() { Err(Error::invalid("There are no invariants to put on a sheet.")) } else { Ok(()) }
+    if invariants.is_empty() {
+        Err(Error::invalid("There are no invariants to put on a sheet."))
+    } else {
+        Ok(())
+    }
 }
 
 pub fn checks_sheet(model: &Model, invariants: &[Invariant]) -> Result<ChecksSheet> {
     ensure_some(invariants)?;
-    let column = |cells: Vec<(Content, _)>| cells.iter().map(|(content, _)| content.into()).collect();
+    let column =
+        |cells: Vec<(Content, _)>| cells.iter().map(|(content, _)| content.into()).collect();
     let columns = invariants::export(model, invariants).into_iter().map(column).collect();
     Ok(ChecksSheet { name: free_name(model.workbook()), columns })
 }
 
 /// The file `original`, with the cells of `model` and one more sheet.
-pub fn file_with_checks(original: &[u8], model: &Model, invariants: &[Invariant]) -> Result<Vec<u8>> {
+pub fn file_with_checks(
+    original: &[u8],
+    model: &Model,
+    invariants: &[Invariant],
+) -> Result<Vec<u8>> {
     ensure_some(invariants)?;
-    let (mut book, columns) = (crate::opening::with_results(model), invariants::export(model, invariants));
+    let (mut book, columns) =
+        (crate::opening::with_results(model), invariants::export(model, invariants));
     let name = free_name(&book);
     let sheet = book.add_sheet(&name);
     let width = |cells: &Vec<(Content, crossfoot_workbook::Value)>| {
@@ -39,12 +49,15 @@ pub fn file_with_checks(original: &[u8], model: &Model, invariants: &[Invariant]
     for (col, cells) in (0..).zip(columns) {
         for (row, (content, value)) in (0..).zip(cells) {
             match content {
-                Content::Formula(text) => drop(book.set_formula(Cell::new(sheet, row, col), &text, Mode::Scalar, value)),
+                Content::Formula(text) => {
+                    _ = book.set_formula(Cell::new(sheet, row, col), &text, Mode::Scalar, value);
+                }
                 Content::Value(_) => book.set_value(Cell::new(sheet, row, col), value),
             }
         }
     }
-    let look = NewSheet { name: &name, column_widths: &column_widths, frozen_rows: EXPORT_HEADER_ROWS };
+    let look =
+        NewSheet { name: &name, column_widths: &column_widths, frozen_rows: EXPORT_HEADER_ROWS };
     let written = with_new_sheet(original, &look).and_then(|file| write_copy(&file, &book));
     written.map_err(|error| Error::invalid(error.to_string()))
 }

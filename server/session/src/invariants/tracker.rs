@@ -23,9 +23,12 @@ impl<'a> Tracker<'a> {
             let to = alignment.sheet(sheet)?;
             let kept = |place: &dyn Fn(Cell) -> Option<Cell>| {
                 let cells = old.cells_in(Area::whole_sheet(sheet));
-                cells.filter(|&cell| place(cell).is_some_and(|went| tracker.is_alike(cell, went))).count()
+                cells
+                    .filter(|&cell| place(cell).is_some_and(|went| tracker.is_alike(cell, went)))
+                    .count()
             };
-            (kept(&|cell| Some(Cell { sheet: to, ..cell })) >= kept(&|cell| tracker.moved(cell))).then_some(to)
+            (kept(&|cell| Some(Cell { sheet: to, ..cell })) >= kept(&|cell| tracker.moved(cell)))
+                .then_some(to)
         };
         tracker.still = old.sheet_ids().map(still).collect();
         tracker
@@ -45,7 +48,9 @@ impl<'a> Tracker<'a> {
 
     /// Whether no cell has moved, and no sheet has another name.
     pub fn is_still(&self) -> bool {
-        let keeps_name = |(sheet, to): (SheetId, &Option<SheetId>)| to.is_some_and(|to| self.old.sheet_name(sheet) == self.new.sheet_name(to));
+        let keeps_name = |(sheet, to): (SheetId, &Option<SheetId>)| {
+            to.is_some_and(|to| self.old.sheet_name(sheet) == self.new.sheet_name(to))
+        };
         (0..).zip(&self.still).all(keeps_name)
     }
 

@@ -2,7 +2,8 @@
 
 use crossfoot_analysis::blocks::{self, Axis};
 use crossfoot_analysis::invariants::{
-    Bounds, Condition, Equation, Fixed, Invariant, NeverBlank, OneOf, Ordered, Relation, Rule, Unique, ValueType,
+    Bounds, Condition, Equation, Fixed, Invariant, NeverBlank, OneOf, Ordered, Relation, Rule,
+    Unique, ValueType,
 };
 use crossfoot_calc::{Model, coerce};
 use crossfoot_formula::{BinaryOp, ExprKind, parse};
@@ -24,8 +25,14 @@ const WORDS: [(&[&str], Rule); 10] = [
     (&["no error", "never an error"], Rule::Type(ValueType::NoError)),
     (&["never blank", "not blank", "filled"], Rule::NeverBlank(NeverBlank)),
     (&["unique", "never repeats"], Rule::Unique(Unique)),
-    (&["rising", "ascending", "never falls"], Rule::Ordered(Ordered { rising: true, strictly: false })),
-    (&["falling", "descending", "never rises"], Rule::Ordered(Ordered { rising: false, strictly: false })),
+    (
+        &["rising", "ascending", "never falls"],
+        Rule::Ordered(Ordered { rising: true, strictly: false }),
+    ),
+    (
+        &["falling", "descending", "never rises"],
+        Rule::Ordered(Ordered { rising: false, strictly: false }),
+    ),
     (&["never negative"], Rule::Bounds(Bounds { min: Some(0.0), max: None })),
 ];
 
@@ -48,8 +55,18 @@ fn cells(model: &Model, area: Area) -> Result<(Vec<Area>, Option<Axis>)> {
     let field = |block: blocks::Block| {
         let lines = block.axis.other().span(area);
         let is_meant = match area.is_cell() {
-            true => block.area.contains(area.first()) && !block.totals.contains(&block.axis.place(area.first())) && block.headers.is_some() && block.records.len() > 2,
-            false => lines.start() == lines.end() && area.intersection(block.area).is_some_and(|part| block.axis.span(part) == block.axis.span(block.area)),
+            true => {
+                block.area.contains(area.first())
+                    && !block.totals.contains(&block.axis.place(area.first()))
+                    && block.headers.is_some()
+                    && block.records.len() > 2
+            }
+            false => {
+                lines.start() == lines.end()
+                    && area
+                        .intersection(block.area)
+                        .is_some_and(|part| block.axis.span(part) == block.axis.span(block.area))
+            }
         };
         is_meant.then(|| (block.axis.strips(block.cells(*lines.start())), Some(block.axis)))
     };
@@ -57,48 +74,76 @@ fn cells(model: &Model, area: Area) -> Result<(Vec<Area>, Option<Axis>)> {
         return Ok(found);
     }
     let used = model.workbook().used_area(area.sheet).and_then(|used| used.intersection(area));
-    let area = used.ok_or_else(|| Error::invalid("Select the cells that the invariant is about."))?;
+    let area =
+        used.ok_or_else(|| Error::invalid("Select the cells that the invariant is about."))?;
     Ok((vec![area], Axis::of(area)))
 }
 
 fn rule(reader: Reader, text: &str) -> Result<Rule> {
     let lower = text.to_lowercase();
-    if let Some((_, rule)) = WORDS.into_iter().find(|(words, _)| words.contains(&lower.trim_start_matches("is "))) {
+    if let Some((_, rule)) =
+        WORDS.into_iter().find(|(words, _)| words.contains(&lower.trim_start_matches("is ")))
+    {
         return Ok(rule);
     }
-    if let Some(list) = text.get(..6).filter(|start| start.eq_ignore_ascii_case("one of")).and(text.get(6..)) {
+    if let Some(list) =
+        text.get(..6).filter(|start| start.eq_ignore_ascii_case("one of")).and(text.get(6..))
+    {
         let separator = if list.contains(';') { ';' } else { ',' };
-        let items = list.split(separator).map(|item| item.trim().trim_matches('"')).filter(|item| !item.is_empty());
+        let items = list
+            .split(separator)
+            .map(|item| item.trim().trim_matches('"'))
+            .filter(|item| !item.is_empty());
         let value = |item: &str| match reader.content(item) {
             Ok(Content::Value(value)) => value,
             _ => item.into(),
         };
         let values: Vec<Value> = items.map(value).collect();
-        return if values.is_empty() { Err(Error::invalid("List the values, as in: one of Open, Paid")) } else { Ok(Rule::OneOf(OneOf(values))) };
+        return if values.is_empty() {
+            Err(Error::invalid("List the values, as in: one of Open, Paid"))
+        } else {
+            Ok(Rule::OneOf(OneOf(values)))
+        };
     }
     if text.starts_with('=') {
         let formula = formula(text)?;
         let is_test = parse(&formula).is_ok_and(|tree| match &tree.without_parens().kind {
             ExprKind::Binary { op, .. } => op.is_comparison(),
-            ExprKind::Call { name, .. } => name.starts_with("IS") || ["AND", "OR", "NOT", "EXACT"].contains(&name.as_str()),
+            ExprKind::Call { name, .. } => {
+                name.starts_with("IS") || ["AND", "OR", "NOT", "EXACT"].contains(&name.as_str())
+            }
             _ => false,
         });
-        return Ok(if is_test { Rule::Condition(Condition(formula)) } else { Rule::Equation(Equation { formula, tolerance: DUST }) });
+        return Ok(if is_test {
+            Rule::Condition(Condition(formula))
+        } else {
+            Rule::Equation(Equation { formula, tolerance: DUST })
+        });
     }
-    let relation = |op, number| Rule::Relation(Relation { op, other: format!("={}", coerce::number_text(number)) });
-    let reading = reader.expectations(text, &Value::Blank).ok().and_then(|all| all.into_iter().next());
-    let expectation = reading.filter(|r| !matches!(&r.expected, Expected::Value { value: crate::wire::CellValue::Text(_), .. }) || text.starts_with('"'));
+    let relation = |op, number| {
+        Rule::Relation(Relation { op, other: format!("={}", coerce::number_text(number)) })
+    };
+    let reading =
+        reader.expectations(text, &Value::Blank).ok().and_then(|all| all.into_iter().next());
+    let expectation = reading.filter(|r| {
+        !matches!(&r.expected, Expected::Value { value: crate::wire::CellValue::Text(_), .. })
+            || text.starts_with('"')
+    });
     use crossfoot_analysis::suite::Expectation::{Above, Below, Between, Equals};
     match expectation.map(|reading| convert::expectation(&reading.expected)).transpose()? {
         Some(Between { min, max }) => return Ok(Rule::Bounds(Bounds { min, max })),
         Some(Above(limit)) => return Ok(relation(BinaryOp::Greater, limit)),
         Some(Below(limit)) => return Ok(relation(BinaryOp::Less, limit)),
-        Some(Equals { value, .. }) if value.as_error().is_none() => return Ok(Rule::Fixed(Fixed(value))),
+        Some(Equals { value, .. }) if value.as_error().is_none() => {
+            return Ok(Rule::Fixed(Fixed(value)));
+        }
         _ => {}
     }
     let comparisons = BinaryOp::COMPARISONS.into_iter().filter(|op| text.starts_with(op.symbol()));
     match comparisons.max_by_key(|op| op.symbol().len()) {
-        Some(op) => Ok(Rule::Relation(Relation { op, other: formula(&text[op.symbol().len()..])? })),
+        Some(op) => {
+            Ok(Rule::Relation(Relation { op, other: formula(&text[op.symbol().len()..])? }))
+        }
         None => Err(Error::invalid(
             "That was not understood. Try: 0 to 60; > 0; one of Open, Paid; unique; never blank; <= D2; =B2*C2",
         )),

@@ -3,11 +3,13 @@
 mod generate;
 mod mutate;
 mod repair;
+mod rules;
 
 use std::sync::Arc;
 
 use crossfoot_analysis::coverage::Coverage;
 use crossfoot_analysis::reason::Limit;
+use crossfoot_analysis::rules::{Claim, Guard};
 use crossfoot_analysis::suite::Test;
 use crossfoot_calc::Model;
 use crossfoot_workbook::{Cell, Value};
@@ -15,6 +17,7 @@ use crossfoot_workbook::{Cell, Value};
 pub(crate) use generate::generate_job;
 pub(crate) use mutate::mutate_job;
 pub(crate) use repair::{pieces_of, repair_job};
+pub(crate) use rules::challenge_job;
 
 use crate::typed::Locale;
 use crate::wire::{Proposal, Remark, TestEntry};
@@ -26,8 +29,10 @@ pub struct Snapshot {
     pub(crate) coverage: Coverage,
     pub(crate) limits: Vec<Limit>,
     pub(crate) tests: Vec<Test>,
-    /// What the broken invariants ask. It is evidence for repair, and earns no coverage.
-    pub(crate) broken: Vec<Test>,
+    /// The tests as repair takes them, with what broken rules and invariants ask.
+    pub(crate) evidence: Vec<Test>,
+    pub(crate) rules: Vec<(String, Vec<Claim>)>,
+    pub(crate) guard: Guard,
     /// The expectations that fail or cannot be computed.
     pub(crate) failing: Vec<TestEntry>,
     pub(crate) contradictions: Vec<Remark>,

@@ -46,20 +46,24 @@ impl Snapshot {
         sample: Option<usize>,
         progress: &Progress,
     ) -> Result<MutationRun> {
+        let failure = |count| {
+            let first = self.failing.first().map_or("", |test| &test.sentence);
+            let count = counted(count, "test");
+            Error::invalid(format!("Faults cannot be counted with {count} failing. {first}"))
+        };
+        if !self.failing.is_empty() {
+            return Err(failure(self.failing.len()));
+        }
         let options = Options {
             sharing: self.coverage.graph().sharing(),
             second_order,
             sample: sample.unwrap_or(Options::default().sample),
             seed: self.model.pins().seed,
             limits: self.limits.clone(),
-            trends: Vec::new(),
+            trends: self.guard.trends.clone(),
         };
-        let score =
-            mutate::mutate(&self.model, &self.tests, &options, progress).map_err(|failing| {
-                let first = self.failing.first().map_or("", |test| &test.sentence);
-                let count = counted(failing.0.len(), "test");
-                Error::invalid(format!("Faults cannot be counted with {count} failing. {first}"))
-            })?;
+        let score = mutate::mutate(&self.model, &self.tests, &options, progress)
+            .map_err(|failing| failure(failing.0.len()))?;
         let change = |change: mutate::Change| SeededChange {
             cell: words::place(self.model.workbook(), change.cell),
             operator: change.operator.to_string(),

@@ -76,13 +76,12 @@ impl Snapshot {
         early: &mut dyn FnMut(repair::Fix),
     ) -> Repairs {
         let (rejected, limits) = (self.rejected.clone(), self.limits.clone());
-        let options = Options { limit, cell, rejected, limits, ..Options::default() };
-        let tests = [&self.tests[..], &self.broken].concat();
-        repair::repair(&self.model, &tests, &options, progress, early)
+        let options = Options { limit, cell, rejected, limits, guard: self.guard.clone() };
+        repair::repair(&self.model, &self.evidence, &options, progress, early)
     }
 
     fn expectations(&self) -> usize {
-        self.tests.iter().chain(&self.broken).map(|test| test.expect.len()).sum()
+        self.evidence.iter().map(|test| test.expect.len()).sum()
     }
 
     fn diagnosis(&self, found: &Repairs, suspects: usize) -> Diagnosis {
@@ -146,7 +145,7 @@ impl Snapshot {
     fn verdict(&self, fix: &repair::Fix) -> String {
         let unknown = self.failing.iter().filter(|test| test.state == TestState::Unknown).count();
         let (mended, failing) = (fix.satisfies.len(), fix.satisfies.len() + fix.leaves.len());
-        match (fix.is_complete(), self.expectations() - unknown) {
+        match (fix.is_complete(), self.expectations().saturating_sub(unknown)) {
             (true, _) if !fix.is_verified => {
                 "Changes the wrong value, but the right one is not known".to_owned()
             }
@@ -189,17 +188,15 @@ impl Snapshot {
             entry: entry(change.cell, &change.to),
         };
         let changes = step.changes.iter().map(change).collect();
-        Some(FixStep {
-            title,
-            before,
-            after,
-            changes,
-        })
+        Some(FixStep { title, before, after, changes })
     }
 }
 
 /// The texts of two contents, cut up to show where they differ.
-pub fn pieces_of((from, before): (&Content, &str), (to, after): (&Content, &str)) -> (Vec<Piece>, Vec<Piece>) {
+pub fn pieces_of(
+    (from, before): (&Content, &str),
+    (to, after): (&Content, &str),
+) -> (Vec<Piece>, Vec<Piece>) {
     let spans = match (from, to) {
         (Content::Formula(_), Content::Formula(_)) => changed_spans(before, after),
         _ => (Span::new(0, before.len()), Span::new(0, after.len())),

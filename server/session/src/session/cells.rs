@@ -14,7 +14,7 @@ use crate::wire::{
     self, Align, Arrow, Branch, CaseList, CellDetails, CellKind, Copies, Explanation, Grid,
     GridCell, InputRange, MarkState, OpaqueList, ProblemCode, Step,
 };
-use crate::words::{case, tested};
+use crate::words::tested;
 use crate::{Error, Result, convert, words};
 
 const LARGEST_WINDOW: u64 = 50_000;
@@ -60,7 +60,7 @@ impl Session {
                 .cases(model, cell)
                 .into_iter()
                 .take(LISTED)
-                .map(|c| case(book, c))
+                .map(|found| self.case(found))
                 .collect(),
             precedents: arrows(self.coverage.precedents(model, cell)),
             dependents: arrows(self.coverage.dependents(model, cell)),
@@ -99,6 +99,16 @@ impl Session {
                 .map(|(cell, why)| words::remark(book, cell, why))
                 .collect(),
         })
+    }
+
+    pub(super) fn case(&self, case: coverage::Case) -> wire::Case {
+        let region = |cell| self.coverage.graph().region_at(cell);
+        let mut waivers = self.facts.waivers();
+        let waiver = waivers.find(|w| w.case == case.key && region(w.cell) == region(case.cell));
+        let by = waiver
+            .filter(|_| case.state == coverage::State::Waived)
+            .and_then(|waiver| waiver.by.as_ref());
+        wire::Case { by: by.map(ToString::to_string), ..words::case(self.book(), case) }
     }
 
     fn kind(&self, cell: Cell) -> CellKind {
@@ -172,7 +182,7 @@ impl Session {
             if own.start < page.end && page.start < own.end {
                 let numbered = own.clone().zip(self.coverage.cases(&self.model, cell));
                 let wanted = numbered.filter(|(number, _)| page.contains(number));
-                list.cases.extend(wanted.map(|(_, found)| case(self.book(), found)));
+                list.cases.extend(wanted.map(|(_, found)| self.case(found)));
             }
             list.total = own.end;
         }

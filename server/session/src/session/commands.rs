@@ -3,20 +3,17 @@
 use crossfoot_analysis::graph::Sharing;
 use crossfoot_analysis::suite::Expectation;
 use crossfoot_analysis::{Progress, generate};
-use crossfoot_calc::{CellSet, Model, Pins};
+use crossfoot_calc::{Model, Pins};
 use crossfoot_workbook::{Area, Cell, Value, Workbook};
 
 use super::{Header, Session};
 use crate::facts::{Check, Fact};
-use crate::results::{HeatMap, SignOff, TestRun};
-use crate::wire::{self, CaseState, Host, ProblemCode, SheetSummary};
+use crate::results::TestRun;
+use crate::wire::{self, Host, ProblemCode};
 use crate::{BookFile, Error, Result, arguments, convert, words};
 
 /// How many untested cases a report words.
 const CASES_LISTED: usize = 2_000;
-
-/// The top left part of a sheet that a heat map shows cell by cell.
-const MAP_SIZE: (u32, u32) = (200, 40);
 
 /// What `debug` is told about the workbook as it stands.
 #[derive(Clone, Debug, Default)]
@@ -134,7 +131,7 @@ impl Session {
         cells.into_iter().map(judge).collect()
     }
 
-    /// Runs what was loaded. Call it once, before asking anything.
+    /// Runs what was loaded. Call it before asking anything.
     pub fn run_tests(&mut self) {
         self.replay();
     }
@@ -144,6 +141,12 @@ impl Session {
         let proofs =
             generate::prove_infeasible(&self.model, &self.coverage, &self.facts.limits(), progress);
         self.coverage.add_infeasible(proofs);
+    }
+
+    /// Finds the share of seeded faults that the tests catch, if they all pass.
+    pub fn measure_caught(&mut self, progress: &Progress) {
+        let run = self.snapshot().mutate(false, None, progress).ok();
+        self.findings.caught = run.filter(|run| !run.cut_short).map(|run| run.caught);
     }
 
     /// An address, a range, a name or a whole sheet.
@@ -162,38 +165,16 @@ impl Session {
     pub fn test_run(&self) -> TestRun {
         TestRun {
             name: self.header.name.clone(),
-            results: self.facts.checks().map(|(id, check)| self.entry(id, check)).chain(self.invariant_tests()).collect(),
+            results: self
+                .facts
+                .checks()
+                .map(|(id, check)| self.entry(id, check))
+                .chain(self.invariant_tests())
+                .collect(),
             coverage: self.coverage.counts(),
             summary: self.summary(),
             cases: self.cases(0..CASES_LISTED),
+            challenges: None,
         }
-    }
-
-    pub fn sign_off(&self) -> SignOff {
-        let (run, patches) = (self.test_run(), self.testedness());
-        let map = |(id, sheet): (u32, &SheetSummary)| {
-            let (rows, columns) = (sheet.rows.min(MAP_SIZE.0), sheet.columns.min(MAP_SIZE.1));
-            let window =
-                Area::sized(Cell::new(id, 0, 0), rows, columns).filter(|_| sheet.formulas > 0);
-            HeatMap {
-                sheet: sheet.clone(),
-                patches: patches
-                    .iter()
-                    .filter(|patch| patch.area.sheet == sheet.name)
-                    .cloned()
-                    .collect(),
-                rows,
-                columns,
-                cells: window
-                    .map_or(Vec::new(), |window| self.grid_cells(window, &CellSet::default())),
-            }
-        };
-        let maps = (0..).zip(&run.summary.sheets).map(map).collect();
-        let waived = self.facts.waivers().flat_map(|waiver| {
-            let cases = self.coverage.cases(&self.model, waiver.cell).into_iter();
-            cases.filter(|case| case.key == waiver.case).map(|case| words::case(self.book(), case))
-        });
-        let waived = waived.filter(|case| case.state == CaseState::Waived).collect();
-        SignOff { run, waived, opaque: self.opaque(0..usize::MAX), maps }
     }
 }

@@ -141,7 +141,7 @@ impl Session {
         self.header.name = fresh.header.name;
         self.header.location = fresh.header.location.or(self.header.location.take());
         self.header.locale = fresh.header.locale;
-        self.file = fresh.file;
+        (self.file, self.is_edited) = (fresh.file, false);
         self.pending = fresh.pending;
         self.move_to(fresh.model);
     }
@@ -189,6 +189,7 @@ impl Session {
 
     fn apply(&mut self, edit: Edit) {
         let corrected = std::mem::take(&mut self.corrections);
+        self.is_edited = true;
         if self.header.host == Host::Excel && self.looks_like_a_move(&edit) {
             // Excel has redirected the formulas that read the moved cells, without telling.
             let readers = edit.cells.iter().flat_map(|e| self.model.dependents(e.cell));
@@ -213,10 +214,12 @@ impl Session {
                     }
                 }
             }
+            self.notice_new_data(&changes.changed);
             let posted: FxHashSet<Cell> = edit.cells.iter().map(|e| e.cell).collect();
             follow::keep_waivers(&mut self.facts, self.model.workbook(), &posted);
             let edited = edit.apply_to(Arc::make_mut(&mut self.model));
             follow::keep_inputs(&mut self.facts, &self.verdicts, &self.model, &changes);
+            crate::rules::growth::follow(&mut self.facts, self.model.workbook(), &changes.new);
             let cells = edit.cells.iter().map(|e| e.cell).chain(edited.formulas.iter().copied());
             self.note_edit(cells.collect(), &edited, !corrected.is_empty());
             if self.header.host == Host::Excel {
@@ -253,8 +256,9 @@ impl Session {
 
     fn move_to(&mut self, model: Arc<Model>) {
         if self.facts.entries().next().is_some() {
-            let moved =
+            let (moved, changed) =
                 follow::to_new_version(&mut self.facts, &self.verdicts, &self.model, &model);
+            self.notice_new_data(&changed);
             if moved > 0 {
                 let whose = if moved == 1 { "its cell" } else { "their cells" };
                 self.notify(

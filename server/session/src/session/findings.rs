@@ -78,10 +78,14 @@ impl Session {
 
     pub(super) fn update_suspects(&mut self) {
         if self.findings.suspected.replace(self.findings.now) != Some(self.findings.now) {
-            self.findings.suspects = match self.verdicts.count(TestState::Failed) + self.broken_invariants() {
-                0 => Vec::new(),
-                _ => localise::suspects(&self.model, &[self.facts.suite(), self.invariant_evidence()].concat()),
-            };
+            self.findings.suspects =
+                match self.verdicts.count(TestState::Failed) + self.broken_invariants() {
+                    0 => Vec::new(),
+                    _ => localise::suspects(
+                        &self.model,
+                        &[self.evidence(self.facts.suite()), self.invariant_evidence()].concat(),
+                    ),
+                };
         }
     }
 
@@ -124,7 +128,9 @@ impl Session {
             model: self.model.clone(),
             coverage: self.coverage.clone(),
             limits: self.facts.limits().into_iter().chain(self.usual_limits()).collect(),
-            broken: self.invariant_evidence(),
+            evidence: [self.evidence(self.facts.suite()), self.invariant_evidence()].concat(),
+            rules: self.claims(),
+            guard: self.guard(),
             tests: self.facts.suite(),
             failing: failing.map(|(id, check)| self.entry(id, check)).chain(broken).collect(),
             contradictions: suspects::contradictions(self.book(), &self.facts, &self.verdicts),
@@ -155,6 +161,14 @@ impl Session {
                     Ok(())
                 };
                 ("Looking for fixes…", Box::new(run))
+            }
+            JobRequest::Challenge { rule } => {
+                let rule = rule.clone();
+                let run = move |job: &Handle| {
+                    search::challenge_job(&snapshot, rule.as_deref(), job);
+                    Ok(())
+                };
+                ("Trying to break the rules…", Box::new(run))
             }
             JobRequest::Mutate => {
                 let run = move |job: &Handle| {

@@ -31,7 +31,13 @@ impl Session {
             FindingVerdict::Fix { key } => {
                 let finding = find(key)?;
                 let label = format!("Fix {}", self.book().describe(finding.areas[0]));
-                let rewrite = |(cell, after)| self.ensure_editable(cell).map(|()| Rewrite { cell, before: self.book().content(cell), after });
+                let rewrite = |(cell, after)| {
+                    self.ensure_editable(cell).map(|()| Rewrite {
+                        cell,
+                        before: self.book().content(cell),
+                        after,
+                    })
+                };
                 let rewrites = finding.changes().map(rewrite).collect::<Result<Vec<_>>>()?;
                 if rewrites.is_empty() {
                     return Err(Error::invalid("This finding has no fix."));
@@ -42,7 +48,8 @@ impl Session {
             }
             FindingVerdict::Dismiss { key } => {
                 let finding = find(key)?;
-                let label = format!("Dismiss the finding on {}", self.book().describe(finding.first()));
+                let label =
+                    format!("Dismiss the finding on {}", self.book().describe(finding.first()));
                 let dismissal = |&area| Fact::Dismissal { rule: finding.rule.to_owned(), area };
                 self.facts.act(label, finding.areas.iter().map(dismissal).collect(), Vec::new());
             }

@@ -8,13 +8,16 @@ use crossfoot_analysis::invariants::{Invariant, Outcome, infer};
 use super::Session;
 use crate::facts::{Fact, FactId};
 use crate::invariants::{self, DISMISSED, key_of};
-use crate::wire::{self, ChecksSheet, Host, InvariantList, InvariantVerdict, NewInvariant, ProblemCode};
+use crate::wire::{
+    self, ChecksSheet, Host, InvariantList, InvariantVerdict, NewInvariant, ProblemCode,
+};
 use crate::{Error, Result, convert};
 
 impl Session {
     /// What the values bear out and the user has not yet kept or dismissed.
     fn suggested(&self) -> Vec<&Invariant> {
-        let (kept, dismissals) = (self.facts.invariants().map(|(_, kept)| kept), self.facts.dismissals());
+        let (kept, dismissals) =
+            (self.facts.invariants().map(|(_, kept)| kept), self.facts.dismissals());
         let kept: Vec<_> = kept.collect();
         let found = self.watch.inferred.get_or_init(|| infer(&self.model, &[]));
         found.iter().filter(|found| !invariants::is_settled(found, &kept, &dismissals)).collect()
@@ -30,7 +33,8 @@ impl Session {
             looser: invariant.loosened(&self.model).map(|looser| looser.sentence(&self.model)),
             ..invariants::entry(&self.model, key_of(invariant), invariant, outcome)
         };
-        let mut kept: Vec<_> = self.watched().map(|(_, invariant, outcome)| entry(invariant, outcome)).collect();
+        let mut kept: Vec<_> =
+            self.watched().map(|(_, invariant, outcome)| entry(invariant, outcome)).collect();
         kept.sort_by_key(|entry| entry.broken == 0);
         let suggested = self.suggested();
         let listed = suggested.iter().take(page.end).skip(page.start);
@@ -46,7 +50,12 @@ impl Session {
     fn invariant(&self, key: &str) -> Result<(Invariant, Vec<FactId>)> {
         let kept = self.facts.invariants().find(|(_, kept)| key_of(kept) == key);
         let kept = kept.map(|(id, kept)| (kept.clone(), vec![id]));
-        let suggested = || Some((self.suggested().into_iter().find(|found| key_of(found) == key)?.clone(), Vec::new()));
+        let suggested = || {
+            Some((
+                self.suggested().into_iter().find(|found| key_of(found) == key)?.clone(),
+                Vec::new(),
+            ))
+        };
         let message = "The workbook has changed since this was suggested. Nothing was changed.";
         kept.or_else(suggested).ok_or_else(|| Error::new(ProblemCode::CellChanged, message))
     }
@@ -56,7 +65,9 @@ impl Session {
             let Dismissal { rule, area } = invariants::dismissal(invariant);
             Fact::Dismissal { rule, area }
         };
-        let named = |verb, invariant: &Invariant| format!("{verb} \"{}\"", invariant.sentence(&self.model).trim_end_matches('.'));
+        let named = |verb, invariant: &Invariant| {
+            format!("{verb} \"{}\"", invariant.sentence(&self.model).trim_end_matches('.'))
+        };
         let (label, add, retire) = match verdict {
             InvariantVerdict::Keep { key } => {
                 let (invariant, ids) = self.invariant(key)?;
@@ -68,19 +79,27 @@ impl Session {
             }
             InvariantVerdict::Loosen { key } => {
                 let (invariant, ids) = self.invariant(key)?;
-                let looser = invariant.loosened(&self.model).ok_or_else(|| Error::invalid("This invariant cannot be any looser."))?;
+                let looser = invariant
+                    .loosened(&self.model)
+                    .ok_or_else(|| Error::invalid("This invariant cannot be any looser."))?;
                 // A looser one of another kind must not let the strict one be suggested again.
-                let changes_kind = invariants::dismissal(&looser).rule != invariants::dismissal(&invariant).rule;
-                let add = changes_kind.then(|| dismissal(&invariant)).into_iter().chain([Fact::Invariant(looser)]);
+                let changes_kind =
+                    invariants::dismissal(&looser).rule != invariants::dismissal(&invariant).rule;
+                let add = changes_kind
+                    .then(|| dismissal(&invariant))
+                    .into_iter()
+                    .chain([Fact::Invariant(looser)]);
                 (named("Loosen", &invariant), add.collect(), ids)
             }
             InvariantVerdict::Dismiss { key } => {
                 let (invariant, ids) = self.invariant(key)?;
                 (named("Dismiss", &invariant), vec![dismissal(&invariant)], ids)
             }
-            InvariantVerdict::Restore => {
-                ("Bring back dismissed invariants".to_owned(), Vec::new(), self.facts.ids(Self::is_dismissed_invariant))
-            }
+            InvariantVerdict::Restore => (
+                "Bring back dismissed invariants".to_owned(),
+                Vec::new(),
+                self.facts.ids(Self::is_dismissed_invariant),
+            ),
         };
         self.facts.act(label, add, retire);
         Ok(())
@@ -90,7 +109,8 @@ impl Session {
         let area = convert::area(self.book(), area)?;
         let invariant = invariants::typed::invariant(&self.model, area, text, self.locale())?;
         if !self.facts.invariants().any(|(_, kept)| *kept == invariant) {
-            let label = format!("Add \"{}\"", invariant.sentence(&self.model).trim_end_matches('.'));
+            let label =
+                format!("Add \"{}\"", invariant.sentence(&self.model).trim_end_matches('.'));
             self.facts.act(label, vec![Fact::Invariant(invariant)], Vec::new());
         }
         Ok(())

@@ -78,12 +78,13 @@ impl Session {
         expect: impl Fn(Value) -> Result<Expectation>,
     ) -> Result<Vec<Fact>> {
         let (mut runner, mut checks) = (Runner::new(&self.model), Vec::new());
+        let by = Some(self.signature());
         for &cell in cells {
             let mut check = Check::new(name.to_owned(), cell, Expectation::NoError, inputs.clone());
             if let Some(actual) = runner.run(&check).actual {
                 check.expectation = expect(actual)?;
                 check.clock = self.is_volatile(cell).then(|| Clock(self.model.pins()));
-                checks.push(Fact::Check(check));
+                checks.push(Fact::Check(Check { by: by.clone(), ..check }));
             }
         }
         drop(runner);
@@ -132,7 +133,8 @@ impl Session {
         if !self.coverage.cases(&self.model, cell).iter().any(|case| case.key == key) {
             return Err(Error::not_found("untested case"));
         }
-        let waiver = Fact::Waiver(Waiver { cell, case: key, reason: reason.trim().to_owned() });
+        let (reason, by) = (reason.trim().to_owned(), Some(self.signature()));
+        let waiver = Fact::Waiver(Waiver { cell, case: key, reason, by });
         self.facts.act(format!("Waive a case of {title}"), vec![waiver], old);
         Ok(())
     }

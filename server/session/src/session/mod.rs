@@ -12,6 +12,9 @@ mod fixes;
 mod invariants;
 mod marks;
 
+mod period;
+mod review;
+mod rules;
 mod shading;
 mod suite;
 mod summary;
@@ -43,6 +46,8 @@ pub struct Session {
     pub(crate) header: Header,
     /// The uploaded file; empty for a workbook in Excel.
     file: Vec<u8>,
+    /// Cells have been changed since `file` was read.
+    is_edited: bool,
     /// Shared with running jobs, and copied only if it is edited meanwhile.
     model: Arc<Model>,
     facts: Facts,
@@ -109,6 +114,7 @@ impl Session {
         let mut session = Self {
             header,
             file,
+            is_edited: false,
             coverage: Coverage::new(&model, sharing),
             model: Arc::new(model),
             facts: Facts::default(),
@@ -148,7 +154,9 @@ impl Session {
         };
         let mut model = Model::new(book, opening::today());
         edits.iter().for_each(|edit| drop(edit.apply_to(&mut model)));
-        let mut session = Self { facts, ..Self::new(header, file, model, Sharing::Regions) };
+        let is_edited = !edits.is_empty();
+        let mut session =
+            Self { facts, is_edited, ..Self::new(header, file, model, Sharing::Regions) };
         session.settle();
         session.pending = Pending::default();
         Ok(session)

@@ -8,7 +8,8 @@ use crossfoot_workbook::{Cell, Value};
 use rustc_hash::FxHashMap;
 
 use super::Session;
-use crate::facts::{Check, Fact, FactId, Input};
+use crate::facts::{Check, Fact, FactId, Input, Response};
+use crate::rules::gap;
 use crate::wire::{TestChange, TestEntry, TestList, TestState, Tone};
 use crate::{Error, Result, convert, follow, tests_file, words};
 
@@ -18,7 +19,10 @@ const INPUTS_LISTED: usize = 8;
 impl Session {
     /// Those that need attention first, then the latest.
     pub fn tests(&self, page: Range<usize>) -> TestList {
-        let mut checks: Vec<_> = self.facts.checks().collect();
+        // A rule that holds is one line among the rules, however many cells it covers.
+        let is_listed =
+            |&(id, check): &(FactId, &Check)| !check.rule || !self.verdicts.of(id).passed();
+        let mut checks: Vec<_> = self.facts.checks().filter(is_listed).collect();
         checks.sort_by_key(|&(id, _)| (self.verdicts.of(id).state, std::cmp::Reverse(id)));
         let tests = checks.iter().take(page.end).skip(page.start);
         TestList {
@@ -32,11 +36,14 @@ impl Session {
         let (actual, expected) = self.wording(check, verdict.actual.as_ref());
         let cell = check.orphan.is_none().then(|| words::place(book, check.cell));
         let title = cell.as_ref().map_or("", |place| &place.title);
+        let trial = check.as_trend().zip(verdict.trial.as_deref());
+        let trial = trial.map(|(trend, trial)| gap::trial(book, &trend, trial));
         let sentence = match (&check.orphan, verdict.state, &check.expectation) {
             (Some(orphan), ..) => format!("{} {expected}, but {}.", orphan.was, orphan.why),
             (_, TestState::Unknown, _) => {
                 format!("{title} cannot be computed: {}.", self.why_unknown(check))
             }
+            _ if trial.is_some() => trial.unwrap_or_default() + ".",
             (_, TestState::Failed, Expectation::Not(_)) => {
                 format!("{title} is {actual}, which was marked wrong.")
             }
@@ -59,6 +66,10 @@ impl Session {
                 .map(|input| words::input(&self.model, input.cell, &input.value))
                 .collect(),
             more_inputs: check.inputs.len().saturating_sub(INPUTS_LISTED),
+            note: check.note.clone(),
+            by: check.by.as_ref().map(ToString::to_string),
+            tolerance: check.tolerance(),
+            rule: check.rule,
         }
     }
 
@@ -69,6 +80,11 @@ impl Session {
         let cell = if check.orphan.is_some() { Cell::new(u32::MAX, 0, 0) } else { check.cell };
         let show = |value: &Value| words::display(book, cell, value);
         let number = |number: &f64| show(&(*number).into());
+        if let Some(Response { input, direction }) = check.response {
+            let input =
+                if check.orphan.is_some() { "an input".to_owned() } else { book.describe(input) };
+            return (show(actual), format!("should {} when {input} rises", direction.verb()));
+        }
         let wanted = match &check.expectation {
             Expectation::Equals { value, .. } if !check.expectation.is_met(actual, None) => {
                 let (actual, wanted) = words::contrast(book, cell, actual, value);
@@ -114,7 +130,7 @@ impl Session {
                     "Only a test that has lost its cell can be attached to another.",
                 ));
             }
-            if check.expectation.other_cell().is_some() {
+            if check.partner().is_some() {
                 return Err(Error::invalid(
                     "This test compared two cells. Write it again in the tests file.",
                 ));
@@ -126,6 +142,25 @@ impl Session {
             Some("") => return Err(Error::invalid("A test needs a name.")),
             Some(name) => check.name = name.to_owned(),
             None => {}
+        }
+        if let Some(note) = change.note.as_deref().map(str::trim) {
+            check.note = (!note.is_empty()).then(|| note.to_owned());
+            label = format!("Note on \"{}\"", check.name);
+        }
+        if change.tolerance.is_some() {
+            match &mut check.expectation {
+                Expectation::Equals { value: Value::Number(_), tolerance }
+                | Expectation::SameAs { tolerance, .. } => {
+                    *tolerance = convert::tolerance(change.tolerance)?
+                }
+                _ => {
+                    return Err(Error::invalid(
+                        "Only a test that expects a number has a tolerance.",
+                    ));
+                }
+            }
+            check.by = Some(self.signature());
+            label = format!("Set the tolerance of \"{}\"", check.name);
         }
         if self.facts.check(id) != Some(&check) {
             self.facts.act(label, vec![Fact::Check(check)], vec![id]);
@@ -142,6 +177,15 @@ impl Session {
     pub fn export(&self) -> Result<String> {
         let facts = self.facts.iter().map(|(_, fact)| fact);
         tests_file::write(facts, self.book(), |cells| self.model.inputs_of(cells.iter().copied()))
+    }
+
+    /// A tests file without inputs, expected values or the labels around them.
+    pub fn export_rules(&self) -> Result<String> {
+        let rules = self.facts.checks().map(|(_, check)| check);
+        tests_file::write_rules(
+            rules.filter(|check| check.rule && check.orphan.is_none()),
+            self.book(),
+        )
     }
 
     /// Adds what a tests file holds and the session does not.

@@ -4,28 +4,25 @@ use crossfoot_calc::CellSet;
 use crossfoot_workbook::Cell;
 
 use super::Session;
-use crate::facts::FactId;
+use crate::facts::{Check, FactId};
 use crate::wire::{NextAction, NextStep, SheetSummary, Summary, TestState, Tone};
 use crate::words::{self, counted, grouped, level, tested};
 
 impl Session {
     pub(super) fn summary(&self) -> Summary {
         let computed = self.model.computed();
-        let passing = self
-            .facts
-            .checks()
-            .filter(|&(id, check)| self.verdicts.of(id).passed() && check.expectation.vouches());
-        let checked: CellSet = passing
-            .flat_map(|(_, check)| check.cells())
-            .filter(|&cell| computed.contains(cell))
-            .collect();
+        let checked = |wanted: fn(&Check) -> bool| {
+            let passing = self.facts.checks().filter(|&(id, check)| {
+                self.verdicts.of(id).passed() && check.expectation.vouches() && wanted(check)
+            });
+            let cells = passing.flat_map(|(_, check)| check.cells());
+            cells.filter(|&cell| computed.contains(cell)).collect::<CellSet>().len() as u64
+        };
+        // A rule that holds says nothing of whether a figure is the right one.
+        let figures = checked(|check| !check.rule && check.inputs.is_empty());
         Summary {
-            checked: level(
-                checked.len() as u64,
-                computed.len() as u64,
-                "formula",
-                "checked directly",
-            ),
+            checked: level(checked(|_| true), computed.len() as u64, "formula", "checked directly"),
+            figures: level(figures, computed.len() as u64, "figure", "checked with this data"),
             tested: tested(self.coverage.counts()),
             caught: self.findings.caught.clone(),
             sheets: self.sheets(),
@@ -72,7 +69,8 @@ impl Session {
             return step(NextAction::Repair, &sentence, Some(check.cell));
         }
         if let Some((_, invariant, outcome)) = self.watched().find(|w| !w.2.breaches.is_empty()) {
-            let sentence = format!("This no longer holds: {} Find out why.", invariant.sentence(&self.model));
+            let sentence =
+                format!("This no longer holds: {} Find out why.", invariant.sentence(&self.model));
             return step(NextAction::Repair, &sentence, Some(outcome.breaches[0]));
         }
         let counts = self.coverage.counts();

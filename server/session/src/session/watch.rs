@@ -47,7 +47,8 @@ impl Watch {
 impl Session {
     fn look_at(&self, invariant: &Invariant) -> Watched {
         let (reach, model) = (invariants::reach(invariant, &self.model), &*self.model);
-        let mut depends_on = Invariant { cells: invariant.covered(model), ..invariant.clone() }.reads(model);
+        let mut depends_on =
+            Invariant { cells: invariant.covered(model), ..invariant.clone() }.reads(model);
         depends_on.push(reach);
         if let Some(axis) = invariant.grows {
             let (first, last) = axis.other().span(reach).into_inner();
@@ -68,7 +69,8 @@ impl Session {
         for (id, invariant) in self.facts.invariants() {
             let old = before.remove(&id);
             let was = old.as_ref().map_or(0, |old| old.outcome.breaches.len());
-            let untouched = old.filter(|old| !old.depends_on.iter().any(|&area| affected.reaches(area)));
+            let untouched =
+                old.filter(|old| !old.depends_on.iter().any(|&area| affected.reaches(area)));
             let watched = untouched.unwrap_or_else(|| self.look_at(invariant));
             match watched.outcome.breaches.len() {
                 0 => mended += usize::from(was > 0),
@@ -81,27 +83,46 @@ impl Session {
         if !std::mem::replace(&mut self.watch.is_running, true) {
             return;
         }
-        let mut news = self.watched().filter(|(id, ..)| broken.contains(id)).map(|(id, invariant, outcome)| {
-            (self.invariant_test(id, invariant, outcome).sentence, outcome.breaches[0])
-        });
+        let mut news = self.watched().filter(|(id, ..)| broken.contains(id)).map(
+            |(id, invariant, outcome)| {
+                (self.invariant_test(id, invariant, outcome).sentence, outcome.breaches[0])
+            },
+        );
         if let Some((sentence, cell)) = news.next().inspect(|_| drop(news)) {
             let more = match broken.len() - 1 {
                 0 => String::new(),
-                count => format!(" So {} {} more.", if count == 1 { "is" } else { "are" }, words::grouped(count as u64)),
+                count => format!(
+                    " So {} {} more.",
+                    if count == 1 { "is" } else { "are" },
+                    words::grouped(count as u64)
+                ),
             };
-            self.notify(Tone::Warning, format!("An invariant is broken. {sentence}{more}"), Some(cell));
+            self.notify(
+                Tone::Warning,
+                format!("An invariant is broken. {sentence}{more}"),
+                Some(cell),
+            );
         } else if mended > 0 && self.broken_invariants() == 0 {
             self.notify(Tone::Success, "Every invariant holds again.".to_owned(), None);
         }
-        let is_lost = |id: &FactId| matches!(affected, Affected::All) && !self.facts.entries().any(|(other, _)| other == *id);
+        let is_lost = |id: &FactId| {
+            matches!(affected, Affected::All)
+                && !self.facts.entries().any(|(other, _)| other == *id)
+        };
         let lost: Vec<_> = before.into_iter().filter(|(id, _)| is_lost(id)).collect();
         for (_, Watched { sentence, .. }) in lost.into_iter().take(EVIDENCE) {
-            self.notify(Tone::Warning, format!("An invariant was dropped, since its cells were deleted: {sentence}"), None);
+            self.notify(
+                Tone::Warning,
+                format!("An invariant was dropped, since its cells were deleted: {sentence}"),
+                None,
+            );
         }
     }
 
     pub(super) fn watched(&self) -> impl Iterator<Item = (FactId, &Invariant, &Outcome)> {
-        self.facts.invariants().filter_map(|(id, kept)| Some((id, kept, &self.watch.kept.get(&id)?.outcome)))
+        self.facts
+            .invariants()
+            .filter_map(|(id, kept)| Some((id, kept, &self.watch.kept.get(&id)?.outcome)))
     }
 
     pub(crate) fn broken_invariants(&self) -> usize {
@@ -118,7 +139,9 @@ impl Session {
         let cell = outcome.breaches.first().copied().unwrap_or(invariant.hull().first());
         let (state, rest) = match entry.breaches.first() {
             Some(breach) => (TestState::Failed, format!(" But {}", breach.sentence)),
-            None if outcome.unknown > 0 => (TestState::Unknown, " Some of its cells cannot be computed.".to_owned()),
+            None if outcome.unknown > 0 => {
+                (TestState::Unknown, " Some of its cells cannot be computed.".to_owned())
+            }
             None => (TestState::Passed, String::new()),
         };
         let value = self.model.value(cell).filter(|_| state != TestState::Unknown);
@@ -132,6 +155,10 @@ impl Session {
             expected: entry.sentence,
             inputs: Vec::new(),
             more_inputs: 0,
+            note: None,
+            by: None,
+            tolerance: None,
+            rule: false,
         }
     }
 
@@ -139,15 +166,26 @@ impl Session {
     /// included, so that a fix which mends one row by breaking the others does not pass.
     pub(super) fn invariant_evidence(&self) -> Vec<Test> {
         let broken = self.watched().filter(|(.., outcome)| !outcome.breaches.is_empty());
-        broken.map(|(_, invariant, Outcome { breaches, .. })| {
-            let covered = invariant.covered(&self.model);
-            let cells = covered.iter().flat_map(|area| area.cells()).take(1_000);
-            let is_sound = |cell: &Cell| self.model.code(*cell).is_some() && !breaches.contains(cell);
-            let cells: Vec<Cell> = breaches.iter().copied().take(EVIDENCE).chain(cells.filter(is_sound).take(EVIDENCE)).collect();
-            let mut expect = invariant.expectations(&self.model, &cells);
-            expect.retain(|(cell, asked)| breaches.contains(cell) || asked.judge(*cell, |c| self.model.value(c)) == Some(true));
-            Test { name: invariant.sentence(&self.model), expect, ..Test::default() }
-        }).collect()
+        broken
+            .map(|(_, invariant, Outcome { breaches, .. })| {
+                let covered = invariant.covered(&self.model);
+                let cells = covered.iter().flat_map(|area| area.cells()).take(1_000);
+                let is_sound =
+                    |cell: &Cell| self.model.code(*cell).is_some() && !breaches.contains(cell);
+                let cells: Vec<Cell> = breaches
+                    .iter()
+                    .copied()
+                    .take(EVIDENCE)
+                    .chain(cells.filter(is_sound).take(EVIDENCE))
+                    .collect();
+                let mut expect = invariant.expectations(&self.model, &cells);
+                expect.retain(|(cell, asked)| {
+                    breaches.contains(cell)
+                        || asked.judge(*cell, |c| self.model.value(c)) == Some(true)
+                });
+                Test { name: invariant.sentence(&self.model), expect, ..Test::default() }
+            })
+            .collect()
     }
 
     /// What the kept invariants make a plausible input. No proof rests on these.

@@ -1,17 +1,58 @@
 //! The forms that an expectation takes in the file.
 
 use crossfoot_analysis::suite::Expectation;
-use crossfoot_workbook::{Value, Workbook};
+use crossfoot_workbook::{Area, Cell, Value, Workbook};
 use serde::Deserialize;
 use serde_json::{Value as Json, json};
 
-use crate::wire::{CellValue, Expected};
+use crate::facts::{Check, Response};
+use crate::rules::DIRECTIONS;
+use crate::wire::{CellValue, Direction, Expected};
 use crate::{Error, Result, convert};
 
 const FORMS: &str = "use a plain value, or one of {value, tolerance}, {min, max}, {above}, \
-                     {below}, {not}, {equals, tolerance}, {no_error: true} and {error}";
+                     {below}, {not}, {equals, tolerance}, {no_error: true}, {error}, {rises_with}, \
+                     {falls_with}, {never_falls_with}, {never_rises_with} and {unaffected_by}";
 
-pub fn read(json: &Json, book: &Workbook) -> Result<Expectation> {
+/// An expectation before it is given to its cells.
+pub struct Demand {
+    expectation: Expectation,
+    direction: Option<Direction>,
+    /// The cells that it compares with, or the inputs that it responds to.
+    pub other: Option<Area>,
+}
+
+impl Demand {
+    pub fn with_partner(&self, partner: Option<Cell>) -> (Expectation, Option<Response>) {
+        let (mut expectation, partner) = (self.expectation.clone(), partner.unwrap_or_default());
+        if let Expectation::SameAs { cell, .. } = &mut expectation {
+            *cell = partner;
+        }
+        (expectation, self.direction.map(|direction| Response { input: partner, direction }))
+    }
+}
+
+/// The keys whose value is an address.
+pub fn address_keys() -> impl Iterator<Item = &'static str> {
+    DIRECTIONS.iter().map(|(_, key, _)| *key).chain(["equals"])
+}
+
+pub fn read(json: &Json, book: &Workbook) -> Result<Demand> {
+    let area = |key| {
+        let address = json[key]
+            .as_str()
+            .ok_or_else(|| Error::invalid(format!("\"{key}\" must be an address")));
+        Ok::<_, Error>(book.parse_area(address?)?)
+    };
+    let other = address_keys().find(|key| json.get(key).is_some()).map(area).transpose()?;
+    let is_alone =
+        |key: &str| json.as_object().is_some_and(|all| all.len() == 1 && all.contains_key(key));
+    let direction = DIRECTIONS.iter().find(|(_, key, _)| is_alone(key)).map(|found| found.0);
+    let expectation = if direction.is_some() { Expectation::NoError } else { of_value(json)? };
+    Ok(Demand { expectation, direction, other })
+}
+
+fn of_value(json: &Json) -> Result<Expectation> {
     let Some(object) = json.as_object() else { return value(json).map(Expectation::exactly) };
     let number = |key: &str| match object.get(key).map(Json::as_f64) {
         Some(None) => Err(Error::invalid(format!("\"{key}\" must be a number"))),
@@ -32,9 +73,7 @@ pub fn read(json: &Json, book: &Workbook) -> Result<Expectation> {
         ["below"] => Ok(Expectation::Below(number("below")?.unwrap_or_default())),
         ["not"] => value(&json["not"]).map(Expectation::Not),
         ["equals"] | ["equals", "tolerance"] => {
-            let address = json["equals"].as_str();
-            let address = address.ok_or_else(|| Error::invalid("\"equals\" must be an address"))?;
-            Ok(Expectation::SameAs { cell: book.parse_cell(address)?, tolerance })
+            Ok(Expectation::SameAs { cell: Cell::default(), tolerance })
         }
         ["no_error"] if json["no_error"] == true => Ok(Expectation::NoError),
         _ => Err(Error::invalid(format!("{{{}}} is not an expectation; {FORMS}", keys.join(", ")))),
@@ -46,8 +85,11 @@ fn value(json: &Json) -> Result<Value> {
     convert::value(&value.map_err(|_| Error::invalid(format!("{json} is not a cell's value")))?)
 }
 
-pub fn write(expectation: &Expectation, book: &Workbook) -> Json {
-    match expectation {
+pub fn write(check: &Check, book: &Workbook) -> Json {
+    if let Some(Response { input, direction }) = check.response {
+        return json!({direction.key(): book.address(input)});
+    }
+    match &check.expectation {
         Expectation::Equals { value, tolerance: 0.0 } => json!(CellValue::from(value)),
         Expectation::Equals { value, tolerance } => {
             json!({"value": CellValue::from(value), "tolerance": tolerance})

@@ -13,11 +13,12 @@ use serde::de::{MapAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 pub use read::parse_versioned;
-pub use write::write;
+pub use write::{write, write_rules};
 
 use crate::TestsFile;
 use crate::facts::{Fact, Facts};
 use crate::invariants::form::Written;
+use crate::signature::{SignOff, Signature};
 use crate::wire::{CellValue, InputRange};
 
 const VERSION: u64 = 1;
@@ -33,7 +34,8 @@ pub fn read(bytes: &[u8], model: &Model) -> crate::Result<(Vec<Fact>, usize)> {
 pub fn facts_of(file: Option<TestsFile>, model: &Model) -> crate::Result<Facts> {
     let mut facts = Facts::default();
     if let Some(TestsFile { name, bytes }) = file {
-        let (all, _) = read(&bytes, model).map_err(|error| error.at(format!("cannot use {name}")))?;
+        let (all, _) =
+            read(&bytes, model).map_err(|error| error.at(format!("cannot use {name}")))?;
         all.into_iter().for_each(|fact| _ = facts.add(fact));
     }
     Ok(facts)
@@ -59,6 +61,8 @@ struct File {
     dismissals: Vec<Dismissal>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     orphans: Vec<Orphan>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    sign_off: Option<SignOff>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -67,6 +71,8 @@ struct Test {
     name: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     note: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    by: Option<Signature>,
     #[serde(skip_serializing_if = "Option::is_none")]
     clock: Option<Clock>,
     #[serde(default, skip_serializing_if = "Pairs::is_empty")]
@@ -97,6 +103,8 @@ struct Waiver {
     cell: String,
     case: String,
     reason: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    by: Option<Signature>,
 }
 
 #[derive(Serialize, Deserialize)]

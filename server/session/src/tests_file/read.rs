@@ -9,6 +9,7 @@ use serde::Deserialize;
 
 use super::{File, Orphan, Pairs, Test, VERSION, expectation};
 use crate::facts::{self, Check, Clock, Fact, Input};
+use crate::rules::spread;
 use crate::wire::CellValue;
 use crate::{Error, Result, convert};
 
@@ -34,15 +35,23 @@ pub(super) fn facts(file: File, book: &Workbook) -> Result<Vec<Fact>> {
     for (number, waiver) in (1..).zip(file.waivers) {
         let cell = book.parse_cell(&waiver.cell);
         let cell = cell.map_err(|error| Error::from(error).at(format!("waiver {number}")))?;
-        facts.push(Fact::Waiver(facts::Waiver { cell, case: waiver.case, reason: waiver.reason }));
+        let super::Waiver { case, reason, by, .. } = waiver;
+        facts.push(Fact::Waiver(facts::Waiver { cell, case, reason, by }));
     }
     for (number, written) in (1..).zip(&file.invariants) {
-        let invariant = written.read(book).map_err(|error| error.at(format!("invariant {number}")))?;
+        let invariant =
+            written.read(book).map_err(|error| error.at(format!("invariant {number}")))?;
         facts.push(Fact::Invariant(invariant));
     }
     for (number, super::Dismissal { rule, cells }) in (1..).zip(file.dismissals) {
-        let area = book.parse_area(&cells).map_err(|error| Error::from(error).at(format!("dismissal {number}")))?;
+        let area = book
+            .parse_area(&cells)
+            .map_err(|error| Error::from(error).at(format!("dismissal {number}")))?;
         facts.push(Fact::Dismissal { rule, area });
+    }
+    if let Some(signed) = file.sign_off {
+        signed.workbook.workbook().map_err(|error| error.at("sign_off"))?;
+        facts.push(Fact::SignOff(Arc::new(signed)));
     }
     facts.extend(file.rejected_fixes.into_iter().map(Fact::Rejection));
     for (number, entry) in (1..).zip(file.orphans) {
@@ -108,8 +117,7 @@ pub fn parse_versioned<T: serde::de::DeserializeOwned>(bytes: &[u8], known: u64)
     // The version comes first, so that a newer file is not refused for a key that we do not know.
     let Header { version } = serde_json::from_str(text).map_err(complaint)?;
     if version != known {
-        let message =
-            format!("it has format version {version}, and this Crossfoot reads {known}");
+        let message = format!("it has format version {version}, and this Crossfoot reads {known}");
         return Err(Error::invalid(message));
     }
     serde_json::from_str(text).map_err(complaint)
@@ -130,15 +138,21 @@ pub(super) fn checks(
     let inputs = inputs(&test.inputs, book)?;
     let name = test.name.as_deref().unwrap_or(unnamed);
     let clock = test.clock.as_ref().map(|c| Clock(Pins { now: c.now, seed: c.seed }));
-    let check = |address: &str, json: &serde_json::Value| -> Result<Check> {
-        let (cell, expectation) = (book.parse_cell(address)?, expectation::read(json, book)?);
-        let check = Check::new(name.to_owned(), cell, expectation, inputs.clone());
-        Ok(Check { note: test.note.clone(), clock, rule, ..check })
+    let check = |address: &str, json: &serde_json::Value| -> Result<Vec<Check>> {
+        let demand = expectation::read(json, book)?;
+        // A rule on a row covers every period.
+        let area = if rule { book.parse_area(address)? } else { book.parse_cell(address)?.into() };
+        let one = |(cell, partner)| {
+            let (expectation, response) = demand.with_partner(partner);
+            let check = Check::new(name.to_owned(), cell, expectation, inputs.clone());
+            Check { note: test.note.clone(), by: test.by.clone(), clock, rule, response, ..check }
+        };
+        Ok(spread(book, area, demand.other)?.into_iter().map(one).collect())
     };
     let placed = |(address, json): &(String, _)| {
         check(address, json).map_err(|error| error.at(format!("expect \"{address}\"")))
     };
-    test.expect.0.iter().map(placed).collect()
+    Ok(test.expect.0.iter().map(placed).collect::<Result<Vec<_>>>()?.concat())
 }
 
 fn inputs(pairs: &Pairs<CellValue>, book: &Workbook) -> Result<Arc<[Input]>> {
@@ -157,10 +171,10 @@ fn inputs(pairs: &Pairs<CellValue>, book: &Workbook) -> Result<Arc<[Input]>> {
 }
 
 fn orphan(entry: Orphan, book: &Workbook) -> Result<Fact> {
-    let expectation = expectation::read(&entry.expect, book)?;
+    let (expectation, response) = expectation::read(&entry.expect, book)?.with_partner(None);
     let check = Check::new(entry.name, Cell::default(), expectation, inputs(&entry.inputs, book)?);
     let orphan = Some(facts::Orphan { was: entry.was, why: entry.why });
-    Ok(Fact::Check(Check { orphan, ..check }))
+    Ok(Fact::Check(Check { orphan, response, ..check }))
 }
 
 #[cfg(test)]
@@ -186,7 +200,8 @@ mod tests {
           "Pay!J2": {"equals": "Ledger!C9", "tolerance": 0.01}, "Pay!K2": {"above": 1.0},
           "Pay!L2": {"below": 2.0}, "Pay!M2": {"no_error": true}, "Pay!N2": {"error": "#REF!"},
           "Pay!O2": null, "Pay!P2": "text"}}],
-      "rules": [{"name": "never negative", "expect": {"Pay!F2": {"min": 0.0}}}],
+      "rules": [{"name": "never negative", "by": {"who": "Payroll", "when": "2026-03-31T17:05:09+02:00"},
+        "expect": {"Pay!F2": {"min": 0.0}, "Pay!G2": {"rises_with": "Pay!B2"}}}],
       "ranges": {"Pay!B2:B9": {"min": 0.0, "locked": true}},
       "waivers": [{"cell": "Pay!F2", "case": "k", "reason": "never happens"}],
       "rejected_fixes": ["abc"],

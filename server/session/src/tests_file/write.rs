@@ -27,21 +27,24 @@ pub fn write<'a>(
                 was: orphan.was.clone(),
                 why: orphan.why.clone(),
                 inputs: inputs(check, Vec::new(), book),
-                expect: expectation::write(&check.expectation, book),
+                expect: expectation::write(check, book),
             }),
             Fact::Check(check) => checks.push(check),
             Fact::Waiver(waiver) => file.waivers.push(Waiver {
                 cell: book.address(waiver.cell),
                 case: waiver.case.clone(),
                 reason: waiver.reason.clone(),
+                by: waiver.by.clone(),
             }),
             Fact::Range { area, range } => file.ranges.0.push((book.address(*area), range.clone())),
             Fact::Invariant(invariant) => file.invariants.push(super::Written::of(invariant, book)),
             Fact::Dismissal { rule, area } => {
-                file.dismissals.push(super::Dismissal { rule: rule.clone(), cells: book.address(*area) });
+                file.dismissals
+                    .push(super::Dismissal { rule: rule.clone(), cells: book.address(*area) });
             }
             Fact::Rejection(key) => file.rejected_fixes.push(key.clone()),
-            Fact::Original(_) | Fact::Action(_) => {}
+            Fact::SignOff(signed) => file.sign_off = Some((**signed).clone()),
+            Fact::Original(_) | Fact::Action(_) | Fact::Reviewer(_) | Fact::Period(_) => {}
         }
     }
     let mut landmarks = Landmarks::of(book);
@@ -52,18 +55,34 @@ pub fn write<'a>(
         let behind = if first.rule { Vec::new() } else { inputs_behind(&cells) };
         let named = cells.iter().chain(&behind).chain(first.inputs.iter().map(|input| &input.cell));
         let landmarks = landmarks.around(named.copied());
-        let expect = |c: &&Check| (book.address(c.cell), expectation::write(&c.expectation, book));
         let list = if first.rule { &mut file.rules } else { &mut file.tests };
-        list.push(Test {
-            name: Some(first.name.clone()),
-            note: first.note.clone(),
-            clock: first.clock.map(|clock| Clock { now: clock.0.now, seed: clock.0.seed }),
-            inputs: inputs(first, behind, book),
-            expect: Pairs(group.iter().map(expect).collect()),
-            landmarks,
-        });
+        list.push(Test { inputs: inputs(first, behind, book), landmarks, ..bare(&group, book) });
     }
-    serde_json::to_string_pretty(&file).map(|text| text + "\n").map_err(|_| Error::internal())
+    text(&file)
+}
+
+/// Rules alone. They go without landmarks, which are texts of the workbook.
+pub fn write_rules<'a>(rules: impl Iterator<Item = &'a Check>, book: &Workbook) -> Result<String> {
+    let rules = tests(&rules.collect::<Vec<_>>()).iter().map(|group| bare(group, book)).collect();
+    text(&File { version: VERSION, rules, ..File::default() })
+}
+
+fn text(file: &File) -> Result<String> {
+    serde_json::to_string_pretty(file).map(|text| text + "\n").map_err(|_| Error::internal())
+}
+
+/// A test without inputs and landmarks.
+fn bare(group: &[&Check], book: &Workbook) -> Test {
+    let expect = |check: &&Check| (book.address(check.cell), expectation::write(check, book));
+    Test {
+        name: Some(group[0].name.clone()),
+        note: group[0].note.clone(),
+        by: group[0].by.clone(),
+        clock: group[0].clock.map(|clock| Clock { now: clock.0.now, seed: clock.0.seed }),
+        inputs: Pairs::default(),
+        expect: Pairs(group.iter().map(expect).collect()),
+        landmarks: Pairs::default(),
+    }
 }
 
 /// Runs of checks that can be written as one test, in which no cell comes twice.
@@ -72,6 +91,7 @@ fn tests<'a>(checks: &[&'a Check]) -> Vec<Vec<&'a Check>> {
     for &check in checks {
         let alike = |other: &Check| {
             (&other.name, &other.note, other.rule) == (&check.name, &check.note, check.rule)
+                && other.by == check.by
                 && other.runs_with(check)
         };
         match groups.last_mut() {

@@ -75,6 +75,8 @@ pub struct Case {
     pub sentence: String,
     /// The user's reason for a waiver, or why the path can never run.
     pub reason: Option<String>,
+    /// Who waived it, and when.
+    pub by: Option<String>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, ToSchema)]

@@ -134,6 +134,9 @@ pub struct TrialRequest {
 #[serde(deny_unknown_fields)]
 pub struct TestChange {
     pub name: Option<String>,
+    /// An empty one removes the note.
+    pub note: Option<String>,
+    pub tolerance: Option<f64>,
     /// Attaches an orphaned test to this cell.
     pub cell: Option<At>,
 }

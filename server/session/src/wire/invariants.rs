@@ -99,12 +99,18 @@ pub struct InvariantList {
 #[derive(Clone, Debug, Deserialize, ToSchema)]
 #[serde(tag = "verdict", rename_all = "snake_case")]
 pub enum InvariantVerdict {
-    Keep { key: String },
+    Keep {
+        key: String,
+    },
     /// Keeps every suggestion.
     KeepAll,
     /// Keeps the weaker form in its place.
-    Loosen { key: String },
-    Dismiss { key: String },
+    Loosen {
+        key: String,
+    },
+    Dismiss {
+        key: String,
+    },
     /// Brings back all that were dismissed.
     Restore,
 }
@@ -178,8 +184,12 @@ pub struct FindingList {
 #[derive(Clone, Debug, Deserialize, ToSchema)]
 #[serde(tag = "verdict", rename_all = "snake_case")]
 pub enum FindingVerdict {
-    Fix { key: String },
-    Dismiss { key: String },
+    Fix {
+        key: String,
+    },
+    Dismiss {
+        key: String,
+    },
     /// Brings back all that were dismissed.
     Restore,
 }

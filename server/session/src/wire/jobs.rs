@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use super::{Area, At, Case, ChangedInput, Content, Level, Place, Remark, Shown};
+use super::{Area, At, Case, Challenge, ChangedInput, Content, Level, Place, Remark, Shown};
 
 /// Starts a job on the session as it is now. It cancels the session's running job of that kind.
 #[derive(Clone, Debug, Deserialize, ToSchema)]
@@ -19,6 +19,11 @@ pub enum JobRequest {
     },
     /// Seeds faults and counts those that the tests notice.
     Mutate,
+    /// Looks for inputs that break the rules.
+    Challenge {
+        /// Only the rule of this name.
+        rule: Option<String>,
+    },
     /// Searches for changes that make the failing tests pass.
     Repair {
         /// Only fixes that change this cell.
@@ -64,6 +69,8 @@ pub struct Job {
     pub question: Option<Proposal>,
     /// `mutate`.
     pub mutation: Option<Mutation>,
+    /// `challenge`: one for each rule.
+    pub challenges: Vec<Challenge>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, ToSchema)]

@@ -8,6 +8,8 @@ mod changes;
 mod invariants;
 mod jobs;
 mod posted;
+mod review;
+mod rules;
 mod state;
 
 pub use basics::*;
@@ -16,4 +18,6 @@ pub use changes::*;
 pub use invariants::*;
 pub use jobs::*;
 pub use posted::*;
+pub use review::*;
+pub use rules::*;
 pub use state::*;

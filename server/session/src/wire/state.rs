@@ -134,6 +134,8 @@ pub enum Shade {
 pub struct Summary {
     /// Formula cells that a test checks directly.
     pub checked: Level,
+    /// Those of them that were checked with the inputs now on the sheet. New data expires these.
+    pub figures: Level,
     /// Paths through the formulas that a test has taken.
     pub tested: Level,
     /// Seeded faults that the tests notice. Present after a `mutate` job, until the tests or the
@@ -225,6 +227,13 @@ pub struct TestEntry {
     /// The first inputs that differ from the sheet's, and how many more do.
     pub inputs: Vec<ChangedInput>,
     pub more_inputs: usize,
+    pub note: Option<String>,
+    /// Who made the mark, and when.
+    pub by: Option<String>,
+    /// How far the value may be off; absent unless a number is expected.
+    pub tolerance: Option<f64>,
+    /// It is part of a rule, and should hold for any inputs.
+    pub rule: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, ToSchema)]

@@ -1,5 +1,5 @@
 import type { Service } from "../../api/service";
-import type { OpenRequest, PostedWorkbook, Session, Write } from "../../api/types";
+import type { ChecksSheet, OpenRequest, PostedWorkbook, Session, Write } from "../../api/types";
 import {
   areaName,
   corner,
@@ -17,7 +17,7 @@ import { readOutline, type Outline } from "./outline";
 import { CELL_BUDGET, isBlank, readBlocks, readWorkbook, type Progress } from "./reading";
 import { selfCheck } from "./self-check";
 import { Shading } from "./shading";
-import { writeCells } from "./writing";
+import { addSheet, writeCells } from "./writing";
 
 const SETTLE_MS = 200;
 
@@ -144,7 +144,11 @@ export class ExcelHost implements Host {
     return writeCells(this.run, writes);
   }
 
-  async openDemo(service: Service): Promise<void> {
+  addSheet(sheet: ChecksSheet): Promise<void> {
+return addSheet(this.run, sheet);
+}
+
+async openDemo(service: Service): Promise<void> {
     const bytes = new Uint8Array(await (await service.demoFile()).arrayBuffer());
     await Excel.createWorkbook(btoa(Array.from(bytes, (it) => String.fromCharCode(it)).join("")));
   }

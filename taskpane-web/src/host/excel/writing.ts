@@ -1,6 +1,8 @@
-import type { Content, Write } from "../../api/types";
-import { areaAt } from "../../cells/address";
-import { errorCode, rangeOf, type Run } from "./batch";
+import type { ChecksSheet, Content, Write } from "../../api/types";
+import { areaAt, rectName } from "../../cells/address";
+import { chunks, errorCode, rangeOf, type Run } from "./batch";
+
+const ROWS_AT_A_TIME = 2_000;
 
 /** Writes all the cells or none. */
 export async function writeCells(run: Run, writes: Write[]): Promise<void> {
@@ -36,6 +38,28 @@ export async function writeCells(run: Run, writes: Write[]): Promise<void> {
   });
 }
 
+/** Adds a whole sheet, or none. */
+export async function addSheet(run: Run, { name, columns }: ChecksSheet): Promise<void> {
+  await run(async (context) => {
+    const sheet = context.workbook.worksheets.add(name);
+    await context.sync();
+    try {
+      for (const [left, cells] of columns.entries()) {
+        for (const [part, rows] of chunks(cells, ROWS_AT_A_TIME).entries()) {
+          const top = part * ROWS_AT_A_TIME;
+          const rect = { top, left, bottom: top + rows.length - 1, right: left };
+          sheet.getRange(rectName(rect)).formulas = rows.map((cell) => [cell.formula ?? entryOf(cell)]);
+          await context.sync();
+        }
+      }
+    } catch (error) {
+      sheet.delete();
+      await context.sync();
+      throw new Error(refusal(error), { cause: error });
+    }
+  });
+}
+
 function holds(range: Excel.Range, { formula, value = null }: Content): boolean {
   const entry: unknown = range.formulas[0]?.[0];
   const type: string | undefined = range.valueTypes[0]?.[0];
@@ -48,12 +72,15 @@ function holds(range: Excel.Range, { formula, value = null }: Content): boolean 
   return entry === value && type !== "Error";
 }
 
-function put(range: Excel.Range, { formula, value = null }: Content): void {
-  if (formula) range.formulas = [[formula]];
+function put(range: Excel.Range, content: Content): void {
+  if (content.formula) range.formulas = [[content.formula]];
+  else range.values = [[entryOf(content)]];
+}
+
+function entryOf({ value = null }: Content): string | number | boolean {
   // Without the apostrophe Excel would read text such as `007` or `=x` as if it were typed.
-  else if (typeof value === "string") range.values = [[`'${value}`]];
-  else if (typeof value === "object") range.values = [[value?.error ?? ""]];
-  else range.values = [[value]];
+  if (typeof value === "string") return `'${value}`;
+  return typeof value === "object" ? (value?.error ?? "") : value;
 }
 
 function refusal(error: unknown): string {

@@ -3,6 +3,7 @@ import type { At, CellDetails } from "../../api/types";
 import { areaAt, sameCell } from "../../cells/address";
 import { LOOKS } from "../../host/tints";
 import { useCell, usePane, usePaneState, useSummary } from "../../state/hooks";
+import { failures } from "../../state/store";
 import { Cases } from "../parts/Cases";
 import { Swatch } from "../parts/gauges";
 import { Judge } from "../parts/Judge";
@@ -18,7 +19,7 @@ import { InputLimits } from "./InputLimits";
 /** The selected cell: its value to judge, and below that all that is known about it. */
 export function CellView({ at }: { at: At }) {
   const pane = usePane();
-  const { failing } = useSummary();
+  const failing = failures(useSummary());
   const { data: details, error } = useCell(at);
   if (error) return <Failure error={error} />;
   if (!details) return <Loading />;

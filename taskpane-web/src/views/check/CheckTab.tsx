@@ -2,6 +2,7 @@ import { Button } from "@fluentui/react-components";
 import { areaName, rectName, size } from "../../cells/address";
 import type { Selection } from "../../host/host";
 import { usePane, usePaneState } from "../../state/hooks";
+import { FirstLookPreview } from "../audit/FirstLook";
 import { Judge } from "../parts/Judge";
 import { Fold } from "../parts/lists";
 import { CellView } from "./CellView";
@@ -11,11 +12,13 @@ import { NextStep } from "./NextStep";
 export function CheckTab() {
   const selection = usePaneState((state) => state.selection);
   const touring = usePaneState((state) => state.tour !== undefined);
-  const [first, second] = selection?.areas ?? [];
+  const opening = usePaneState((state) => state.opening);
+const [first, second] = selection?.areas ?? [];
   const several = second !== undefined || (first !== undefined && size(first) > 1);
   return (
     <>
       {!touring && <NextStep />}
+{!touring && opening && <FirstLookPreview />}
       {!selection && <p className="muted">Select a cell to check it.</p>}
       {selection &&
         (several ? <SeveralCells {...selection} /> : <CellView at={selection.active} />)}

@@ -1,8 +1,9 @@
-import { Button, Checkbox, Field, Input } from "@fluentui/react-components";
+import { Button, Checkbox } from "@fluentui/react-components";
 import { useState } from "react";
 import type { InputRange } from "../../api/types";
 import type { Area } from "../../cells/address";
 import { usePane } from "../../state/hooks";
+import { NumberField, numberIn } from "../parts/NumberField";
 
 /** What proposed tests may put in some inputs. */
 export function InputLimits({ area, range }: { area: Area; range?: InputRange | null }) {
@@ -10,19 +11,7 @@ export function InputLimits({ area, range }: { area: Area; range?: InputRange | 
   const [min, setMin] = useState(String(range?.min ?? ""));
   const [max, setMax] = useState(String(range?.max ?? ""));
   const [locked, setLocked] = useState(range?.locked ?? false);
-  const bound = (text: string) => (text === "" || locked ? null : Number(text));
-  const field = (label: string, value: string, set: (value: string) => void) => (
-    <Field label={label} size="small" className="grow">
-      <Input
-        type="number"
-        step="any"
-        className="narrow"
-        disabled={locked}
-        value={value}
-        onChange={(_, data) => set(data.value)}
-      />
-    </Field>
-  );
+  const bound = (text: string) => (locked ? null : numberIn(text));
   return (
     <form
       className="stack"
@@ -32,8 +21,8 @@ export function InputLimits({ area, range }: { area: Area; range?: InputRange | 
       }}
     >
       <div className="row">
-        {field("At least", min, setMin)}
-        {field("At most", max, setMax)}
+        <NumberField label="At least" value={min} disabled={locked} onChange={setMin} />
+<NumberField label="At most" value={max} disabled={locked} onChange={setMax} />
       </div>
       <div className="row spread">
         <Checkbox

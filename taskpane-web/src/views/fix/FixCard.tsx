@@ -3,7 +3,7 @@ import { CheckmarkCircleFilled, WarningFilled } from "@fluentui/react-icons";
 import { useState } from "react";
 import type { Fix, FixStep, Piece, Remark } from "../../api/types";
 import { usePane, usePaneState } from "../../state/hooks";
-import { CellLink, Remarks } from "../parts/lists";
+import { CellLink, Movements, Remarks } from "../parts/lists";
 import { count } from "../parts/words";
 
 export function FixCard({ fix, rank }: { fix: Fix; rank: number }) {
@@ -60,7 +60,7 @@ export function FixCard({ fix, rank }: { fix: Fix; rank: number }) {
   );
 }
 
-export function Difference({ step }: { step: FixStep }) {
+export function Difference({ step }: { step: Pick<FixStep, "before" | "after"> }) {
   const line = (name: string, pieces: Piece[], Changed: "del" | "ins") => (
     <>
       <small className="muted">{name}</small>
@@ -112,19 +112,7 @@ export function Effects({ fix }: { fix: Fix }) {
       {group("Still fails", fix.leaves)}
       {group("Mends", fix.satisfies)}
       <h3>{fix.moves.length > 0 ? "Other results that move" : "No other result moves"}</h3>
-      <ul className="pairs">
-        {fix.moves.map(({ cell, from, to, by }) => (
-          <li key={cell.address}>
-            <CellLink cell={cell} />
-            <span>
-              <span className="muted">{from} → </span>
-              <b>{to}</b>
-              {by && <small className="muted"> ({by})</small>}
-            </span>
-          </li>
-        ))}
-      </ul>
-      {fix.more_moves > 0 && <small className="muted">and {fix.more_moves} more</small>}
+<Movements moves={fix.moves} more={fix.more_moves} />
     </>
   );
 }

@@ -2,7 +2,7 @@ import { Button, Link } from "@fluentui/react-components";
 import { useEffect } from "react";
 import type { Job } from "../../api/types";
 import { useAnswer, usePane, usePaneState, useSummary } from "../../state/hooks";
-import { FIXES_AT_A_TIME, isRunning, proposalKey } from "../../state/store";
+import { failures, FIXES_AT_A_TIME, isRunning, proposalKey } from "../../state/store";
 import { RunStatus } from "../parts/gauges";
 import { CellLink, Section } from "../parts/lists";
 import { ProposalCard } from "../parts/ProposalCard";
@@ -13,13 +13,10 @@ import { Suspects } from "./Suspects";
 
 export function FixTab() {
   const pane = usePane();
-  const { failing } = useSummary();
-  const confirming = usePaneState((state) => state.confirming);
+  const summary = useSummary();
+const confirming = usePaneState((state) => state.confirming);
   if (confirming) return <Confirmation key={confirming.fix.key} {...confirming} />;
-  if (failing > 0) {
-    return (
-      <>
-        <Failing />
+  if (failures(summary) > 0) { return ( <> {summary.failing > 0 ? <Failing /> : <Broken />}
         <Search />
         <Suspects />
       </>
@@ -33,6 +30,7 @@ export function FixTab() {
         probably is, and changes that give the value you expect.
       </p>
       <Button onClick={() => pane.show("check")}>Check a value</Button>
+<Link onClick={() => pane.show("first-look")}>See what the first look finds</Link>
     </section>
   );
 }
@@ -51,6 +49,18 @@ function Failing() {
       {failing > 1 && (
         <Link onClick={() => pane.show("results")}>{count(failing - 1, "more failing test")}</Link>
       )}
+    </p>
+  );
+}
+
+function Broken() {
+  const pane = usePane();
+  const first = useAnswer(["invariants", 0], (api) => api.invariants(0)).data?.kept[0];
+  if (!first) return null;
+  return (
+    <p className="problem">
+      This no longer holds: {first.sentence} {first.breaches[0]?.sentence}{" "}
+      <Link onClick={() => pane.show("invariants")}>Loosen or dismiss it</Link>
     </p>
   );
 }

@@ -19,7 +19,7 @@ export function Cases({ cases, named }: { cases: Case[]; named?: boolean }) {
 function CaseItem({ item, named }: { item: Case; named?: boolean }) {
   const pane = usePane();
   const [waiving, setWaiving] = useState(false);
-  const { cell, key, state, sentence, reason } = item;
+  const { cell, key, state, sentence, reason, by } = item;
   const waive = (why: string | null) => pane.change(pane.api.waive(cell, key, why));
   return (
     <li className="stack tight">
@@ -31,7 +31,7 @@ function CaseItem({ item, named }: { item: Case; named?: boolean }) {
           {state === "waived" && <Link onClick={() => void waive(null)}>Reopen</Link>}
         </small>
       </div>
-      {state === "waived" && <small className="muted">Waived: {reason}</small>}
+      {state === "waived" && <small className="muted">Waived: {reason}{by && ` (${by})`}</small>}
       {state === "infeasible" && <small className="muted">Cannot happen. {reason}</small>}
       {state === "untested" && reason && <small className="muted">{reason}</small>}
       {waiving && (

@@ -17,3 +17,11 @@ export function MarkSign({ mark, name }: { mark: MarkState; name?: string }) {
     </span>
   );
 }
+
+export const TEST_STATES = {
+  passed: { mark: "right", name: "Passes" },
+  failed: { mark: "wrong", name: "Fails" },
+  unknown: { mark: "question", name: "Cannot be computed" },
+  orphaned: { mark: "blank", name: "Orphaned" },
+} as const;
+

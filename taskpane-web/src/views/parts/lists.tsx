@@ -1,7 +1,7 @@
 import { Link } from "@fluentui/react-components";
 import { ChevronRightRegular } from "@fluentui/react-icons";
 import { useState, type ReactNode } from "react";
-import type { ChangedInput, Place, Remark } from "../../api/types";
+import type { ChangedInput, Movement, Place, Remark } from "../../api/types";
 import { usePane } from "../../state/hooks";
 
 /** A cell's name, which goes there when it is clicked. */
@@ -51,6 +51,43 @@ export function Inputs({ inputs }: { inputs: ChangedInput[] }) {
       ))}
     </ul>
   );
+}
+
+export function Movements({ moves, more = 0 }: { moves: Movement[]; more?: number }) {
+  return (
+    <>
+      <ul className="pairs">
+        {moves.map(({ cell, from, to, by }) => (
+          <li key={cell.address}>
+            <CellLink cell={cell} />
+            <span>
+              <span className="muted">{from} → </span>
+              <b>{to}</b>
+              {by && <small className="muted"> ({by})</small>}
+            </span>
+          </li>
+        ))}
+      </ul>
+      <AndMore left={more} />
+    </>
+  );
+}
+
+export function Sentences({ lines, more = 0 }: { lines: string[]; more?: number }) {
+  return (
+    <>
+      <ul className="bullets">
+        {lines.map((line, index) => (
+          <li key={index}>{line}</li>
+        ))}
+      </ul>
+      <AndMore left={more} />
+    </>
+  );
+}
+
+export function AndMore({ left }: { left: number }) {
+  return left > 0 && <small className="muted">and {left.toLocaleString("en")} more</small>;
 }
 
 export function More({ left, onMore }: { left: number; onMore: () => void }) {

@@ -12,15 +12,16 @@ import type { TestEntry } from "../../api/types";
 import { pointName } from "../../cells/address";
 import { usePane, usePaneState } from "../../state/hooks";
 import { CellLink, Inputs } from "../parts/lists";
-import { MarkSign } from "../parts/MarkSign";
+import { MarkSign, TEST_STATES } from "../parts/MarkSign";
 import { TextPrompt } from "../parts/TextPrompt";
 
-const STATES = {
-  passed: { mark: "right", name: "Passes" },
-  failed: { mark: "wrong", name: "Fails" },
-  unknown: { mark: "question", name: "Cannot be computed" },
-  orphaned: { mark: "blank", name: "Orphaned" },
-} as const;
+/** What can be changed in a test, each with its item in the menu. */
+const EDITS = {
+  name: { item: "Rename", label: "Name", action: "Rename" },
+  note: { item: "Note", label: "Note", action: "Save" },
+  tolerance: { item: "Tolerance", label: "Give or take", action: "Save" },
+};
+type Edited = keyof typeof EDITS;
 
 export function Tests({ tests }: { tests: TestEntry[] }) {
   return (
@@ -43,15 +44,24 @@ function outcome({ name, cell, state, actual, expected, sentence }: TestEntry): 
 function Test({ test }: { test: TestEntry }) {
   const pane = usePane();
   const active = usePaneState((state) => state.selection?.active);
-  const [renaming, setRenaming] = useState(false);
-  const { id, name, cell, state, inputs, more_inputs } = test;
+  const [editing, setEditing] = useState<Edited>();
+const { id, name, cell, state, inputs, more_inputs, note, by, tolerance } = test;
+const edits: Edited[] = tolerance == null ? ["name", "note"] : ["name", "note", "tolerance"];
+const save = (field: Edited, text: string) => {
+  if (field !== "tolerance") return pane.change(pane.api.changeTest(id, { [field]: text }));
+  const room = Number(text.replace(",", "."));
+  if (Number.isFinite(room)) return pane.change(pane.api.changeTest(id, { tolerance: room }));
+  return pane.reporting(() => Promise.reject(new Error("A tolerance is a number, such as 0.01.")));
+};
+const remarks = [note, tolerance ? `± ${tolerance}` : "", by].filter(Boolean).join(" · ");
   return (
     <li className="row top">
-      <MarkSign {...STATES[state]} />
+      <MarkSign {...TEST_STATES[state]} />
       <div className="stack tight grow">
         {cell ? <CellLink cell={cell}>{name}</CellLink> : <span>{name}</span>}
         <small>{outcome(test)}</small>
-        {inputs.length > 0 && <Inputs inputs={inputs} />}
+        {remarks && <small className="muted">{remarks}</small>}
+{inputs.length > 0 && <Inputs inputs={inputs} />}
         {more_inputs > 0 && <small className="muted">and {more_inputs} more inputs</small>}
         {state === "orphaned" && active && (
           <Button
@@ -61,15 +71,7 @@ function Test({ test }: { test: TestEntry }) {
             Attach to the selected cell ({pointName(active)})
           </Button>
         )}
-        {renaming && (
-          <TextPrompt
-            label="Name"
-            action="Rename"
-            initial={name}
-            onSubmit={(text) => pane.change(pane.api.changeTest(id, { name: text }))}
-            onClose={() => setRenaming(false)}
-          />
-        )}
+        {editing && (<TextPrompt key={editing} label={EDITS[editing].label} action={EDITS[editing].action} initial={String(test[editing] ?? "")} onSubmit={(text) => save(editing, text)} onClose={() => setEditing(undefined)} />)}
       </div>
       <Menu>
         <MenuTrigger disableButtonEnhancement>
@@ -85,7 +87,7 @@ function Test({ test }: { test: TestEntry }) {
             {cell && inputs.length > 0 && (
               <MenuItem onClick={() => void pane.replay(test)}>Replay in the sheet</MenuItem>
             )}
-            <MenuItem onClick={() => setRenaming(true)}>Rename</MenuItem>
+            {edits.map((field) => (<MenuItem key={field} onClick={() => setEditing(field)}>{EDITS[field].item}</MenuItem>))}
             <MenuItem onClick={() => void pane.change(pane.api.deleteTest(id))}>Delete</MenuItem>
           </MenuList>
         </MenuPopover>

@@ -18,7 +18,9 @@ const MAX_QUOTED: usize = 60;
 pub fn find(survey: &Survey) -> Vec<Finding> {
     let best = |region| {
         let ways = Axis::BOTH.into_iter().flat_map(|axis| [(axis, -1), (axis, 1)]);
-        let found = ways.flat_map(|(axis, sign)| line(survey, region, axis, sign).take(2).map(move |m| (axis, m)));
+        let found = ways.flat_map(|(axis, sign)| {
+            line(survey, region, axis, sign).take(2).map(move |m| (axis, m))
+        });
         let found = found.filter_map(|(axis, model)| against(survey, region, axis, model));
         found.reduce(|a, b| if (b.level, a.confidence) < (a.level, b.confidence) { b } else { a })
     };
@@ -28,7 +30,8 @@ pub fn find(survey: &Survey) -> Vec<Finding> {
 /// The filled cells beyond one end of the region, up to a wide gap.
 fn line(survey: &Survey, region: &Region, axis: Axis, sign: i32) -> impl Iterator<Item = Cell> {
     let along = axis.place(if sign < 0 { region.first() } else { region.area.last() });
-    let (end, mut gap) = (axis.cell(region.area.sheet, along, axis.other().place(region.first())), 0);
+    let (end, mut gap) =
+        (axis.cell(region.area.sheet, along, axis.other().place(region.first())), 0);
     let within = axis.from(end, sign).take_while(move |&cell| {
         gap = if is_filled(survey.book, cell) { 0 } else { gap + 1 };
         gap <= 3
@@ -50,35 +53,62 @@ enum Difference {
 }
 
 fn difference(survey: &Survey, cell: Cell, own: &Expr, meant: &Expr) -> Difference {
-    let parts = |tree| -> Vec<&Expr> { Expr::walk(tree).filter(|e| !matches!(e.kind, ExprKind::Parens(_) | ExprKind::Unary { op: crossfoot_formula::UnaryOp::Plus, .. })).collect() };
+    let parts = |tree| -> Vec<&Expr> {
+        Expr::walk(tree)
+            .filter(|e| {
+                !matches!(
+                    e.kind,
+                    ExprKind::Parens(_)
+                        | ExprKind::Unary { op: crossfoot_formula::UnaryOp::Plus, .. }
+                )
+            })
+            .collect()
+    };
     let (a, b) = (parts(own), parts(meant));
     let (mut references, mut constants, mut others) = (0, 0, usize::from(a.len() != b.len()));
     for (a, b) in a.iter().zip(&b) {
         match (&a.kind, &b.kind) {
             (ExprKind::Reference { .. }, ExprKind::Reference { .. }) => references += 1,
-            (ExprKind::Binary { op: x, .. }, ExprKind::Binary { op: y, .. }) => others += usize::from(x != y),
-            (ExprKind::Unary { op: x, .. }, ExprKind::Unary { op: y, .. }) => others += usize::from(x != y),
-            (ExprKind::Call { name: x, .. }, ExprKind::Call { name: y, .. }) => others += usize::from(x != y),
+            (ExprKind::Binary { op: x, .. }, ExprKind::Binary { op: y, .. }) => {
+                others += usize::from(x != y)
+            }
+            (ExprKind::Unary { op: x, .. }, ExprKind::Unary { op: y, .. }) => {
+                others += usize::from(x != y)
+            }
+            (ExprKind::Call { name: x, .. }, ExprKind::Call { name: y, .. }) => {
+                others += usize::from(x != y)
+            }
             (ExprKind::Array(_), ExprKind::Array(_)) => {}
-            (x, y) if std::mem::discriminant(x) == std::mem::discriminant(y) => constants += usize::from(x != y),
+            (x, y) if std::mem::discriminant(x) == std::mem::discriminant(y) => {
+                constants += usize::from(x != y)
+            }
             _ => others += 1,
         }
     }
     let [were, are] = [own, meant].map(|tree| mentions(survey.book, tree, cell, cell));
-    let moved: Vec<_> = were.iter().zip(&are).map(|(a, b)| (a.area, b.area)).filter(|(a, b)| a != b).collect();
+    let moved: Vec<_> =
+        were.iter().zip(&are).map(|(a, b)| (a.area, b.area)).filter(|(a, b)| a != b).collect();
     match (others, constants, &moved[..]) {
         (0, 0, []) if references == were.len() => Difference::None,
-        (0, 0, _) if !moved.is_empty() && moved.iter().all(|(a, b)| a.intersection(*b).is_some()) => Difference::RangeEnds,
+        (0, 0, _)
+            if !moved.is_empty() && moved.iter().all(|(a, b)| a.intersection(*b).is_some()) =>
+        {
+            Difference::RangeEnds
+        }
         (0, 0, _) => Difference::References,
         (0, _, []) => Difference::Constants,
-        _ if differences(own, meant) <= 1 || is_part_of(&were, &are) || is_part_of(&are, &were) => Difference::OneSlip,
+        _ if differences(own, meant) <= 1 || is_part_of(&were, &are) || is_part_of(&are, &were) => {
+            Difference::OneSlip
+        }
         _ => Difference::Much,
     }
 }
 
 /// Whether one formula has the references of the other, but for one at most.
 fn is_part_of(some: &[crate::oddness::Mention<'_>], all: &[crate::oddness::Mention<'_>]) -> bool {
-    !some.is_empty() && some.len() + 1 >= all.len() && some.iter().all(|a| all.iter().any(|b| a.area == b.area))
+    !some.is_empty()
+        && some.len() + 1 >= all.len()
+        && some.iter().all(|a| all.iter().any(|b| a.area == b.area))
 }
 
 /// What the formulas in line with a region are like.
@@ -102,13 +132,21 @@ fn company(survey: &Survey, region: &Region, axis: Axis, model: Cell) -> Company
         let cells: Vec<Cell> = line(survey, region, axis, sign).take(LINE).collect();
         let copies = cells.iter().filter(|&&cell| book.shape(cell) == shape).count();
         for (cell, other) in cells.iter().filter_map(|&cell| Some((cell, book.shape(cell)?))) {
-            if Some(other) != shape && other != region.shape && !variants.contains(&other) && build(cell) == wanted {
+            if Some(other) != shape
+                && other != region.shape
+                && !variants.contains(&other)
+                && build(cell) == wanted
+            {
                 variants.push(other);
             }
         }
         (copies, cells.first().is_some_and(|&next| book.shape(next) == shape))
     });
-    Company { copies: sides.map(|side| side.0), touches: sides.map(|side| side.1), variants: variants.len() }
+    Company {
+        copies: sides.map(|side| side.0),
+        touches: sides.map(|side| side.1),
+        variants: variants.len(),
+    }
 }
 
 fn against(survey: &Survey, region: &Region, axis: Axis, model: Cell) -> Option<Finding> {
@@ -126,10 +164,17 @@ fn against(survey: &Survey, region: &Region, axis: Axis, model: Cell) -> Option<
     }
     let (own, meant) = (book.formula_text(cell)?, book.formula(model)?.text_at(cell));
     let difference = difference(survey, cell, &parse(&own).ok()?, &parse(&meant).ok()?);
-    let reads_model = region.mentions.iter().any(|mention| mention.area.contains(model) && !mention.area.is_cell());
+    let reads_model = region
+        .mentions
+        .iter()
+        .any(|mention| mention.area.contains(model) && !mention.area.is_cell());
     let is_odd = || crate::oddness::of_cell(survey.model, cell) > 1.0;
-    let is_start = copies[0] == 0 && survey.model.precedents(model).any(|read| read.intersection(area).is_some());
-    if meant.contains("#REF!") || (survey.misfits(model, cell) && !(is_between && touches_closely(survey, region, axis, shape) && is_odd())) {
+    let is_start = copies[0] == 0
+        && survey.model.precedents(model).any(|read| read.intersection(area).is_some());
+    if meant.contains("#REF!")
+        || (survey.misfits(model, cell)
+            && !(is_between && touches_closely(survey, region, axis, shape) && is_odd()))
+    {
         return None;
     }
     let is_alone = length == 1 && !has_kin;
@@ -156,7 +201,9 @@ fn against(survey: &Survey, region: &Region, axis: Axis, model: Cell) -> Option<
     let place = if axis == Axis::Down { "column" } else { "row" };
     let why = format!("It differs from the copies of {} in its {place}{detail}.", model.position());
     let confidence = confidence + 0.01 * count.min(15) as f64;
-    Some(Finding::new(level, area, confidence, why).fixed_by(meant).caused_by((region.shape, shape)))
+    Some(
+        Finding::new(level, area, confidence, why).fixed_by(meant).caused_by((region.shape, shape)),
+    )
 }
 
 /// Whether copies stand right at both ends, with no blank between.

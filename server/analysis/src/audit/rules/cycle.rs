@@ -12,20 +12,29 @@ const MAX_NAMED: usize = 4;
 
 pub fn find(survey: &Survey) -> Vec<Finding> {
     let model = survey.model;
-    let stuck = model.opaque_cells().into_iter().filter(|(_, why)| matches!(why, Opaque::Cycle | Opaque::NotConverged));
+    let stuck = model
+        .opaque_cells()
+        .into_iter()
+        .filter(|(_, why)| matches!(why, Opaque::Cycle | Opaque::NotConverged));
     let (mut seen, mut findings) = (CellSet::default(), Vec::new());
     for (cell, why) in stuck {
         if seen.contains(cell) || findings.len() == MAX_CYCLES {
             continue;
         }
         let after = model.downstream([cell]);
-        let circle: Vec<Cell> = model.upstream([cell]).iter().filter(|&other| after.contains(other)).collect();
+        let circle: Vec<Cell> =
+            model.upstream([cell]).iter().filter(|&other| after.contains(other)).collect();
         seen.extend(circle.iter().copied());
-        let others = circle.iter().filter(|&&other| other != cell).map(|&other| survey.address(other, cell));
+        let others =
+            circle.iter().filter(|&&other| other != cell).map(|&other| survey.address(other, cell));
         let through = match circle.len() - 1 {
             0 => String::new(),
             count => {
-                let more = if count > MAX_NAMED { format!(" and {} more", count - MAX_NAMED) } else { String::new() };
+                let more = if count > MAX_NAMED {
+                    format!(" and {} more", count - MAX_NAMED)
+                } else {
+                    String::new()
+                };
                 format!(", through {}{more}", others.take(MAX_NAMED).collect::<Vec<_>>().join(", "))
             }
         };
@@ -34,7 +43,8 @@ pub fn find(survey: &Survey) -> Vec<Finding> {
             _ => "It does not settle within the workbook's iteration limit",
         };
         let why = format!("{} depends on itself{through}. {outcome}.", cell.position());
-        findings.push(Finding { areas: Axis::Down.strips(circle), ..Finding::warning(cell, 1.0, why) });
+        findings
+            .push(Finding { areas: Axis::Down.strips(circle), ..Finding::warning(cell, 1.0, why) });
     }
     findings
 }

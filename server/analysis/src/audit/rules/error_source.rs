@@ -48,9 +48,13 @@ pub fn find(survey: &Survey) -> Vec<Finding> {
             1 => " It spreads to one more cell.".to_owned(),
             count => format!(" It spreads to {count} more cells."),
         };
-        let (level, confidence) = if is_expected { (Level::Note, 0.1) } else { (Level::Warning, 0.9) };
+        let (level, confidence) =
+            if is_expected { (Level::Note, 0.1) } else { (Level::Warning, 0.9) };
         let why = format!("{error} starts here: {reason}.{onwards}");
-        Some(Finding { areas: Axis::Down.strips(cells), ..Finding::new(level, first, confidence, why) })
+        Some(Finding {
+            areas: Axis::Down.strips(cells),
+            ..Finding::new(level, first, confidence, why)
+        })
     };
     groups.into_iter().take(200).filter_map(finding).collect()
 }

@@ -58,11 +58,28 @@ pub const RULES: &[Rule] = &[
 
 /// Functions that take in every value of a range.
 const AGGREGATES: [&str; 12] = [
-    "SUM", "AVERAGE", "AVERAGEA", "MAX", "MIN", "MEDIAN", "COUNT", "COUNTA", "SUBTOTAL", "PRODUCT", "STDEV", "NPV",
+    "SUM", "AVERAGE", "AVERAGEA", "MAX", "MIN", "MEDIAN", "COUNT", "COUNTA", "SUBTOTAL", "PRODUCT",
+    "STDEV", "NPV",
 ];
 
 /// Functions that search a range, or go through several side by side.
 const SEARCHES: [&str; 18] = [
-    "VLOOKUP", "HLOOKUP", "XLOOKUP", "LOOKUP", "MATCH", "XMATCH", "INDEX", "RANK", "RANK.EQ", "SUMIF", "SUMIFS",
-    "COUNTIF", "COUNTIFS", "AVERAGEIF", "AVERAGEIFS", "MAXIFS", "MINIFS", "SUMPRODUCT",
+    "VLOOKUP",
+    "HLOOKUP",
+    "XLOOKUP",
+    "LOOKUP",
+    "MATCH",
+    "XMATCH",
+    "INDEX",
+    "RANK",
+    "RANK.EQ",
+    "SUMIF",
+    "SUMIFS",
+    "COUNTIF",
+    "COUNTIFS",
+    "AVERAGEIF",
+    "AVERAGEIFS",
+    "MAXIFS",
+    "MINIFS",
+    "SUMPRODUCT",
 ];

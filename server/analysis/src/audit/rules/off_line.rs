@@ -21,13 +21,23 @@ pub fn find(survey: &Survey) -> Vec<Finding> {
 
 fn finding(survey: &Survey, region: &Region, mention: &Mention, axis: Axis) -> Option<Finding> {
     let (own, target) = (region.first(), mention.area.first());
-    let is_field = |other: &&Mention| other.area.is_cell() && other.area.sheet == own.sheet && region.moves(other, axis);
+    let is_field = |other: &&Mention| {
+        other.area.is_cell() && other.area.sheet == own.sheet && region.moves(other, axis)
+    };
     let shift = axis.place(target) as i32 - axis.place(own) as i32;
     let line = |cell: Cell| axis.other().place(cell);
     // A difference from the record before names its field twice, and a running total its own.
-    let is_lone = line(target) != line(own) && region.mentions.iter().filter(|other| line(other.area.first()) == line(target)).count() == 1;
-    let others_are_level = region.mentions.iter().filter(is_field).all(|other| other.area == mention.area || axis.place(other.area.first()) == axis.place(own));
-    if !is_field(&mention) || !is_lone || !others_are_level || !(1..=MAX_SHIFT).contains(&shift.abs()) {
+    let is_lone = line(target) != line(own)
+        && region.mentions.iter().filter(|other| line(other.area.first()) == line(target)).count()
+            == 1;
+    let others_are_level = region.mentions.iter().filter(is_field).all(|other| {
+        other.area == mention.area || axis.place(other.area.first()) == axis.place(own)
+    });
+    if !is_field(&mention)
+        || !is_lone
+        || !others_are_level
+        || !(1..=MAX_SHIFT).contains(&shift.abs())
+    {
         return None;
     }
     // At one end a copy reads beyond the data, and at the other a value is read by none.
@@ -37,10 +47,16 @@ fn finding(survey: &Survey, region: &Region, mention: &Mention, axis: Axis) -> O
         false => (region.area_in(mention, region.area.last()).first(), level(own)),
     };
     let (value, usual) = (survey.value(outer), survey.value(skipped));
-    let is_total = || survey.model.precedents(outer).any(|read| !read.is_cell() && read.contains(skipped));
+    let is_total =
+        || survey.model.precedents(outer).any(|read| !read.is_cell() && read.contains(skipped));
     let is_beyond = discriminant(value) != discriminant(usual) || is_total();
     let is_carried = survey.model.precedents(level(own)).any(|read| read.contains(own));
-    if usual.is_blank() || !is_beyond || is_carried || discriminant(survey.value(level(own))) != discriminant(survey.value(level(region.area.last()))) {
+    if usual.is_blank()
+        || !is_beyond
+        || is_carried
+        || discriminant(survey.value(level(own)))
+            != discriminant(survey.value(level(region.area.last())))
+    {
         return None;
     }
     let noun = if axis == Axis::Down { "row" } else { "column" };
@@ -50,5 +66,8 @@ fn finding(survey: &Survey, region: &Region, mention: &Mention, axis: Axis) -> O
         outer.position(),
         skipped.position()
     );
-    Some(Finding::warning(region.area, 0.65, why).fixed_by(region.pointing(mention, level(own).into())))
+    Some(
+        Finding::warning(region.area, 0.65, why)
+            .fixed_by(region.pointing(mention, level(own).into())),
+    )
 }

@@ -16,7 +16,10 @@ pub fn find(survey: &Survey) -> Vec<Finding> {
         let ranges = region.mentions.iter().filter(|mention| !mention.area.is_cell()).take(12);
         let ends = ranges.flat_map(|mention| [(mention, 1), (mention, -1)]);
         let found = ends.filter_map(|(mention, sign)| {
-            region.samples().into_iter().find_map(|cell| Range::of(survey, region, mention, cell)?.finding(sign))
+            region
+                .samples()
+                .into_iter()
+                .find_map(|cell| Range::of(survey, region, mention, cell)?.finding(sign))
         });
         found.min_by_key(|finding| finding.level)
     };
@@ -43,29 +46,56 @@ impl<'a> Range<'a> {
             "HLOOKUP" => Axis::Across,
             _ => Axis::of(area).filter(|_| is_searched || AGGREGATES.contains(&function))?,
         };
-        let anchor = |corner: crossfoot_formula::Corner| if axis == Axis::Down { corner.row } else { corner.col }.map(|c| c.absolute);
+        let anchor = |corner: crossfoot_formula::Corner| {
+            if axis == Axis::Down { corner.row } else { corner.col }.map(|c| c.absolute)
+        };
         // A window and a running total end in the middle of their data by design.
-        let is_partial = region.moves(mention, axis) || anchor(mention.reference.first) != anchor(mention.reference.last?);
+        let is_partial = region.moves(mention, axis)
+            || anchor(mention.reference.first) != anchor(mention.reference.last?);
         (!is_partial).then_some(Self { survey, region, mention, own, area, axis, is_searched })
     }
 
     fn is_in_line(&self) -> bool {
-        self.own.sheet == self.area.sheet && self.axis.other().span(self.area).contains(&self.axis.other().place(self.own))
+        self.own.sheet == self.area.sheet
+            && self.axis.other().span(self.area).contains(&self.axis.other().place(self.own))
     }
 
     /// Whether `cell` looks like one more of the values that end with `inner`.
     fn continues(&self, inner: Cell, cell: Cell) -> bool {
         let (model, book) = (self.survey.model, self.survey.book);
         let is_alike = match (self.survey.value(inner), self.survey.value(cell)) {
-            (Value::Number(_), Value::Number(_)) => is_period(model, inner) == is_period(model, cell) || book.number_format(inner) == book.number_format(cell) && self.axis.place(cell) > self.axis.place(inner),
-            (Value::Text(_), Value::Text(text)) => self.is_searched && !says_total(text) && cell > inner,
+            (Value::Number(_), Value::Number(_)) => {
+                is_period(model, inner) == is_period(model, cell)
+                    || book.number_format(inner) == book.number_format(cell)
+                        && self.axis.place(cell) > self.axis.place(inner)
+            }
+            (Value::Text(_), Value::Text(text)) => {
+                self.is_searched && !says_total(text) && cell > inner
+            }
             _ => false,
         };
         let kind = |cell| book.format_of(cell).kind;
-        let is_plain = |cell| matches!(kind(cell), crossfoot_workbook::FormatKind::General | crossfoot_workbook::FormatKind::Number);
-        let sums_up = || model.precedents(cell).any(|read| read.intersection(self.area).is_some()) && book.shape(cell) != book.shape(inner);
-        let is_read = || self.region.mentions.iter().any(|other| self.region.area_in(other, self.own).contains(cell));
-        is_alike && (kind(inner) == kind(cell) || is_plain(inner) && is_plain(cell)) && !sums_up() && !is_read() && !self.is_labelled_total(cell)
+        let is_plain = |cell| {
+            matches!(
+                kind(cell),
+                crossfoot_workbook::FormatKind::General | crossfoot_workbook::FormatKind::Number
+            )
+        };
+        let sums_up = || {
+            model.precedents(cell).any(|read| read.intersection(self.area).is_some())
+                && book.shape(cell) != book.shape(inner)
+        };
+        let is_read = || {
+            self.region
+                .mentions
+                .iter()
+                .any(|other| self.region.area_in(other, self.own).contains(cell))
+        };
+        is_alike
+            && (kind(inner) == kind(cell) || is_plain(inner) && is_plain(cell))
+            && !sums_up()
+            && !is_read()
+            && !self.is_labelled_total(cell)
     }
 
     fn is_labelled_total(&self, cell: Cell) -> bool {
@@ -78,13 +108,18 @@ impl<'a> Range<'a> {
         let Self { survey, axis, area, .. } = *self;
         let edge = axis.place(if sign < 0 { area.first() } else { area.last() });
         let end = axis.cell(area.sheet, edge, axis.other().place(area.first()));
-        let inwards = std::iter::once(end).chain(axis.from(end, -sign)).take((axis.length(area) as usize).min(12));
-        let is_datum = |&cell: &Cell| if self.is_searched { !survey.is_blank(cell) } else { survey.number(cell).is_some() };
+        let inwards = std::iter::once(end)
+            .chain(axis.from(end, -sign))
+            .take((axis.length(area) as usize).min(12));
+        let is_datum = |&cell: &Cell| {
+            if self.is_searched { !survey.is_blank(cell) } else { survey.number(cell).is_some() }
+        };
         let inner = inwards.into_iter().find(is_datum)?;
         let faces_formula = self.is_in_line() && (axis.place(self.own) > edge) == (sign > 0);
         let mut missed = Vec::new();
         for (n, cell) in axis.from(end, sign).take(MAX_MISSED).enumerate() {
-            let is_filler = survey.is_blank(cell) || survey.value(cell).as_text().is_some_and(|t| !t.contains(char::is_alphanumeric));
+            let is_filler = survey.is_blank(cell)
+                || survey.value(cell).as_text().is_some_and(|t| !t.contains(char::is_alphanumeric));
             match () {
                 _ if cell == self.own => return Some((missed, true)),
                 _ if is_filler && faces_formula && n < missed.len() + 4 => {}
@@ -100,15 +135,22 @@ impl<'a> Range<'a> {
     /// Whether another formula takes the cell as part of a neighbouring group, or uses it apart.
     fn belongs_elsewhere(&self, cell: Cell) -> bool {
         let (model, axis) = (self.survey.model, self.axis);
-        let readers = model.dependents(cell).into_iter().filter(|&reader| !self.region.area.contains(reader));
+        let readers =
+            model.dependents(cell).into_iter().filter(|&reader| !self.region.area.contains(reader));
         readers.take(MAX_READERS).any(|reader| {
             let reads: Vec<Area> = model.precedents(reader).collect();
             let is_group = |read: &Area| {
-                read.contains(cell) && Axis::of(*read) == Some(axis) && !(axis.span(*read).contains(&axis.place(self.area.first())) && axis.span(*read).contains(&axis.place(self.area.last())))
+                read.contains(cell)
+                    && Axis::of(*read) == Some(axis)
+                    && !(axis.span(*read).contains(&axis.place(self.area.first()))
+                        && axis.span(*read).contains(&axis.place(self.area.last())))
             };
-            let is_in_line = reader.sheet == cell.sheet && axis.other().place(reader) == axis.other().place(cell);
-            let is_apart = reads.contains(&cell.into()) && (is_in_line || reads.iter().any(|read| read.contains(self.own)));
-            reads.iter().any(is_group) || (is_apart && self.survey.book.shape(reader) != self.survey.book.shape(cell))
+            let is_in_line = reader.sheet == cell.sheet
+                && axis.other().place(reader) == axis.other().place(cell);
+            let is_apart = reads.contains(&cell.into())
+                && (is_in_line || reads.iter().any(|read| read.contains(self.own)));
+            reads.iter().any(is_group)
+                || (is_apart && self.survey.book.shape(reader) != self.survey.book.shape(cell))
         })
     }
 
@@ -122,7 +164,8 @@ impl<'a> Range<'a> {
         }
         let book = survey.book;
         let end = axis.step(nearest, -sign)?;
-        let is_same_kind = book.shape(end) == book.shape(nearest) && book.number_format(end) == book.number_format(nearest);
+        let is_same_kind = book.shape(end) == book.shape(nearest)
+            && book.number_format(end) == book.number_format(nearest);
         let is_small_part = 3 * missed.len() <= axis.length(area) as usize;
         let (level, confidence) = match axis {
             _ if meets_formula && (axis == Axis::Down || is_same_kind) => (Level::Warning, 0.8),
@@ -134,16 +177,34 @@ impl<'a> Range<'a> {
         };
         let (left_out, whole) = (Area::spanning(nearest, farthest), area.hull(farthest.into()));
         let (first, last) = axis.span(whole).into_inner();
-        let alike = region.mentions.iter().filter(|other| other.area.sheet == area.sheet && axis.span(other.area) == axis.span(mention.area));
-        let longer = |other: &Mention| (other.address, crate::references::pointed_at(other.reference, axis.between(other.area, first, last)).to_string());
+        let alike = region.mentions.iter().filter(|other| {
+            other.area.sheet == area.sheet && axis.span(other.area) == axis.span(mention.area)
+        });
+        let longer = |other: &Mention| {
+            (
+                other.address,
+                crate::references::pointed_at(
+                    other.reference,
+                    axis.between(other.area, first, last),
+                )
+                .to_string(),
+            )
+        };
         let why = format!(
             "{} {} and leaves out {}, which looks like more of the same data.",
             survey.address(area, self.own),
             if sign > 0 { "stops short" } else { "starts late" },
             left_out.to_a1(),
         );
-        let finding = Finding::new(level, region.area, confidence, why).fixed_by(region.rewritten(&alike.map(longer).collect::<Vec<_>>()));
-        Some(Finding { explains: missed, ..finding }.caused_by((area.sheet, axis, first, last, region.shape)))
+        let finding = Finding::new(level, region.area, confidence, why)
+            .fixed_by(region.rewritten(&alike.map(longer).collect::<Vec<_>>()));
+        Some(Finding { explains: missed, ..finding }.caused_by((
+            area.sheet,
+            axis,
+            first,
+            last,
+            region.shape,
+        )))
     }
 
     /// Whether the columns of both cells are headed by months or years.

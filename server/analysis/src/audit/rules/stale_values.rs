@@ -12,11 +12,17 @@ pub fn find(survey: &Survey) -> Vec<Finding> {
     let volatile = model.downstream(model.volatile_cells());
     let computed = |cell| match model.opaque(cell) {
         Some(Opaque::Mismatch { saved, computed }) => Some((saved, computed)),
-        None if book.settings.stale_because.is_some() && !volatile.contains(cell) => Some((book.value(cell), model.value(cell)?)),
+        None if book.settings.stale_because.is_some() && !volatile.contains(cell) => {
+            Some((book.value(cell), model.value(cell)?))
+        }
         _ => None,
     };
     let differs = |(saved, now): &(&Value, &Value)| !saved.is_blank() && !saved.agrees_with(now);
-    let cells: Vec<Cell> = model.computed().iter().filter(|&cell| computed(cell).as_ref().is_some_and(differs)).collect();
+    let cells: Vec<Cell> = model
+        .computed()
+        .iter()
+        .filter(|&cell| computed(cell).as_ref().is_some_and(differs))
+        .collect();
     let finding = |cells: &[Cell]| {
         let (first, (saved, now)) = (cells[0], computed(cells[0])?);
         let [saved, now] = [saved, now].map(crate::wording::literal);
@@ -27,7 +33,10 @@ pub fn find(survey: &Survey) -> Vec<Finding> {
             None => (Level::Note, "If a full recalculation (Ctrl+Alt+F9) does not change it, Crossfoot calculates it differently from Excel.".to_owned()),
         };
         let why = format!("The file shows {saved} where the formula gives {now}. {cause}");
-        Some(Finding { areas: Axis::Down.strips(cells.iter().copied()), ..Finding::new(level, first, 0.5, why) })
+        Some(Finding {
+            areas: Axis::Down.strips(cells.iter().copied()),
+            ..Finding::new(level, first, 0.5, why)
+        })
     };
     cells.chunk_by(|a, b| a.sheet == b.sheet).filter_map(finding).collect()
 }

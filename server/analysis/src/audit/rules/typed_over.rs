@@ -18,7 +18,9 @@ const MAX_LINES: usize = 400;
 pub fn find(survey: &Survey) -> Vec<Finding> {
     let (mut findings, mut evaluator) = (Vec::new(), survey.model.view().evaluator());
     let mut seen = crossfoot_calc::CellSet::default();
-    for region in survey.regions.iter().filter(|region| !region.mentions.is_empty() || has_names(region)) {
+    for region in
+        survey.regions.iter().filter(|region| !region.mentions.is_empty() || has_names(region))
+    {
         for (axis, sign) in Axis::BOTH.into_iter().flat_map(|axis| [(axis, -1), (axis, 1)]) {
             if axis.length(region.area) == 1 && axis.other().length(region.area) > 3 {
                 continue;
@@ -52,7 +54,11 @@ struct Beyond<'a> {
 
 /// Whether a typed number is the other, rounded.
 fn is_rounding_of(typed: f64, given: f64) -> bool {
-    let half = if significant_digits(typed) >= 3 { 0.5 * 10f64.powi(last_place(typed).min(0)) } else { 0.0 };
+    let half = if significant_digits(typed) >= 3 {
+        0.5 * 10f64.powi(last_place(typed).min(0))
+    } else {
+        0.0
+    };
     typed != 0.0 && (typed - given).abs() <= half + Value::slack(typed, given)
 }
 
@@ -67,7 +73,9 @@ impl Beyond<'_> {
     }
 
     fn finding(&self, cell: Cell, confidence: f64, why: String) -> Finding {
-        Finding::warning(cell, confidence, why).fixed_by(self.region.formula.text_at(cell)).caused_by(self.region.shape)
+        Finding::warning(cell, confidence, why)
+            .fixed_by(self.region.formula.text_at(cell))
+            .caused_by(self.region.shape)
     }
 
     fn typed(&self, evaluator: &mut Evaluator) -> Vec<Finding> {
@@ -75,30 +83,64 @@ impl Beyond<'_> {
         let (book, kind) = (survey.book, std::mem::discriminant(survey.value(end)));
         let is_like_a_result = |cell: &Cell| {
             let value = book.value(*cell);
-            book.is_input(*cell) && (value.as_number().is_some() || std::mem::discriminant(value) == kind)
+            book.is_input(*cell)
+                && (value.as_number().is_some() || std::mem::discriminant(value) == kind)
         };
         let typed: Vec<Cell> = self.filled().take(MAX_TYPED).take_while(is_like_a_result).collect();
-        let Some(code) = survey.model.code(end).filter(|_| !typed.is_empty()) else { return Vec::new() };
-        let is_closed = self.filled().nth(typed.len()).is_some_and(|next| book.shape(next) == Some(region.shape));
+        let Some(code) = survey.model.code(end).filter(|_| !typed.is_empty()) else {
+            return Vec::new();
+        };
+        let is_closed = self
+            .filled()
+            .nth(typed.len())
+            .is_some_and(|next| book.shape(next) == Some(region.shape));
         let (is_single, mut findings) = (typed.len() == 1, Vec::new());
         for (n, &cell) in typed.iter().enumerate() {
             let (value, fits) = (book.value(cell), !survey.misfits(end, cell));
             let given = evaluator.evaluate(code, cell);
             let numbers = value.as_number().zip(given.as_ref().and_then(Value::as_number));
-            let is_same = fits && numbers.is_some_and(|(typed, given)| is_rounding_of(typed, given));
+            let is_same =
+                fits && numbers.is_some_and(|(typed, given)| is_rounding_of(typed, given));
             let is_near = numbers.is_some_and(|(a, b)| (a - b).abs() <= 0.3 * a.abs().max(b.abs()));
             let copies = agreement(book, region.shape, cell, cell.into());
             let outweighs = copies - agreement_as_input(book, cell);
             let is_next = axis.step(end, self.sign) == Some(cell);
             // The first of a series is typed by design.
-            let starts_series = self.sign < 0 && survey.model.precedents(end).any(|read| read.contains(cell));
-            let is_telling = value.as_number().is_some_and(|number| significant_digits(number) >= 3);
+            let starts_series =
+                self.sign < 0 && survey.model.precedents(end).any(|read| read.contains(cell));
+            let is_telling =
+                value.as_number().is_some_and(|number| significant_digits(number) >= 3);
             let confidence = match value {
-                _ if is_same && (is_closed || is_telling || (n > 0 && findings.len() == n) || copies > 5.0) && !(starts_series && n == 0 && !is_closed && !is_telling) => 0.7,
-                _ if is_closed && is_single && is_next && outweighs > 2.0 && (fits || copies > 7.0) => 0.9,
-                Value::Number(_) if is_closed && typed.len() <= 3 && fits && (outweighs > 2.0 || is_near) => 0.7,
+                _ if is_same
+                    && (is_closed
+                        || is_telling
+                        || (n > 0 && findings.len() == n)
+                        || copies > 5.0)
+                    && (!starts_series || n > 0 || is_closed || is_telling) =>
+                {
+                    0.7
+                }
+                _ if is_closed
+                    && is_single
+                    && is_next
+                    && outweighs > 2.0
+                    && (fits || copies > 7.0) =>
+                {
+                    0.9
+                }
+                Value::Number(_)
+                    if is_closed && typed.len() <= 3 && fits && (outweighs > 2.0 || is_near) =>
+                {
+                    0.7
+                }
                 _ if !is_single || !fits || starts_series => 0.0,
-                Value::Number(_) if is_next && outweighs > 2.0 && (copies > 5.7 || (is_near && copies > 5.0)) => 0.6,
+                Value::Number(_)
+                    if is_next
+                        && outweighs > 2.0
+                        && (copies > 5.7 || (is_near && copies > 5.0)) =>
+                {
+                    0.6
+                }
                 Value::Number(_) if is_near && copies > 4.5 && outweighs > 0.5 => 0.5,
                 Value::Text(_) | Value::Bool(_) if is_next && self.sign > 0 && copies > 5.7 => 0.5,
                 _ => 0.0,
@@ -110,12 +152,16 @@ impl Beyond<'_> {
                 continue;
             }
             let outcome = match given {
-                _ if is_same => " It agrees with the formula now, but will not follow a change.".to_owned(),
+                _ if is_same => {
+                    " It agrees with the formula now, but will not follow a change.".to_owned()
+                }
                 Some(given) => format!(" The formula would give {}.", survey.shown(cell, &given)),
                 None => String::new(),
             };
             let (shown, model) = (survey.shown(cell, value), end.position());
-            let why = format!("{shown} is typed in where {model} and its copies have a formula.{outcome}");
+            let why = format!(
+                "{shown} is typed in where {model} and its copies have a formula.{outcome}"
+            );
             findings.push(self.finding(cell, confidence - if is_same { 0.2 } else { 0.0 }, why));
         }
         findings
@@ -130,13 +176,26 @@ impl Beyond<'_> {
             .map(|mention| (region.area_in(mention, end), region.area_in(mention, cell)))
             .filter_map(|(theirs, own)| (theirs != own).then_some(own))
             .collect();
-        let has_number = |area: &Area| survey.model.view().values_in(*area).any(|(_, v)| v.as_number().is_some_and(|n| n != 0.0));
+        let has_number = |area: &Area| {
+            survey
+                .model
+                .view()
+                .values_in(*area)
+                .any(|(_, v)| v.as_number().is_some_and(|n| n != 0.0))
+        };
         let is_due = is_closed
             && !moving.is_empty()
-            && moving.iter().all(|area| area.sheet == cell.sheet && axis.span(*area) == axis.span(cell.into()) && has_number(area))
+            && moving.iter().all(|area| {
+                area.sheet == cell.sheet
+                    && axis.span(*area) == axis.span(cell.into())
+                    && has_number(area)
+            })
             && agreement(survey.book, region.shape, cell, cell.into()) > 7.0
             && !survey.misfits(end, cell);
-        let why = format!("It is blank between copies of the formula in {}, though what that reads is filled in.", end.position());
+        let why = format!(
+            "It is blank between copies of the formula in {}, though what that reads is filled in.",
+            end.position()
+        );
         is_due.then(|| self.finding(cell, 0.4, why).caused_by((region.shape, "blank")))
     }
 }

@@ -9,14 +9,18 @@ use crate::blocks;
 
 pub fn find(survey: &Survey) -> Vec<Finding> {
     let laws = arithmetic::laws(survey.model, &blocks::find(survey.model), Subjects::Typed);
-    laws.iter().filter(|law| !law.has_one_operand()).filter_map(|law| finding(survey, law)).collect()
+    laws.iter()
+        .filter(|law| !law.has_one_operand())
+        .filter_map(|law| finding(survey, law))
+        .collect()
 }
 
 fn finding(survey: &Survey, law: &Law) -> Option<Finding> {
     let (model, book) = (survey.model, survey.book);
     // A part that is worked out from a typed total does not make the total a result.
     let is_source = |&cell: &_| {
-        let mut parts = law.operands(cell).into_iter().flat_map(|area| model.computed().within(area).take(32));
+        let mut parts =
+            law.operands(cell).into_iter().flat_map(|area| model.computed().within(area).take(32));
         parts.any(|part| model.precedents(part).any(|read| read.contains(cell)))
     };
     let typed = law.cells.iter().copied().filter(|&cell| book.is_input(cell) && !is_source(&cell));
@@ -30,6 +34,9 @@ fn finding(survey: &Survey, law: &Law) -> Option<Finding> {
         law.formula(book, first)
     );
     let level = if is_live { Level::Warning } else { Level::Note };
-    let fix = areas.iter().map(|&area| (area, Content::Formula(law.formula(book, area.first())))).collect();
+    let fix = areas
+        .iter()
+        .map(|&area| (area, Content::Formula(law.formula(book, area.first()))))
+        .collect();
     Some(Finding { areas, fix, ..Finding::new(level, first, 0.2, why) })
 }

@@ -5,27 +5,47 @@ use crate::audit::survey::{Region, Survey, argument_of};
 use crate::blocks::Axis;
 use crate::oddness::{Mention, are_ragged};
 
-const SIDE_BY_SIDE: [&str; 10] =
-    ["SUMIF", "SUMIFS", "COUNTIFS", "AVERAGEIF", "AVERAGEIFS", "MAXIFS", "MINIFS", "SUMPRODUCT", "XLOOKUP", "LOOKUP"];
+const SIDE_BY_SIDE: [&str; 10] = [
+    "SUMIF",
+    "SUMIFS",
+    "COUNTIFS",
+    "AVERAGEIF",
+    "AVERAGEIFS",
+    "MAXIFS",
+    "MINIFS",
+    "SUMPRODUCT",
+    "XLOOKUP",
+    "LOOKUP",
+];
 
 pub fn find(survey: &Survey) -> Vec<Finding> {
     survey.regions.iter().filter_map(|region| finding(survey, region)).collect()
 }
 
 fn finding(survey: &Survey, region: &Region) -> Option<Finding> {
-    let is_paired = |mention: &&Mention| !mention.area.is_cell() && argument_of(mention).is_some_and(|(name, _)| SIDE_BY_SIDE.contains(&name));
+    let is_paired = |mention: &&Mention| {
+        !mention.area.is_cell()
+            && argument_of(mention).is_some_and(|(name, _)| SIDE_BY_SIDE.contains(&name))
+    };
     let ranges: Vec<_> = region.mentions.iter().filter(is_paired).take(24).collect();
     let call = |mention: &Mention| mention.parent.map(|parent| parent.span);
     let differ = |a: &Mention, b: &Mention| {
-        let Some(axis) = Axis::of(a.area).filter(|&axis| Axis::of(b.area) == Some(axis)) else { return false };
+        let Some(axis) = Axis::of(a.area).filter(|&axis| Axis::of(b.area) == Some(axis)) else {
+            return false;
+        };
         // SUMIF takes only the start of its second range, and a shift of equal ranges may be meant.
         match argument_of(a).is_some_and(|(name, _)| name.ends_with("IF")) {
-            true => are_ragged(a.area, b.area) && axis.span(a.area).start() != axis.span(b.area).start() && axis.length(a.area) != axis.length(b.area),
+            true => {
+                are_ragged(a.area, b.area)
+                    && axis.span(a.area).start() != axis.span(b.area).start()
+                    && axis.length(a.area) != axis.length(b.area)
+            }
             false => axis.length(a.area) != axis.length(b.area),
         }
     };
     let pairs = ranges.iter().flat_map(|&a| ranges.iter().map(move |&b| (a, b)));
-    let allies = |a: &Mention| ranges.iter().filter(|b| call(a) == call(b) && !differ(a, b)).count();
+    let allies =
+        |a: &Mention| ranges.iter().filter(|b| call(a) == call(b) && !differ(a, b)).count();
     let uneven = pairs.filter(|(a, b)| call(a) == call(b) && differ(a, b));
     let (odd, usual) = uneven.min_by_key(|(odd, _)| (allies(odd), odd.area.cell_count()))?;
     let axis = Axis::of(odd.area)?;
@@ -35,6 +55,12 @@ fn finding(survey: &Survey, region: &Region) -> Option<Finding> {
         false => (axis.place(odd.area.first()), axis.place(odd.area.first()) + last - first),
     };
     let [a, b] = [odd, usual].map(|mention| survey.address(mention.area, region.first()));
-    let why = format!("{} goes through {a} and {b} side by side, but they do not line up.", argument_of(odd)?.0);
-    Some(Finding::warning(region.area, 0.8, why).fixed_by(region.pointing(odd, axis.between(odd.area, first, last))))
+    let why = format!(
+        "{} goes through {a} and {b} side by side, but they do not line up.",
+        argument_of(odd)?.0
+    );
+    Some(
+        Finding::warning(region.area, 0.8, why)
+            .fixed_by(region.pointing(odd, axis.between(odd.area, first, last))),
+    )
 }

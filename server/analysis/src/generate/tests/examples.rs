@@ -153,6 +153,7 @@ fn other_text_comes_from_the_list() {
 fn locks_and_ranges_hold() {
     let model = model("A1:B1: 10 | 40\nC1: =IF(A1>B1,1,2)");
     let limit = |at, max, locked| Limit {
+        usual: None,
         area: model.workbook().parse_area(at).unwrap(),
         min: None,
         max,

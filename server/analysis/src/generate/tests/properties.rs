@@ -109,6 +109,7 @@ fn nothing_exercises_what_is_infeasible_and_every_test_does_what_it_claims() {
         let text = random_book(&mut random);
         let model = model(&text);
         let limit = Limit {
+            usual: None,
             area: Cell::new(0, 0, 1).into(),
             min: Some(1.0),
             max: Some(5.0),

@@ -11,8 +11,8 @@ use crossfoot_workbook::{Cell, Value};
 use rustc_hash::FxHashMap;
 
 use habit::Habit;
-pub use rules::{Limit, Usual};
 pub(crate) use rules::{Authority, Bounds, Demand, Rule};
+pub use rules::{Limit, Usual};
 
 pub(crate) struct Input<'a> {
     model: &'a Model,

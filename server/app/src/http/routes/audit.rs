@@ -4,7 +4,9 @@ use axum::Json;
 use axum::extract::{Path, Query, State};
 use axum::http::header;
 use axum::response::{IntoResponse, Response};
-use crossfoot_session::wire::{ChecksSheet, FindingList, FindingVerdict, InvariantList, InvariantVerdict, NewInvariant, Update};
+use crossfoot_session::wire::{
+    ChecksSheet, FindingList, FindingVerdict, InvariantList, InvariantVerdict, NewInvariant, Update,
+};
 use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
 
@@ -26,7 +28,11 @@ pub fn routes() -> OpenApiRouter<Api> {
     get, path = "/sessions/{id}/findings", params(Id, Page),
     responses((status = 200, description = "Success", body = FindingList))
 )]
-async fn list_findings(State(api): State<Api>, Path(Id { id }): Path<Id>, Query(page): Query<Page>) -> Answer<Json<FindingList>> {
+async fn list_findings(
+    State(api): State<Api>,
+    Path(Id { id }): Path<Id>,
+    Query(page): Query<Page>,
+) -> Answer<Json<FindingList>> {
     api.read(id, move |session| Ok(session.first_look(page.range()))).await.map(Json)
 }
 
@@ -35,7 +41,12 @@ async fn list_findings(State(api): State<Api>, Path(Id { id }): Path<Id>, Query(
     post, path = "/sessions/{id}/findings/verdicts", params(Id, Seen), request_body = FindingVerdict,
     responses((status = 200, description = "What changed", body = Update))
 )]
-async fn judge_finding(State(api): State<Api>, Path(Id { id }): Path<Id>, Query(Seen { revision }): Query<Seen>, Json(request): Json<FindingVerdict>) -> Answer<Json<Update>> {
+async fn judge_finding(
+    State(api): State<Api>,
+    Path(Id { id }): Path<Id>,
+    Query(Seen { revision }): Query<Seen>,
+    Json(request): Json<FindingVerdict>,
+) -> Answer<Json<Update>> {
     api.change(id, revision, move |session| session.judge_finding(&request)).await
 }
 
@@ -44,7 +55,11 @@ async fn judge_finding(State(api): State<Api>, Path(Id { id }): Path<Id>, Query(
     get, path = "/sessions/{id}/invariants", params(Id, Page),
     responses((status = 200, description = "Success", body = InvariantList))
 )]
-async fn list_invariants(State(api): State<Api>, Path(Id { id }): Path<Id>, Query(page): Query<Page>) -> Answer<Json<InvariantList>> {
+async fn list_invariants(
+    State(api): State<Api>,
+    Path(Id { id }): Path<Id>,
+    Query(page): Query<Page>,
+) -> Answer<Json<InvariantList>> {
     api.read(id, move |session| Ok(session.invariants(page.range()))).await.map(Json)
 }
 
@@ -53,7 +68,12 @@ async fn list_invariants(State(api): State<Api>, Path(Id { id }): Path<Id>, Quer
     post, path = "/sessions/{id}/invariants", params(Id, Seen), request_body = NewInvariant,
     responses((status = 200, description = "What changed", body = Update))
 )]
-async fn add_invariant(State(api): State<Api>, Path(Id { id }): Path<Id>, Query(Seen { revision }): Query<Seen>, Json(request): Json<NewInvariant>) -> Answer<Json<Update>> {
+async fn add_invariant(
+    State(api): State<Api>,
+    Path(Id { id }): Path<Id>,
+    Query(Seen { revision }): Query<Seen>,
+    Json(request): Json<NewInvariant>,
+) -> Answer<Json<Update>> {
     api.change(id, revision, move |session| session.add_invariant(&request)).await
 }
 
@@ -62,7 +82,12 @@ async fn add_invariant(State(api): State<Api>, Path(Id { id }): Path<Id>, Query(
     post, path = "/sessions/{id}/invariants/verdicts", params(Id, Seen), request_body = InvariantVerdict,
     responses((status = 200, description = "What changed", body = Update))
 )]
-async fn judge_invariant(State(api): State<Api>, Path(Id { id }): Path<Id>, Query(Seen { revision }): Query<Seen>, Json(request): Json<InvariantVerdict>) -> Answer<Json<Update>> {
+async fn judge_invariant(
+    State(api): State<Api>,
+    Path(Id { id }): Path<Id>,
+    Query(Seen { revision }): Query<Seen>,
+    Json(request): Json<InvariantVerdict>,
+) -> Answer<Json<Update>> {
     api.change(id, revision, move |session| session.judge_invariant(&request)).await
 }
 
@@ -71,7 +96,10 @@ async fn judge_invariant(State(api): State<Api>, Path(Id { id }): Path<Id>, Quer
     get, path = "/sessions/{id}/invariants/sheet", params(Id),
     responses((status = 200, description = "Success", body = ChecksSheet))
 )]
-async fn get_checks_sheet(State(api): State<Api>, Path(Id { id }): Path<Id>) -> Answer<Json<ChecksSheet>> {
+async fn get_checks_sheet(
+    State(api): State<Api>,
+    Path(Id { id }): Path<Id>,
+) -> Answer<Json<ChecksSheet>> {
     api.read(id, |session| session.checks_sheet()).await.map(Json)
 }
 
@@ -80,7 +108,10 @@ async fn get_checks_sheet(State(api): State<Api>, Path(Id { id }): Path<Id>) -> 
     get, path = "/sessions/{id}/invariants/file", params(Id),
     responses((status = 200, description = "The file", body = File, content_type = "application/octet-stream"))
 )]
-async fn download_with_checks(State(api): State<Api>, Path(Id { id }): Path<Id>) -> Answer<Response> {
+async fn download_with_checks(
+    State(api): State<Api>,
+    Path(Id { id }): Path<Id>,
+) -> Answer<Response> {
     let bytes = api.read(id, |session| session.file_with_checks()).await?;
     Ok(([(header::CONTENT_TYPE, "application/octet-stream")], bytes).into_response())
 }

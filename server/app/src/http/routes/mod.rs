@@ -4,6 +4,8 @@ mod audit;
 mod cells;
 mod jobs;
 mod marks;
+mod review;
+mod rules;
 mod sessions;
 
 use serde::Deserialize;
@@ -64,7 +66,12 @@ struct File(#[expect(dead_code, reason = "only describes a body")] Vec<u8>);
 struct Description;
 
 pub fn api() -> (axum::Router<Api>, openapi::OpenApi) {
-    let routes = sessions::routes().merge(cells::routes()).merge(marks::routes()).merge(audit::routes());
+    let routes = sessions::routes()
+        .merge(cells::routes())
+        .merge(marks::routes())
+        .merge(audit::routes())
+        .merge(rules::routes())
+        .merge(review::routes());
     let (router, mut description) = OpenApiRouter::with_openapi(Description::openapi())
         .nest("/api/v1", routes.merge(jobs::routes()))
         .split_for_parts();

@@ -191,5 +191,5 @@ async fn download_report(
     State(api): State<Api>,
     Path(Id { id }): Path<Id>,
 ) -> Answer<Html<String>> {
-    api.read(id, |session| Ok(crossfoot_report::html(&session.sign_off()))).await.map(Html)
+    api.read(id, |session| Ok(crossfoot_report::html(&session.sign_off()?))).await.map(Html)
 }

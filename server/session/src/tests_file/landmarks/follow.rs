@@ -10,6 +10,7 @@ use serde_json::Value as Json;
 
 use super::Landmarks;
 use super::axis::Axis;
+use crate::tests_file::expectation::address_keys;
 use crate::tests_file::read::checks;
 use crate::tests_file::{File, Orphan, Pairs, Test};
 use crate::verdicts::Runner;
@@ -109,7 +110,8 @@ impl<'a> Layout<'a> {
         let mut gone = Vec::new();
         for (index, (address, expected)) in test.expect.0.iter_mut().enumerate() {
             let mut is_whole = true;
-            if let Some(Json::String(other)) = expected.get_mut("equals") {
+            let key = address_keys().find(|key| expected.get(key).is_some());
+            if let Some(Json::String(other)) = key.and_then(|key| expected.get_mut(key)) {
                 let now = self.address(other, true);
                 is_whole = now.is_some();
                 *other = now.unwrap_or_else(|| self.book.address(Cell::default()));

@@ -13,7 +13,8 @@ use super::{FileFormat, Parts, ReadError, WriteError};
 
 const MAIN: &str = "http://schemas.openxmlformats.org/spreadsheetml/2006/main";
 const RELATIONS: &str = "http://schemas.openxmlformats.org/officeDocument/2006/relationships";
-const CONTENT_TYPE: &str = "application/vnd.openxmlformats-officedocument.spreadsheetml.worksheet+xml";
+const CONTENT_TYPE: &str =
+    "application/vnd.openxmlformats-officedocument.spreadsheetml.worksheet+xml";
 
 /// How a new sheet looks.
 pub struct NewSheet<'a> {
@@ -32,7 +33,8 @@ pub fn with_new_sheet(original: &[u8], sheet: &NewSheet) -> Result<Vec<u8>, Writ
     }
     let mut package = Package::open(original)?;
     let outline = Outline::read(&mut package)?;
-    let mut number = outline.sheets().filter_map(|(tab, _)| tab.number::<u64>("sheetId")).max().unwrap_or(0);
+    let mut number =
+        outline.sheets().filter_map(|(tab, _)| tab.number::<u64>("sheetId")).max().unwrap_or(0);
     let (part, id) = loop {
         number += 1;
         let (part, id) = (format!("xl/worksheets/added{number}.xml"), format!("rIdAdded{number}"));
@@ -42,15 +44,22 @@ pub fn with_new_sheet(original: &[u8], sheet: &NewSheet) -> Result<Vec<u8>, Writ
     };
     let mut parts = Parts { package: &mut package, replaced: BTreeMap::new() };
     let name = escape(sheet.name);
-    let tab = format!("sheet name=\"{name}\" sheetId=\"{number}\" xmlns:r=\"{RELATIONS}\" r:id=\"{id}\"");
+    let tab =
+        format!("sheet name=\"{name}\" sheetId=\"{number}\" xmlns:r=\"{RELATIONS}\" r:id=\"{id}\"");
     parts.edit(&outline.part, |text| with_last_child(text, "sheets", &tab))?;
-    let link = format!("Relationship Id=\"{id}\" Type=\"{RELATIONS}/worksheet\" Target=\"/{part}\"");
-    parts.edit(&relationships_part(&outline.part), |text| with_last_child(text, "Relationships", &link))?;
+    let link =
+        format!("Relationship Id=\"{id}\" Type=\"{RELATIONS}/worksheet\" Target=\"/{part}\"");
+    parts.edit(&relationships_part(&outline.part), |text| {
+        with_last_child(text, "Relationships", &link)
+    })?;
     let kind = format!("Override PartName=\"/{part}\" ContentType=\"{CONTENT_TYPE}\"");
     parts.edit("[Content_Types].xml", |text| with_last_child(text, "Types", &kind))?;
     let append = || -> zip::result::ZipResult<Vec<u8>> {
         let mut zip = ZipWriter::new_append(Cursor::new(parts.pack()?))?;
-        zip.start_file(&part, SimpleFileOptions::default().last_modified_time(zip::DateTime::default()))?;
+        zip.start_file(
+            &part,
+            SimpleFileOptions::default().last_modified_time(zip::DateTime::default()),
+        )?;
         zip.write_all(sheet.xml().as_bytes())?;
         Ok(zip.finish()?.into_inner())
     };
@@ -69,7 +78,9 @@ fn with_last_child(text: &str, parent: &str, child: &str) -> Result<String, Read
 
 impl NewSheet<'_> {
     fn xml(&self) -> String {
-        let column = |(n, width): (u32, &u32)| format!("<col min=\"{n}\" max=\"{n}\" width=\"{width}\" customWidth=\"1\"/>");
+        let column = |(n, width): (u32, &u32)| {
+            format!("<col min=\"{n}\" max=\"{n}\" width=\"{width}\" customWidth=\"1\"/>")
+        };
         let columns: String = (1..).zip(self.column_widths).map(column).collect();
         let columns = if columns.is_empty() { columns } else { format!("<cols>{columns}</cols>") };
         let (rows, below) = (self.frozen_rows, self.frozen_rows + 1);

@@ -1,0 +1,131 @@
+//! A workbook's formulas and values at one moment, to compare a later version with.
+
+use crossfoot_calc::Model;
+use crossfoot_formula::Reference;
+use crossfoot_workbook::{Area, Cell, DefinedName, Mode, Source, Workbook};
+use serde::{Deserialize, Serialize};
+use sha2::{Digest, Sha256};
+
+use crate::wire::CellValue;
+use crate::{Error, Result, convert};
+
+/// It is part of the database, the tests file and the baseline file.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Recorded {
+    pub names: Vec<Name>,
+    pub sheets: Vec<Sheet>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Name {
+    name: String,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    sheet: Option<u32>,
+    formula: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Sheet {
+    name: String,
+    runs: Vec<Run>,
+}
+
+/// Cells from `at` downwards: typed ones, copies of a formula, or those that an array fills.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Run {
+    at: String,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    formula: Option<String>,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    filled: bool,
+    values: Vec<CellValue>,
+}
+
+impl Recorded {
+    pub fn of(model: &Model) -> Self {
+        let book = model.workbook();
+        let name = |name: &DefinedName| Name {
+            name: name.name.clone(),
+            sheet: name.scope,
+            formula: name.formula.clone(),
+        };
+        let sheet = |id| Sheet { name: book.sheet_name(id).to_owned(), runs: runs(model, id) };
+        Self {
+            names: book.names.iter().map(name).collect(),
+            sheets: book.sheet_ids().map(sheet).collect(),
+        }
+    }
+
+    /// Its saved values are the results.
+    pub fn workbook(&self) -> Result<Workbook> {
+        let mut book = Workbook::default();
+        for sheet in &self.sheets {
+            let id = book.add_sheet(&sheet.name);
+            for run in &sheet.runs {
+                fill(&mut book, id, run)
+                    .map_err(|error| error.at(format!("{}!{}", sheet.name, run.at)))?;
+            }
+        }
+        let name = |Name { name, sheet, formula }| DefinedName { name, scope: sheet, formula };
+        book.names = self.names.iter().cloned().map(name).collect();
+        Ok(book)
+    }
+}
+
+fn runs(model: &Model, sheet: u32) -> Vec<Run> {
+    let (book, mut runs, mut next) = (model.workbook(), Vec::<Run>::new(), None);
+    for cell in book.cells_in(Area::whole_sheet(sheet)) {
+        let source = book.source(cell);
+        if next != Some((cell, source)) {
+            let formula = book.formula_text(cell);
+            let filled = formula.is_none() && source != Source::Input;
+            runs.push(Run { at: cell.position().to_string(), formula, filled, values: Vec::new() });
+        }
+        if let Some(run) = runs.last_mut() {
+            run.values.push(model.value(cell).map(Into::into).unwrap_or_default());
+        }
+        next = cell.moved(1, 0).map(|below| (below, source));
+    }
+    runs
+}
+
+fn fill(book: &mut Workbook, sheet: u32, run: &Run) -> Result<()> {
+    let first = Reference::parse(&run.at).map(|at| Cell::at(sheet, at.bounds().0));
+    let area = first.and_then(|first| Area::sized(first, u32::try_from(run.values.len()).ok()?, 1));
+    let area = area.ok_or_else(|| Error::invalid("these values do not fit on a sheet"))?;
+    let source = match &run.formula {
+        Some(text) => {
+            Source::Formula(book.set_formula(area.first(), text, Mode::Dynamic, Default::default()))
+        }
+        None if run.filled => Source::DataTable,
+        None => Source::Input,
+    };
+    for (cell, value) in area.cells().zip(&run.values) {
+        book.set(cell, source, convert::value(value)?);
+    }
+    Ok(())
+}
+
+/// SHA-256, in hexadecimal.
+pub fn file_hash(bytes: &[u8]) -> String {
+    hexadecimal(&Sha256::digest(bytes))
+}
+
+/// SHA-256 of what is typed in the cells. Saving again, or under another name, does not change it.
+pub fn contents_hash(book: &Workbook) -> String {
+    let mut hash = Sha256::new();
+    for cell in book.cells().filter(|&cell| book.is_input(cell) || book.formula_id(cell).is_some())
+    {
+        let typed = crate::wire::Content::from(&book.content(cell));
+        hash.update(serde_json::json!([book.address(cell), typed]).to_string());
+    }
+    hexadecimal(&hash.finalize())
+}
+
+fn hexadecimal(bytes: &[u8]) -> String {
+    bytes.iter().map(|byte| format!("{byte:02x}")).collect()
+}

@@ -1,0 +1,57 @@
+//! A rule on a row covers every period, also those that are added later.
+
+use crossfoot_analysis::suite::Expectation;
+use crossfoot_workbook::{Cell, Workbook};
+use rustc_hash::FxHashSet;
+
+use crate::facts::{Check, Fact, FactId, Facts};
+
+/// Extends each rule over the `new` cells that carry on its run of copies, and takes back the
+/// extensions whose cells have been cleared.
+pub fn follow(facts: &mut Facts, book: &Workbook, new: &[Cell]) {
+    let new: FxHashSet<Cell> = new.iter().copied().collect();
+    let (mut added, mut gone) = (Vec::new(), Vec::<FactId>::new());
+    for rule in facts.rules() {
+        let is_cleared = |check: &Check| {
+            check.orphan.is_some()
+                || (book.is_input(check.cell) && book.value(check.cell).is_blank())
+        };
+        gone.extend(rule.iter().filter(|(_, c)| c.is_extension && is_cleared(c)).map(|(id, _)| id));
+        let checks = rule.iter().map(|&(_, check)| check).filter(|check| check.orphan.is_none());
+        added.extend(extensions(book, &checks.collect::<Vec<_>>(), &new));
+    }
+    gone.into_iter().for_each(|id| facts.remove(id));
+    added.into_iter().for_each(|check| _ = facts.add(Fact::Check(check)));
+}
+
+fn extensions(book: &Workbook, rule: &[&Check], new: &FxHashSet<Cell>) -> Vec<Check> {
+    let ([first, .., last], false) = (rule, new.is_empty()) else { return Vec::new() };
+    let down = (first.cell.row != last.cell.row).then_some((1, 0));
+    let across = (first.cell.col != last.cell.col).then_some((0, 1));
+    let partner_moves = first.partner() != last.partner();
+    let mut covered: FxHashSet<Cell> = rule.iter().map(|check| check.cell).collect();
+    let (mut open, mut found): (Vec<Check>, _) =
+        (rule.iter().copied().cloned().collect(), Vec::new());
+    while let Some(check) = open.pop() {
+        for (rows, cols) in down.into_iter().chain(across) {
+            let is_copy = |&cell: &Cell| {
+                new.contains(&cell)
+                    && book.shape(cell).is_some()
+                    && book.shape(cell) == book.shape(check.cell)
+            };
+            let next = check.cell.moved(rows, cols).filter(is_copy);
+            let Some(cell) = next.filter(|&cell| covered.insert(cell)) else { continue };
+            let mut next = Check { cell, is_extension: true, ..check.clone() };
+            let partner = match (&mut next.expectation, &mut next.response) {
+                (Expectation::SameAs { cell, .. }, _) => Some(cell),
+                (_, response) => response.as_mut().map(|response| &mut response.input),
+            };
+            if let Some(partner) = partner.filter(|_| partner_moves) {
+                *partner = partner.moved(rows, cols).unwrap_or(*partner);
+            }
+            open.push(next.clone());
+            found.push(next);
+        }
+    }
+    found
+}

@@ -1,0 +1,67 @@
+//! Who said something, and when.
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+use time::OffsetDateTime;
+
+use crate::recorded::Recorded;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Signature {
+    pub who: String,
+    /// As in RFC 3339: `2026-03-31T17:05:09+02:00`.
+    pub when: String,
+}
+
+/// Somebody has accepted the workbook as it was then.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct SignOff {
+    pub by: Signature,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub note: Option<String>,
+    /// Absent for a workbook that was open in Excel, or edited since it was uploaded.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub file_sha256: Option<String>,
+    pub contents_sha256: String,
+    /// The sign-off before this one, and what had changed since.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub after: Option<Signature>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub changes: Vec<String>,
+    pub workbook: Recorded,
+}
+
+impl Signature {
+    pub fn now(who: String) -> Self {
+        let now = OffsetDateTime::now_local().unwrap_or_else(|_| OffsetDateTime::now_utc());
+        let ((hour, minute, second), offset) = (now.to_hms(), now.offset());
+        let sign = if offset.is_negative() { '-' } else { '+' };
+        let (hours, minutes) = (offset.whole_hours().abs(), offset.minutes_past_hour().abs());
+        let time = format!("{hour:02}:{minute:02}:{second:02}{sign}{hours:02}:{minutes:02}");
+        Self { who, when: format!("{}T{time}", now.date()) }
+    }
+
+    pub fn is_same_day(&self, other: &Self) -> bool {
+        self.when.get(..10) == other.when.get(..10)
+    }
+
+    /// To the minute, by the signer's own clock.
+    pub fn moment(&self) -> String {
+        self.when.get(..16).unwrap_or(&self.when).replace('T', " ")
+    }
+}
+
+impl fmt::Display for Signature {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}, {}", self.who, self.moment())
+    }
+}
+
+/// The name of the account that Crossfoot runs under.
+pub fn account() -> String {
+    let names = ["USERNAME", "USER"].into_iter().filter_map(|key| std::env::var(key).ok());
+    names.into_iter().find(|name| !name.is_empty()).unwrap_or_else(|| "Unnamed".to_owned())
+}

@@ -1,0 +1,88 @@
+import { Badge, Button } from "@fluentui/react-components";
+import type { Finding } from "../../api/types";
+import { useAnswer, useList, usePane } from "../../state/hooks";
+import { Difference } from "../fix/FixCard";
+import { ChangeButton } from "../parts/ChangeButton";
+import { CellLink, More, Movements } from "../parts/lists";
+import { Loading } from "../parts/Messages";
+import { count } from "../parts/words";
+
+const PREVIEWED = 3;
+
+/** What the pane opens with: the worst of the findings, in a line each. */
+export function FirstLookPreview() {
+  const pane = usePane();
+  const { data } = useAnswer(["findings", PREVIEWED], (api) => api.findings(PREVIEWED));
+  if (!data) return null;
+  const warnings = data.findings.filter(({ level }) => level === "warning");
+  return (
+    <section className="card" aria-label="First look">
+      <h2>First look</h2>
+      <p>{data.sentence}</p>
+      {warnings.map(({ key, heading, title }) => (
+        <div key={key} className="stack tight">
+          <b>{heading}</b>
+          <small className="muted">{title}</small>
+        </div>
+      ))}
+      {data.findings.length > 0 && (
+        <Button size="small" onClick={() => pane.show("first-look")}>
+          See the findings
+        </Button>
+      )}
+    </section>
+  );
+}
+
+export function FirstLook() {
+  const { api } = usePane();
+  const { data, error, more } = useList("findings", 10, (it, limit) => it.findings(limit));
+  if (!data) return <Loading error={error} />;
+  return (
+    <>
+      <p>{data.sentence}</p>
+      {data.findings.map((finding) => (
+        <FindingCard key={finding.key} finding={finding} />
+      ))}
+      <More left={data.warnings + data.notes - data.findings.length} onMore={more} />
+      <small className="muted">
+        The first look goes by patterns. A formula that is wrong in every copy needs a test.
+      </small>
+      {data.dismissed > 0 && (
+        <ChangeButton request={api.judgeFinding({ verdict: "restore" })}>
+          {`Bring back ${count(data.dismissed, "dismissed finding")}`}
+        </ChangeButton>
+      )}
+    </>
+  );
+}
+
+function FindingCard({ finding }: { finding: Finding }) {
+  const { api } = usePane();
+  const { key, heading, level, cell, title, why, fix, effect, moves, more_moves } = finding;
+  return (
+    <article className="card" aria-label={heading}>
+      <div className="row top">
+        <h3 className="grow">{heading}</h3>
+        <Badge appearance="tint" color={level === "warning" ? "danger" : "informative"} className="aside">
+          {level === "warning" ? "Likely fault" : "Note"}
+        </Badge>
+      </div>
+      <CellLink cell={cell}>{title}</CellLink>
+      <p>{why}</p>
+      {fix && <Difference step={fix} />}
+      {effect && <small className="muted">{effect}</small>}
+      {moves.length > 0 && <Movements moves={moves} more={more_moves} />}
+      <div className="row">
+        {fix && (
+          <ChangeButton request={api.judgeFinding({ verdict: "fix", key })}>
+            {fix.cells === 1 ? "Apply the fix" : `Apply to ${count(fix.cells, "cell")}`}
+          </ChangeButton>
+        )}
+        <ChangeButton appearance="subtle" request={api.judgeFinding({ verdict: "dismiss", key })}>
+          Dismiss
+        </ChangeButton>
+      </div>
+    </article>
+  );
+}

@@ -1,0 +1,15 @@
+import { Button, type ButtonProps } from "@fluentui/react-components";
+import type { Request } from "../../api/session-api";
+import { usePane, usePaneState } from "../../state/hooks";
+
+interface Props extends Pick<ButtonProps, "appearance" | "title"> {
+  request: Request;
+  children: string;
+}
+
+/** A button that makes one change, and rests while any change is under way. */
+export function ChangeButton({ request, ...look }: Props) {
+  const pane = usePane();
+  const busy = usePaneState((state) => state.pending > 0);
+  return <Button size="small" disabledFocusable={busy} onClick={() => void pane.change(request)} {...look} />;
+}

@@ -1,0 +1,96 @@
+import { Button, Field, Select } from "@fluentui/react-components";
+import { useState } from "react";
+import type { Demand } from "../../api/types";
+import { areaName, rectName, type Area } from "../../cells/address";
+import { usePane, usePaneState } from "../../state/hooks";
+import { NumberField, numberIn } from "../parts/NumberField";
+
+const KINDS = {
+  equal: "equal other cells",
+  true: "always be TRUE",
+  never_negative: "never be negative",
+  no_error: "never be an error",
+  within: "stay within bounds",
+  rises: "rise when an input rises",
+  falls: "fall when an input rises",
+  never_falls: "never fall when an input rises",
+  never_rises: "never rise when an input rises",
+  stays: "stay the same when an input rises",
+};
+type Kind = keyof typeof KINDS;
+
+/** A rule is stated by pointing: first at its cells, then at those that they go with. */
+export function NewRule() {
+  const selected = usePaneState((state) => state.selection?.areas[0]);
+  const [subject, setSubject] = useState<Area>();
+  if (!selected) return null;
+  if (subject) return <Form area={subject} selected={selected} onClose={() => setSubject(undefined)} />;
+  return (
+    <div className="stack tight">
+      <Button onClick={() => setSubject(selected)}>New rule for {rectName(selected)}</Button>
+      <small className="muted">Select a cell, or a row to cover every period.</small>
+    </div>
+  );
+}
+
+function Form({ area, selected, onClose }: { area: Area; selected: Area; onClose: () => void }) {
+  const pane = usePane();
+  const [kind, setKind] = useState<Kind>("equal");
+  const [tolerance, setTolerance] = useState("0.005");
+  const [min, setMin] = useState("");
+  const [max, setMax] = useState("");
+  const demand = ((): Demand => {
+    switch (kind) {
+      case "equal":
+        return { kind, other: selected, tolerance: numberIn(tolerance) };
+      case "within":
+        return { kind, min: numberIn(min), max: numberIn(max) };
+      case "true":
+      case "never_negative":
+      case "no_error":
+        return { kind };
+      default:
+        return { kind: "moves", input: selected, direction: kind };
+    }
+  })();
+  const partner = { equal: "the other cells", moves: "the input" }[demand.kind as string];
+  const waiting = partner !== undefined && areaName(selected) === areaName(area);
+  return (
+    <form
+      className="card"
+      aria-label="New rule"
+      onSubmit={(event) => {
+        event.preventDefault();
+        void pane.change(pane.api.addRule({ area, demand })).then((added) => added && onClose());
+      }}
+    >
+      <Field label={`${rectName(area)} should`} size="small">
+        <Select autoFocus value={kind} onChange={(_, { value }) => setKind(value as Kind)}>
+          {Object.entries(KINDS).map(([name, words]) => (
+            <option key={name} value={name}>{words}</option>
+          ))}
+        </Select>
+      </Field>
+      {partner && (
+        <p role="status">
+          {waiting ? `Now select ${partner} in the sheet.` : `Selected as ${partner}: ${selected.sheet}!${rectName(selected)}`}
+        </p>
+      )}
+      {kind === "equal" && <NumberField label="Give or take" value={tolerance} onChange={setTolerance} />}
+      {kind === "within" && (
+        <div className="row">
+          <NumberField label="At least" value={min} onChange={setMin} />
+          <NumberField label="At most" value={max} onChange={setMax} />
+        </div>
+      )}
+      <div className="row">
+        <Button type="submit" size="small" appearance="primary" disabled={waiting}>
+          Add the rule
+        </Button>
+        <Button size="small" onClick={onClose}>
+          Cancel
+        </Button>
+      </div>
+    </form>
+  );
+}
