@@ -13,7 +13,12 @@ export default defineConfig<Options>({
   // Nothing waits for a fixed time, so these matter only on a machine that is very busy.
   timeout: 180_000,
   expect: { timeout: patience },
-  use: { actionTimeout: patience, locale: "en-US", screenshot: "only-on-failure", reducedMotion: "reduce" },
+  use: {
+    actionTimeout: patience,
+    locale: "en-US",
+    screenshot: "only-on-failure",
+    reducedMotion: "reduce",
+  },
   projects: [
     {
       name: "browser",

@@ -129,3 +129,22 @@ pub fn contents_hash(book: &Workbook) -> String {
 fn hexadecimal(bytes: &[u8]) -> String {
     bytes.iter().map(|byte| format!("{byte:02x}")).collect()
 }
+
+#[cfg(test)]
+mod tests {
+    use crossfoot_workbook::fixture;
+
+    use super::*;
+
+    #[test]
+    fn the_hash_of_a_file_is_that_of_fips_180() {
+        assert!(file_hash(b"abc").starts_with("ba7816bf8f01cfea414140de5dae2223"));
+    }
+
+    #[test]
+    fn the_hash_of_the_contents_tells_a_formula_from_its_value_and_text_from_a_number() {
+        let books = ["A1: 2", "A1: \"2\"", "A1: =2", "A2: 2"];
+        let hashes = books.map(|text| contents_hash(&fixture::workbook(text).unwrap()));
+        assert_eq!(std::collections::BTreeSet::from(hashes).len(), books.len());
+    }
+}

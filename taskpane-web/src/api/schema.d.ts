@@ -162,6 +162,40 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/sessions/{id}/findings": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Lists what the first look finds, the most pressing first. */
+        get: operations["list_findings"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/sessions/{id}/findings/verdicts": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Applies the fix of a finding, dismisses it, or brings back the dismissed ones. */
+        post: operations["judge_finding"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/sessions/{id}/fixes/accept": {
         parameters: {
             query?: never;
@@ -207,6 +241,75 @@ export interface paths {
         get: operations["get_grid"];
         put?: never;
         post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/sessions/{id}/invariants": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Lists the kept invariants with how they fare, and a page of suggested ones. */
+        get: operations["list_invariants"];
+        put?: never;
+        /** Keeps an invariant that the user typed. */
+        post: operations["add_invariant"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/sessions/{id}/invariants/file": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Downloads an uploaded workbook with that sheet added. */
+        get: operations["download_with_checks"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/sessions/{id}/invariants/sheet": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Gives the kept invariants as the cells of a sheet. */
+        get: operations["get_checks_sheet"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/sessions/{id}/invariants/verdicts": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Keeps, loosens or dismisses an invariant. */
+        post: operations["judge_invariant"];
         delete?: never;
         options?: never;
         head?: never;
@@ -282,6 +385,24 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/sessions/{id}/period": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Says how tests, rules and invariants fare on the present data, and what has moved. */
+        get: operations["review_period"];
+        put?: never;
+        /** Makes the workbook as it stands what the next period is compared with. */
+        post: operations["close_period"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/sessions/{id}/ranges": {
         parameters: {
             query?: never;
@@ -344,6 +465,94 @@ export interface paths {
         get: operations["download_report"];
         put?: never;
         post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/sessions/{id}/reviewer": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        /** Sets the name that marks, waivers, rules and sign-offs carry. */
+        put: operations["set_reviewer"];
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/sessions/{id}/rules": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Lists the rules with how they fare, and the workbook's own checks that could be rules. */
+        get: operations["list_rules"];
+        put?: never;
+        /** States a rule. */
+        post: operations["add_rule"];
+        /** Deletes a rule and the counterexamples that were kept. */
+        delete: operations["delete_rule"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/sessions/{id}/rules-file": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Downloads a tests file with the rules alone, which holds none of the workbook's figures. */
+        get: operations["export_rules"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/sessions/{id}/rules/counterexamples": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Keeps a counterexample as a failing test. */
+        post: operations["keep_counterexample"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/sessions/{id}/sign-off": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Says whether the workbook is signed off, what is open, and what has changed. */
+        get: operations["get_review"];
+        put?: never;
+        /** Signs the workbook off as it stands. */
+        post: operations["sign_off"];
         delete?: never;
         options?: never;
         head?: never;
@@ -588,6 +797,8 @@ export interface components {
         };
         /** @description One path that no test has taken. */
         Case: {
+            /** @description Who waived it, and when. */
+            by?: string | null;
             cell: components["schemas"]["Place"];
             /** @description Names the case in a waiver. */
             key: string;
@@ -635,6 +846,17 @@ export interface components {
             /** @description The English name, such as `#N/A`. */
             error: string;
         } | null;
+        /** @description What came of trying to break one rule. */
+        Challenge: {
+            /** @description One for each line of inputs that breaks it, the most telling first. */
+            counterexamples: components["schemas"]["Counterexample"][];
+            outcome: components["schemas"]["ChallengeOutcome"];
+            rule: string;
+            /** @description `No counterexample found in 2,340 tries.` */
+            sentence: string;
+        };
+        /** @enum {string} */
+        ChallengeOutcome: "broken" | "proved" | "none_found" | "unknown";
         Change: {
             after: components["schemas"]["Content"];
             before: components["schemas"]["Content"];
@@ -651,6 +873,13 @@ export interface components {
             text: string;
             value: components["schemas"]["CellValue"];
         };
+        /** @description A sheet of formulas that check the kept invariants without Crossfoot. */
+        ChecksSheet: {
+            /** @description Each from the first row. Text in them is text, whatever it begins with. */
+            columns: components["schemas"]["Content"][][];
+            /** @description A name that no sheet has yet. */
+            name: string;
+        };
         /** @description What is typed in a cell: a formula, or else a constant. */
         Content: {
             /** @description English A1 text with a leading `=`. When it is present, `value` means nothing. */
@@ -662,6 +891,54 @@ export interface components {
             /** @description `One of 12 copies in F5:F16, which are tested together.` */
             sentence: string;
         };
+        Counterexample: {
+            /** @description The first cell that breaks it. */
+            cell: components["schemas"]["Place"];
+            gap?: components["schemas"]["Gap"] | null;
+            /** @description None of them can be left out. Empty if the sheet as it stands breaks the rule. */
+            inputs: components["schemas"]["ChangedInput"][];
+            sentence: string;
+        };
+        /** @description Keeps a counterexample as a failing test, which shading and repair then take as evidence. */
+        CounterexampleRequest: {
+            inputs: components["schemas"]["Input"][];
+            /** @description The rule's name. */
+            rule: string;
+        };
+        /** @description A second area is one cell, or has the size of the first and is paired with it cell by cell. */
+        Demand: {
+            /** @enum {string} */
+            kind: "equal";
+            other: components["schemas"]["Area"];
+            /** Format: double */
+            tolerance?: number | null;
+        } | {
+            /** @enum {string} */
+            kind: "true";
+        } | {
+            /** @enum {string} */
+            kind: "never_negative";
+        } | {
+            /** @enum {string} */
+            kind: "no_error";
+        } | {
+            /** @enum {string} */
+            kind: "within";
+            /** Format: double */
+            max?: number | null;
+            /** Format: double */
+            min?: number | null;
+        } | {
+            direction: components["schemas"]["Direction"];
+            input: components["schemas"]["Area"];
+            /** @enum {string} */
+            kind: "moves";
+        } | {
+            /** @enum {string} */
+            kind: "offered";
+        };
+        /** @enum {string} */
+        Direction: "rises" | "falls" | "stays" | "never_falls" | "never_rises";
         /** @description Ranges that were read again after an edit in Excel. Cells that did not change cost nothing. */
         EditsRequest: {
             edits: components["schemas"]["PostedEdit"][];
@@ -713,6 +990,54 @@ export interface components {
          * @description The bytes of a file.
          */
         File: string;
+        Finding: {
+            /** @description The first of its cells, of which `why` speaks. */
+            cell: components["schemas"]["Place"];
+            /** @description What it means for the outputs; absent where that was not worked out. */
+            effect?: string | null;
+            fix?: components["schemas"]["FindingFix"] | null;
+            heading: string;
+            /** @description Names it in a `FindingVerdict`, for as long as it stands. */
+            key: string;
+            level: components["schemas"]["FindingLevel"];
+            more_moves: number;
+            /** @description The outputs that the fix would move most, and how many more it would. */
+            moves: components["schemas"]["Movement"][];
+            /** @description `short-range`, and `Range misses some of its data`. */
+            rule: string;
+            /** @description `Total (B10:E10), 4 cells`. */
+            title: string;
+            why: string;
+        };
+        /** @description The first cell's text before and after, cut up to show what changes. */
+        FindingFix: {
+            after: components["schemas"]["Piece"][];
+            before: components["schemas"]["Piece"][];
+            cells: number;
+        };
+        /** @enum {string} */
+        FindingLevel: "warning" | "note";
+        FindingList: {
+            dismissed: number;
+            /** @description Warnings first. */
+            findings: components["schemas"]["Finding"][];
+            notes: number;
+            /** @description `2 things are probably wrong, and there are 5 notes.` */
+            sentence: string;
+            warnings: number;
+        };
+        FindingVerdict: {
+            key: string;
+            /** @enum {string} */
+            verdict: "fix";
+        } | {
+            key: string;
+            /** @enum {string} */
+            verdict: "dismiss";
+        } | {
+            /** @enum {string} */
+            verdict: "restore";
+        };
         Fix: {
             breaks: components["schemas"]["Remark"][];
             /** @description It meets every test. */
@@ -742,6 +1067,26 @@ export interface components {
             before: components["schemas"]["Piece"][];
             changes: components["schemas"]["Change"][];
             /** @description `Gross pay (F5:F16), 12 copies`. */
+            title: string;
+        };
+        /** @description Two amounts that should be equal and are not. */
+        Gap: {
+            /** @description The lines whose amount or movement is the gap, its negative or half of it. */
+            lines: components["schemas"]["Remark"][];
+            more_periods: number;
+            /** @description Of many periods, those from just before the first that fails. */
+            periods: components["schemas"]["GapPeriod"][];
+            /** @description `The gap opens in 2027, at 7,200.` */
+            sentence: string;
+            /** @description What the two amounts are called. */
+            sides: string[];
+        };
+        GapPeriod: {
+            amounts: string[];
+            cell: components["schemas"]["Place"];
+            gap: string;
+            holds: boolean;
+            /** @description The period's heading, or else the cell's address. */
             title: string;
         };
         /** @enum {string} */
@@ -788,8 +1133,115 @@ export interface components {
             /** Format: double */
             min?: number | null;
         };
+        Invariant: {
+            address: string;
+            /** @description Around all the cells that it covers now, and the same as an address. */
+            area: components["schemas"]["Area"];
+            /** @description The first cells that break it, and how many do in all. */
+            breaches: components["schemas"]["Remark"][];
+            broken: number;
+            /** @description Names it in an `InvariantVerdict`, until the workbook changes. */
+            key: string;
+            /** @description The sentence that loosening would leave; absent if nothing is weaker. */
+            looser?: string | null;
+            rule: components["schemas"]["InvariantRule"];
+            /** @description `Gross pay equals Hours × Rate.` */
+            sentence: string;
+            /** @description Cells that were not checked, since their values cannot be computed. */
+            unknown: number;
+        };
+        InvariantList: {
+            dismissed: number;
+            /** @description The broken ones first. */
+            kept: components["schemas"]["Invariant"][];
+            /** @description The first of those that the values bear out, and how many there are. */
+            suggested: components["schemas"]["Invariant"][];
+            total_suggested: number;
+        };
+        /** @description What an invariant asks of each of its cells. Formulas are written for the first of them. */
+        InvariantRule: {
+            is: components["schemas"]["ValueKind"];
+            /** @enum {string} */
+            kind: "type";
+        } | {
+            /** @enum {string} */
+            kind: "never_blank";
+        } | {
+            /** @enum {string} */
+            kind: "fixed";
+            value: components["schemas"]["CellValue"];
+        } | {
+            /** @enum {string} */
+            kind: "bounds";
+            /** Format: double */
+            max?: number | null;
+            /** Format: double */
+            min?: number | null;
+        } | {
+            /** @enum {string} */
+            kind: "one_of";
+            values: components["schemas"]["CellValue"][];
+        } | {
+            /** @enum {string} */
+            kind: "unique";
+        } | {
+            /** @enum {string} */
+            kind: "ordered";
+            rising: boolean;
+            strictly: boolean;
+        } | {
+            /** @enum {string} */
+            kind: "relation";
+            /** @description `<`, `<=`, `=`, `<>`, `>=` or `>`. */
+            op: string;
+            other: string;
+        } | {
+            formula: string;
+            /** @enum {string} */
+            kind: "equation";
+            /** Format: double */
+            tolerance?: number;
+        } | {
+            formula: string;
+            /** @enum {string} */
+            kind: "total";
+            /** Format: double */
+            tolerance?: number;
+        } | {
+            across: string;
+            down: string;
+            /** @enum {string} */
+            kind: "cross_foot";
+            /** Format: double */
+            tolerance?: number;
+        } | {
+            formula: string;
+            /** @enum {string} */
+            kind: "condition";
+        };
+        InvariantVerdict: {
+            key: string;
+            /** @enum {string} */
+            verdict: "keep";
+        } | {
+            /** @enum {string} */
+            verdict: "keep_all";
+        } | {
+            key: string;
+            /** @enum {string} */
+            verdict: "loosen";
+        } | {
+            key: string;
+            /** @enum {string} */
+            verdict: "dismiss";
+        } | {
+            /** @enum {string} */
+            verdict: "restore";
+        };
         /** @description A job and all that it has found so far. */
         Job: {
+            /** @description `challenge`: one for each rule. */
+            challenges: components["schemas"]["Challenge"][];
             /**
              * Format: int64
              * @description Work done and work in all; `total` is 0 while that is unknown.
@@ -832,6 +1284,11 @@ export interface components {
         } | {
             /** @enum {string} */
             kind: "mutate";
+        } | {
+            /** @enum {string} */
+            kind: "challenge";
+            /** @description Only the rule of this name. */
+            rule?: string | null;
         } | {
             cell?: components["schemas"]["At"] | null;
             /** @enum {string} */
@@ -887,6 +1344,13 @@ export interface components {
             /** @description The first faults that would go unnoticed, and how many more would. */
             survivors: components["schemas"]["Remark"][];
         };
+        /** @description An invariant of the user's own. */
+        NewInvariant: {
+            /** @description One column or row of cells. A single cell of a list stands for its whole field. */
+            area: components["schemas"]["Area"];
+            /** @description `0 to 60`, `> 0`, `one of A, B`, `unique`, `never blank`, `whole number`, `<= D2`, `=B2*C2`. */
+            text: string;
+        };
         /** @enum {string} */
         NextAction: "check" | "generate" | "repair" | "mutate" | "done";
         /** @description The one thing most worth doing now. */
@@ -928,6 +1392,33 @@ export interface components {
             area: components["schemas"]["Area"];
             layer: components["schemas"]["Layer"];
             shade: components["schemas"]["Shade"];
+        };
+        /** @description Each list holds the first of its kind. */
+        PeriodComparison: {
+            formula_changes: string[];
+            missing_rows: string[];
+            more_formula_changes: number;
+            more_missing_rows: number;
+            more_new_rows: number;
+            /** @description The largest movements of totals and lone results, and then of rows. */
+            movements: components["schemas"]["Movement"][];
+            new_rows: components["schemas"]["Remark"][];
+            /** @description What the workbook is compared with. */
+            sentence: string;
+        };
+        /** @description How the workbook fares with the data that is on it now. */
+        PeriodReview: {
+            comparison?: components["schemas"]["PeriodComparison"] | null;
+            /** @description The first of those that do not hold. */
+            failing: components["schemas"]["TestEntry"][];
+            figures: components["schemas"]["Level"];
+            /** @description Paths tested, with any data, and figures checked with this data. */
+            logic: components["schemas"]["Level"];
+            more_untested: number;
+            /** @description For tests, rules and invariants, as far as there are any: how many hold. */
+            reruns: components["schemas"]["Level"][];
+            /** @description The first rows that take a branch which no test has taken, and how many more do. */
+            untested: components["schemas"]["Remark"][];
         };
         Piece: {
             changed: boolean;
@@ -1073,6 +1564,67 @@ export interface components {
             cell: components["schemas"]["Place"];
             sentence: string;
         };
+        Review: {
+            changes: string[];
+            /** @description Of what is typed in the cells. */
+            contents_sha256: string;
+            /** @description Absent for a workbook that is open in Excel, or was edited since it was uploaded. */
+            file_sha256?: string | null;
+            /** @description What the signer wrote. */
+            note?: string | null;
+            /** @description What a signer should know of: failing tests, open warnings, untested paths. */
+            outstanding: string[];
+            /** @description The name that marks are signed with. */
+            reviewer: string;
+            /** @description `Signed off by Finance, 2026-03-31 17:05.` */
+            sentence: string;
+            /** @description The sign-off that `changes` are counted from, if there is one. */
+            since?: string | null;
+            state: components["schemas"]["ReviewState"];
+        };
+        /** @enum {string} */
+        ReviewState: "unsigned" | "signed" | "changed";
+        ReviewerRequest: {
+            name: string;
+        };
+        Rule: {
+            /** @description Who stated it, and when. */
+            by?: string | null;
+            cell?: components["schemas"]["Place"] | null;
+            gap?: components["schemas"]["Gap"] | null;
+            /** @description The inputs that break it, where the sheet's own do not. */
+            inputs: components["schemas"]["ChangedInput"][];
+            /** @description No other rule has it. */
+            name: string;
+            note?: string | null;
+            /** @description `Holds in all 12 cells.` */
+            outcome: string;
+            /** @description `Cash (C9:N9) should be at least 0.` */
+            sentence: string;
+            /** @description On the sheet as it stands, and under the counterexamples that were kept. */
+            state: components["schemas"]["TestState"];
+        };
+        RuleList: {
+            /** @description The workbook's own checks that are not rules yet. */
+            offers: components["schemas"]["RuleOffer"][];
+            rules: components["schemas"]["Rule"][];
+        };
+        RuleOffer: {
+            area: components["schemas"]["Area"];
+            cell: components["schemas"]["Place"];
+            /** @description Whether it holds on the sheet as it stands. */
+            holds: boolean;
+            name: string;
+            sentence: string;
+        };
+        RuleRequest: {
+            /** @description The rule covers each formula in it, such as every period of a row. */
+            area: components["schemas"]["Area"];
+            demand: components["schemas"]["Demand"];
+            /** @description Made from the labels if it is left out. */
+            name?: string | null;
+            note?: string | null;
+        };
         /** @description All that a pane needs to draw a session from nothing. */
         Session: {
             host: components["schemas"]["Host"];
@@ -1121,6 +1673,11 @@ export interface components {
             text: string;
             value: components["schemas"]["CellValue"];
         };
+        SignOffRequest: {
+            /** @description The `contents_sha256` that the signer saw. If it is another now, nothing is signed. */
+            contents_sha256?: string | null;
+            note?: string | null;
+        };
         Step: {
             cell?: components["schemas"]["Place"] | null;
             end: number;
@@ -1133,10 +1690,14 @@ export interface components {
         };
         /** @description How far testing has come. */
         Summary: {
+            /** @description Kept invariants that the sheet breaks now. */
+            broken: number;
             caught?: components["schemas"]["Level"] | null;
             /** @description Formula cells that a test checks directly. */
             checked: components["schemas"]["Level"];
             failing: number;
+            /** @description Those of them that were checked with the inputs now on the sheet. New data expires these. */
+            figures: components["schemas"]["Level"];
             next: components["schemas"]["NextStep"];
             /** @description Formulas that Crossfoot cannot compute. */
             opaque: number;
@@ -1170,10 +1731,16 @@ export interface components {
         TestChange: {
             cell?: components["schemas"]["At"] | null;
             name?: string | null;
+            /** @description An empty one removes the note. */
+            note?: string | null;
+            /** Format: double */
+            tolerance?: number | null;
         };
         /** @description One expectation of a stored test. */
         TestEntry: {
             actual?: components["schemas"]["Shown"] | null;
+            /** @description Who made the mark, and when. */
+            by?: string | null;
             cell?: components["schemas"]["Place"] | null;
             /** @description `should be 712.50`. */
             expected: string;
@@ -1186,9 +1753,17 @@ export interface components {
             inputs: components["schemas"]["ChangedInput"][];
             more_inputs: number;
             name: string;
+            note?: string | null;
+            /** @description It is part of a rule, and should hold for any inputs. */
+            rule: boolean;
             /** @description The verdict in full, with the reason for an `unknown` or `orphaned` one. */
             sentence: string;
             state: components["schemas"]["TestState"];
+            /**
+             * Format: double
+             * @description How far the value may be off; absent unless a number is expected.
+             */
+            tolerance?: number | null;
         };
         /** @description Stored tests, those that need attention first. */
         TestList: {
@@ -1207,6 +1782,11 @@ export interface components {
         };
         TrialRequest: {
             inputs: components["schemas"]["Input"][];
+            /**
+             * Format: int64
+             * @description Replays this stored test: all its inputs are used, in place of `inputs`.
+             */
+            test?: number | null;
         };
         /** @description Text typed for a cell. */
         Typed: {
@@ -1233,6 +1813,8 @@ export interface components {
             /** @description Excel only: write these cells, then post them as edits. */
             writes: components["schemas"]["Write"][];
         };
+        /** @enum {string} */
+        ValueKind: "number" | "whole" | "date" | "text" | "boolean" | "no_error";
         /**
          * @description `Excel.RangeValueType`.
          * @enum {string}
@@ -1640,6 +2222,85 @@ export interface operations {
             };
         };
     };
+    list_findings: {
+        parameters: {
+            query?: {
+                /** @description How many entries to skip. */
+                offset?: number;
+                /** @description How many entries to give; 100 by default. */
+                limit?: number;
+            };
+            header?: never;
+            path: {
+                /** @description The session's id. */
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Success */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["FindingList"];
+                };
+            };
+            /** @description What went wrong */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    judge_finding: {
+        parameters: {
+            query?: {
+                /**
+                 * @description The revision that the client last saw. If the session has moved on, the answer is `stale`
+                 *     and nothing changes, so a retried request applies once.
+                 */
+                revision?: number;
+            };
+            header?: never;
+            path: {
+                /** @description The session's id. */
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["FindingVerdict"];
+            };
+        };
+        responses: {
+            /** @description What changed */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Update"];
+                };
+            };
+            /** @description What went wrong */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     accept_fix: {
         parameters: {
             query?: {
@@ -1749,6 +2410,191 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Grid"];
+                };
+            };
+            /** @description What went wrong */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_invariants: {
+        parameters: {
+            query?: {
+                /** @description How many entries to skip. */
+                offset?: number;
+                /** @description How many entries to give; 100 by default. */
+                limit?: number;
+            };
+            header?: never;
+            path: {
+                /** @description The session's id. */
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Success */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["InvariantList"];
+                };
+            };
+            /** @description What went wrong */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    add_invariant: {
+        parameters: {
+            query?: {
+                /**
+                 * @description The revision that the client last saw. If the session has moved on, the answer is `stale`
+                 *     and nothing changes, so a retried request applies once.
+                 */
+                revision?: number;
+            };
+            header?: never;
+            path: {
+                /** @description The session's id. */
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewInvariant"];
+            };
+        };
+        responses: {
+            /** @description What changed */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Update"];
+                };
+            };
+            /** @description What went wrong */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    download_with_checks: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @description The session's id. */
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description The file */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/octet-stream": components["schemas"]["File"];
+                };
+            };
+            /** @description What went wrong */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_checks_sheet: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @description The session's id. */
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Success */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ChecksSheet"];
+                };
+            };
+            /** @description What went wrong */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    judge_invariant: {
+        parameters: {
+            query?: {
+                /**
+                 * @description The revision that the client last saw. If the session has moved on, the answer is `stale`
+                 *     and nothing changes, so a retried request applies once.
+                 */
+                revision?: number;
+            };
+            header?: never;
+            path: {
+                /** @description The session's id. */
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["InvariantVerdict"];
+            };
+        };
+        responses: {
+            /** @description What changed */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Update"];
                 };
             };
             /** @description What went wrong */
@@ -1951,6 +2797,76 @@ export interface operations {
             };
         };
     };
+    review_period: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @description The session's id. */
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Success */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PeriodReview"];
+                };
+            };
+            /** @description What went wrong */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    close_period: {
+        parameters: {
+            query?: {
+                /**
+                 * @description The revision that the client last saw. If the session has moved on, the answer is `stale`
+                 *     and nothing changes, so a retried request applies once.
+                 */
+                revision?: number;
+            };
+            header?: never;
+            path: {
+                /** @description The session's id. */
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description What changed */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Update"];
+                };
+            };
+            /** @description What went wrong */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     set_range: {
         parameters: {
             query?: {
@@ -2086,6 +3002,310 @@ export interface operations {
                 };
                 content: {
                     "text/html": string;
+                };
+            };
+            /** @description What went wrong */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    set_reviewer: {
+        parameters: {
+            query?: {
+                /**
+                 * @description The revision that the client last saw. If the session has moved on, the answer is `stale`
+                 *     and nothing changes, so a retried request applies once.
+                 */
+                revision?: number;
+            };
+            header?: never;
+            path: {
+                /** @description The session's id. */
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ReviewerRequest"];
+            };
+        };
+        responses: {
+            /** @description What changed */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Update"];
+                };
+            };
+            /** @description What went wrong */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_rules: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @description The session's id. */
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Success */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["RuleList"];
+                };
+            };
+            /** @description What went wrong */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    add_rule: {
+        parameters: {
+            query?: {
+                /**
+                 * @description The revision that the client last saw. If the session has moved on, the answer is `stale`
+                 *     and nothing changes, so a retried request applies once.
+                 */
+                revision?: number;
+            };
+            header?: never;
+            path: {
+                /** @description The session's id. */
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["RuleRequest"];
+            };
+        };
+        responses: {
+            /** @description What changed */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Update"];
+                };
+            };
+            /** @description What went wrong */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    delete_rule: {
+        parameters: {
+            query: {
+                /**
+                 * @description The revision that the client last saw. If the session has moved on, the answer is `stale`
+                 *     and nothing changes, so a retried request applies once.
+                 */
+                revision?: number;
+                /** @description The rule's name. */
+                name: string;
+            };
+            header?: never;
+            path: {
+                /** @description The session's id. */
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description What changed */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Update"];
+                };
+            };
+            /** @description What went wrong */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    export_rules: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @description The session's id. */
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description The file */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": Record<string, never>;
+                };
+            };
+            /** @description What went wrong */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    keep_counterexample: {
+        parameters: {
+            query?: {
+                /**
+                 * @description The revision that the client last saw. If the session has moved on, the answer is `stale`
+                 *     and nothing changes, so a retried request applies once.
+                 */
+                revision?: number;
+            };
+            header?: never;
+            path: {
+                /** @description The session's id. */
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["CounterexampleRequest"];
+            };
+        };
+        responses: {
+            /** @description What changed */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Update"];
+                };
+            };
+            /** @description What went wrong */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_review: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @description The session's id. */
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Success */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Review"];
+                };
+            };
+            /** @description What went wrong */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    sign_off: {
+        parameters: {
+            query?: {
+                /**
+                 * @description The revision that the client last saw. If the session has moved on, the answer is `stale`
+                 *     and nothing changes, so a retried request applies once.
+                 */
+                revision?: number;
+            };
+            header?: never;
+            path: {
+                /** @description The session's id. */
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["SignOffRequest"];
+            };
+        };
+        responses: {
+            /** @description What changed */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Update"];
                 };
             };
             /** @description What went wrong */

@@ -3,12 +3,19 @@ import type { Connection } from "./connection";
 import { answer, bytesOf, type Http, type Service } from "./service";
 import type {
   AcceptedChange,
-  At, FindingVerdict, Input, InputRange, InvariantVerdict,
+  At,
+  FindingVerdict,
+  Input,
+  InputRange,
+  InvariantVerdict,
   JobRequest,
   MarkRequest,
   PostedEdit,
   PostedWorkbook,
-  RuleRequest, Session, TestChange, Update,
+  RuleRequest,
+  Session,
+  TestChange,
+  Update,
 } from "./types";
 
 /** A change to a session, waiting to be told which revision it builds on. */
@@ -67,30 +74,30 @@ export class SessionApi {
   }
 
   findings(limit: number) {
-  return answer(this.http.GET(`${SESSION}/findings`, this.with({ limit })));
-}
+    return answer(this.http.GET(`${SESSION}/findings`, this.with({ limit })));
+  }
 
-invariants(limit: number) {
-  return answer(this.http.GET(`${SESSION}/invariants`, this.with({ limit })));
-}
+  invariants(limit: number) {
+    return answer(this.http.GET(`${SESSION}/invariants`, this.with({ limit })));
+  }
 
-checksSheet() {
-  return answer(this.http.GET(`${SESSION}/invariants/sheet`, this.path));
-}
+  checksSheet() {
+    return answer(this.http.GET(`${SESSION}/invariants/sheet`, this.path));
+  }
 
-rules() {
-  return answer(this.http.GET(`${SESSION}/rules`, this.path));
-}
+  rules() {
+    return answer(this.http.GET(`${SESSION}/rules`, this.path));
+  }
 
-period() {
-  return answer(this.http.GET(`${SESSION}/period`, this.path));
-}
+  period() {
+    return answer(this.http.GET(`${SESSION}/period`, this.path));
+  }
 
-review() {
-  return answer(this.http.GET(`${SESSION}/sign-off`, this.path));
-}
+  review() {
+    return answer(this.http.GET(`${SESSION}/sign-off`, this.path));
+  }
 
-download(what: "file" | "invariants/file" | "report" | "rules-file" | "tests-file") {
+  download(what: "file" | "invariants/file" | "report" | "rules-file" | "tests-file") {
     return answer(this.http.GET(`${SESSION}/${what}`, { ...this.path, parseAs: "blob" }));
   }
 
@@ -197,43 +204,54 @@ download(what: "file" | "invariants/file" | "report" | "rules-file" | "tests-fil
   }
 
   judgeFinding(body: FindingVerdict): Request {
- return (revision) => answer(this.http.POST(`${SESSION}/findings/verdicts`, this.change(revision, body)));
-}
+    return (revision) =>
+      answer(this.http.POST(`${SESSION}/findings/verdicts`, this.change(revision, body)));
+  }
 
-judgeInvariant(body: InvariantVerdict): Request {
- return (revision) => answer(this.http.POST(`${SESSION}/invariants/verdicts`, this.change(revision, body)));
-}
+  judgeInvariant(body: InvariantVerdict): Request {
+    return (revision) =>
+      answer(this.http.POST(`${SESSION}/invariants/verdicts`, this.change(revision, body)));
+  }
 
-addInvariant(area: Area, text: string): Request {
- return (revision) => answer(this.http.POST(`${SESSION}/invariants`, this.change(revision, { area, text })));
-}
+  addInvariant(area: Area, text: string): Request {
+    return (revision) =>
+      answer(this.http.POST(`${SESSION}/invariants`, this.change(revision, { area, text })));
+  }
 
-addRule(body: RuleRequest): Request {
- return (revision) => answer(this.http.POST(`${SESSION}/rules`, this.change(revision, body)));
-}
+  addRule(body: RuleRequest): Request {
+    return (revision) => answer(this.http.POST(`${SESSION}/rules`, this.change(revision, body)));
+  }
 
-deleteRule(name: string): Request {
- return (revision) => answer(this.http.DELETE(`${SESSION}/rules`, this.with({ revision, name })));
-}
+  deleteRule(name: string): Request {
+    return (revision) =>
+      answer(this.http.DELETE(`${SESSION}/rules`, this.with({ revision, name })));
+  }
 
-keepCounterexample(rule: string, inputs: Input[]): Request {
- return (revision) => answer(this.http.POST(`${SESSION}/rules/counterexamples`, this.change(revision, { rule, inputs })));
-}
+  keepCounterexample(rule: string, inputs: Input[]): Request {
+    return (revision) =>
+      answer(
+        this.http.POST(`${SESSION}/rules/counterexamples`, this.change(revision, { rule, inputs })),
+      );
+  }
 
-closePeriod(): Request {
- return (revision) => answer(this.http.POST(`${SESSION}/period`, this.with({ revision })));
-}
+  closePeriod(): Request {
+    return (revision) => answer(this.http.POST(`${SESSION}/period`, this.with({ revision })));
+  }
 
-setReviewer(name: string): Request {
- return (revision) => answer(this.http.PUT(`${SESSION}/reviewer`, this.change(revision, { name })));
-}
+  setReviewer(name: string): Request {
+    return (revision) =>
+      answer(this.http.PUT(`${SESSION}/reviewer`, this.change(revision, { name })));
+  }
 
-/** Nothing is signed unless the cells still have the hash that the signer saw. */
-signOff(note: string, contents_sha256: string): Request {
- return (revision) => answer(this.http.POST(`${SESSION}/sign-off`, this.change(revision, { note, contents_sha256 })));
-}
+  /** Nothing is signed unless the cells still have the hash that the signer saw. */
+  signOff(note: string, contents_sha256: string): Request {
+    return (revision) =>
+      answer(
+        this.http.POST(`${SESSION}/sign-off`, this.change(revision, { note, contents_sha256 })),
+      );
+  }
 
-private get path() {
+  private get path() {
     return { params: { path: { id: this.id } } };
   }
 

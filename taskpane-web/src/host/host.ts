@@ -1,5 +1,13 @@
 import type { Service } from "../api/service";
-import type { At, ChecksSheet, PostedEdit, PostedWorkbook, Session, Shade, Write } from "../api/types";
+import type {
+  At,
+  ChecksSheet,
+  PostedEdit,
+  PostedWorkbook,
+  Session,
+  Shade,
+  Write,
+} from "../api/types";
 import type { Area } from "../cells/address";
 
 export interface Selection {
@@ -61,7 +69,7 @@ export interface Host {
 
   addSheet?(sheet: ChecksSheet): Promise<void>;
 
-/** Shows the demo workbook, and leaves this one as it is. */
+  /** Shows the demo workbook, and leaves this one as it is. */
   openDemo(service: Service): Promise<void>;
 
   selfCheck?(): Promise<Observation[]>;

@@ -1,7 +1,7 @@
 import { areaAt, size } from "../cells/address";
 import type { Selection } from "../host/host";
 import type { Pane } from "./pane";
-import { tell, usefulShading } from "./store";
+import { failures, tell, usefulShading } from "./store";
 
 interface Command {
   /** With Ctrl+Alt+Shift, as in the add-in's `shortcuts.json`. */

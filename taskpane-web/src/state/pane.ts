@@ -6,7 +6,9 @@ import type {
   At,
   CellDetails,
   Expected,
-  Fix, Input, InputRange,
+  Fix,
+  Input,
+  InputRange,
   Proposal,
   Session,
   TestEntry,
@@ -18,7 +20,9 @@ import { Changes, type Outdated } from "./changes";
 import { Jobs } from "./jobs";
 import { keepPainted } from "./painter";
 import {
-  failures, FIXES_AT_A_TIME, isTab,
+  failures,
+  FIXES_AT_A_TIME,
+  isTab,
   newStore,
   proposalKey,
   tell,
@@ -61,8 +65,9 @@ export class Pane {
     ];
     host.watch({
       selected: (selection) =>
-        this.store.setState(({ asking, opening, selection: before }) => ({ selection,
-opening: opening && (!before || sameCell(selection.active, before.active)),
+        this.store.setState(({ asking, opening, selection: before }) => ({
+          selection,
+          opening: opening && (!before || sameCell(selection.active, before.active)),
           asking: sameCell(selection.active, asking) ? asking : undefined,
         })),
       edited: () => void this.followEdit(),
@@ -225,9 +230,9 @@ opening: opening && (!before || sameCell(selection.active, before.active)),
     return this.act(async () => {
       await this.changes.send(this.api.limit(area, range));
       this.jobs.drop("generate");
-this.jobs.drop("challenge");
-});
-}
+      this.jobs.drop("challenge");
+    });
+  }
 
   /** Proposes tests for some formulas, or for all. */
   propose(goal: "du" | "mutation" = "du", areas: Area[] = []): void {
@@ -241,20 +246,20 @@ this.jobs.drop("challenge");
   }
 
   /** Keeps a counterexample as a failing test, and goes on to its cause. */
-async traceCounterexample(rule: string, inputs: Input[]): Promise<void> {
-  if (await this.change(this.api.keepCounterexample(rule, inputs))) this.searchFixes();
-}
+  async traceCounterexample(rule: string, inputs: Input[]): Promise<void> {
+    if (await this.change(this.api.keepCounterexample(rule, inputs))) this.searchFixes();
+  }
 
-/** In Excel only. The new sheet is then read like any other. */
-addChecksSheet(): Promise<boolean> {
-  return this.act(async () => {
-    const sheet = await this.api.checksSheet();
-    await this.host.addSheet?.(sheet);
-    tell(this.store, { tone: "success", sentence: `Added the sheet ${sheet.name}.` });
-  });
-}
+  /** In Excel only. The new sheet is then read like any other. */
+  addChecksSheet(): Promise<boolean> {
+    return this.act(async () => {
+      const sheet = await this.api.checksSheet();
+      await this.host.addSheet?.(sheet);
+      tell(this.store, { tone: "success", sentence: `Added the sheet ${sheet.name}.` });
+    });
+  }
 
-searchFixes(search: Partial<State["search"]> = {}): void {
+  searchFixes(search: Partial<State["search"]> = {}): void {
     const { cell, limit = FIXES_AT_A_TIME } = search;
     this.store.setState({ tab: "fix", search: { cell, limit } });
     void this.jobs.start({ kind: "repair", cell, limit });
@@ -360,8 +365,8 @@ searchFixes(search: Partial<State["search"]> = {}): void {
     this.jobs.drop("mutate");
     if (what === "cells") {
       this.jobs.drop("generate");
-this.jobs.drop("challenge");
-this.store.setState(({ confirming }) => ({
+      this.jobs.drop("challenge");
+      this.store.setState(({ confirming }) => ({
         trying: undefined,
         answered: [],
         confirming: confirming && { ...confirming, outdated: true },
@@ -372,7 +377,7 @@ this.store.setState(({ confirming }) => ({
   /** Shading turns to the suspects when a test starts to fail, and back when none does. */
   private followFailures(now: State, before: State): void {
     const failing = failures(now.session.summary) > 0;
-if (failing !== failures(before.session.summary) > 0 && now.shadingMode !== "off") {
+    if (failing !== failures(before.session.summary) > 0 && now.shadingMode !== "off") {
       this.store.setState({ shadingMode: usefulShading(now) });
     }
   }

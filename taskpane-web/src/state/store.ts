@@ -8,7 +8,8 @@ const TABS = ["check", "next", "fix", "results", "more"] as const;
 
 export type Tab = (typeof TABS)[number];
 /** A view that the More tab lists. */
-export type PageName = "first-look" | "rules" | "invariants" | "period" | "hand-over" | "map" | "help" | "self-check";
+export type PageName =
+  "first-look" | "rules" | "invariants" | "period" | "hand-over" | "map" | "help" | "self-check";
 export type ShadingMode = "tested" | "suspects" | "off";
 export type JobKind = JobRequest["kind"];
 
@@ -29,8 +30,8 @@ export interface State {
   tab: Tab | PageName;
   shadingMode: ShadingMode;
   /** Nothing is tested, and the selection is where it was on opening. */
-opening: boolean;
-/** The user has answered the host's warning about shading. */
+  opening: boolean;
+  /** The user has answered the host's warning about shading. */
   shadingOffered: boolean;
   /** The sheet has not been repainted since the user edited it. */
   shadingBehind: boolean;
@@ -63,7 +64,7 @@ export function newStore(session: Session, shadingIsHarmless: boolean): Store {
   return createStore<State>(() => ({
     session,
     tab: "check",
-opening: session.summary.tests === 0,
+    opening: session.summary.tests === 0,
     shadingMode: shadingIsHarmless ? usefulShading({ session }) : "off",
     shadingOffered: shadingIsHarmless || recall("shading-explained") !== undefined,
     shadingBehind: false,

@@ -73,9 +73,8 @@ function MoreMenu() {
       </MenuTrigger>
       <MenuPopover>
         <MenuList>
-          <MenuItem
-            icon={<ArrowExportRegular />}
-            onClick={() => pane.show("hand-over")}>Export tests…
+          <MenuItem icon={<ArrowExportRegular />} onClick={() => pane.show("hand-over")}>
+            Export tests…
           </MenuItem>
           <MenuItem icon={<ArrowImportRegular />} onClick={() => chooseFile(".json", importTests)}>
             Import tests

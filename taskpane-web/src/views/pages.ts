@@ -1,4 +1,11 @@
-import { CalendarSyncRegular, EyeRegular, MapRegular, QuestionCircleRegular, ScalesRegular, ShieldCheckmarkRegular, SignatureRegular,
+import {
+  CalendarSyncRegular,
+  EyeRegular,
+  MapRegular,
+  QuestionCircleRegular,
+  ScalesRegular,
+  ShieldCheckmarkRegular,
+  SignatureRegular,
   StethoscopeRegular,
   type FluentIcon,
 } from "@fluentui/react-icons";
@@ -27,17 +34,37 @@ export interface Page {
 /** The views under More, in the order in which they are listed. */
 export const PAGES: Record<PageName, Page> = {
   "first-look": {
-title: "First look", summary: "What is probably wrong, found with no marks at all.", Icon: EyeRegular, View: FirstLook },
-rules: {
-title: "Rules", summary: "What must hold for any inputs, and inputs that break it.", Icon: ScalesRegular, View: Rules },
-invariants: {
-title: "Invariants", summary: "What is true of the data, checked after every edit.", Icon: ShieldCheckmarkRegular, View: Invariants },
-period: {
-title: "New period", summary: "What still holds with new data, and what has moved.", Icon: CalendarSyncRegular, View: Period },
-"hand-over": {
-title: "Hand-over", summary: "Pass the review to a colleague, and sign the workbook off.", Icon: SignatureRegular, View: HandOver },
-map: {
-title: "Map of the sheet",
+    title: "First look",
+    summary: "What is probably wrong, found with no marks at all.",
+    Icon: EyeRegular,
+    View: FirstLook,
+  },
+  rules: {
+    title: "Rules",
+    summary: "What must hold for any inputs, and inputs that break it.",
+    Icon: ScalesRegular,
+    View: Rules,
+  },
+  invariants: {
+    title: "Invariants",
+    summary: "What is true of the data, checked after every edit.",
+    Icon: ShieldCheckmarkRegular,
+    View: Invariants,
+  },
+  period: {
+    title: "New period",
+    summary: "What still holds with new data, and what has moved.",
+    Icon: CalendarSyncRegular,
+    View: Period,
+  },
+  "hand-over": {
+    title: "Hand-over",
+    summary: "Pass the review to a colleague, and sign the workbook off.",
+    Icon: SignatureRegular,
+    View: HandOver,
+  },
+  map: {
+    title: "Map of the sheet",
     summary: "What is tested and what is suspect, without touching the workbook.",
     Icon: MapRegular,
     View: SheetMap,

@@ -105,8 +105,8 @@ test("tests are listed, renamed, replayed, deleted, exported and imported", asyn
 
   const download = page.waitForEvent("download");
   await desk.menu("Export tests");
-await desk.press("Export everything");
-await desk.press("Back");
+  await desk.press("Export everything");
+  await desk.press("Back");
   const file = await (await download).path();
   await act("Delete");
   await expect(tests).toContainText("0 in all");

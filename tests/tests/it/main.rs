@@ -1,5 +1,6 @@
 #![allow(clippy::unwrap_used, reason = "a panic is how a test fails")]
 
+mod audit;
 mod cli;
 #[cfg(unix)]
 mod crashes;
@@ -11,6 +12,8 @@ mod install;
 #[cfg(target_os = "linux")]
 mod limits;
 mod marks;
+mod review;
+mod rules;
 mod storage;
 mod story;
 

@@ -1,1 +1,96 @@
+use crossfoot_calc::Pins;
+use crossfoot_workbook::{Content, fixture};
 
+use super::*;
+
+const ORDERS: &str = "A1:D1: Item | Units | Price | Amount
+    A2:A7: Bolts | Nuts | Glue | Tape | Wire | Paint
+    B2:B7: 14 | 27 | 6 | 32 | 9 | 11
+    C2:C7: 2.5 | 3.1 | 7.25 | 1.8 | 4.4 | 12.9
+    D2:D7: =B2*C2
+    A8: Total
+    D8: =SUM(D2:D7)";
+
+fn findings(change: &str) -> Vec<Finding> {
+    audit(&Model::new(fixture::workbook(&format!("{ORDERS}\n{change}")).unwrap(), Pins::default()))
+}
+
+/// `rule cells`, and the fix if there is one.
+fn brief(finding: &Finding) -> String {
+    let fix = finding.fix().first().map_or(String::new(), |(_, content)| match content {
+        Content::Formula(text) => format!(" {text}"),
+        Content::Value(value) => format!(" {}", crate::wording::literal(value)),
+    });
+    format!("{} {}{fix}", finding.rule, finding.areas[0].to_a1())
+}
+
+fn at_level(level: Level, change: &str) -> Vec<String> {
+    findings(change).iter().filter(|finding| finding.level == level).map(brief).collect()
+}
+
+#[test]
+fn each_fault_gives_one_warning_with_its_fix() {
+    for (change, warning) in [
+        ("D4: =B4+C4", "broken-pattern D4 =B4*C4"),
+        ("D5: 60", "typed-over D5 =B5*C5"),
+        ("D8: =SUM(D2:D6)", "short-range D8 =SUM(D2:D7)"),
+        ("D8: =SUM(D3:D7)", "short-range D8 =SUM(D2:D7)"),
+        ("B8:D8: =SUM(B2:B6)", "short-range B8:D8 =SUM(B2:B7)"),
+        ("A9: Delivery\nD9: 15\nD10: =SUM(D2:D9)", "double-count D10 =SUM(D2:D7,D9)"),
+        ("G1:H1: Tax | 0.2\nE2:E7: =D2*H1", "missing-anchor E2:E7 =D2*$H$1"),
+        ("B8: =SUM(B2:B7)\nB4: \"6\"", "number-as-text B4 6"),
+        ("F2: Tape\nG2: =VLOOKUP(F2,A2:C7,3)", "approximate-lookup G2 =VLOOKUP(F2,A2:C7,3,FALSE)"),
+        ("F2: =SUMPRODUCT(B2:B7,C2:C6)", "uneven-ranges F2 =SUMPRODUCT(B2:B7,C2:C7)"),
+        ("F2: =D8/(B2-14)\nF4: =F2*2", "error-source F2"),
+        ("F2: =F3+D8\nF3: =F2/2", "cycle F2:F3"),
+        ("F2: =IF(D8>100,D8,IF(D8>500,B2,0))", "dead-branch F2"),
+    ] {
+        assert_eq!(at_level(Level::Warning, change), [warning], "{change}");
+    }
+}
+
+#[test]
+fn what_people_do_on_purpose_gives_no_warning() {
+    for change in [
+        "",
+        "E2: =D2\nE3:E7: =E2+D3",
+        "E2:E7: =SUM(D$2:D2)",
+        "E4:E7: =AVERAGE(D2:D4)",
+        "E2:E7: =D2/$D$8",
+        "A9: Delivery\nD9: 15\nD10: =D8+D9",
+        "F2: Tape\nG2: =VLOOKUP(F2,A2:C7,3,FALSE)",
+    ] {
+        assert_eq!(at_level(Level::Warning, change), [""; 0], "{change}");
+    }
+}
+
+#[test]
+fn what_is_only_worth_knowing_is_a_note() {
+    for (change, note) in [
+        ("F2: =245009+40000", "typed-number F2"),
+        ("F2: =D8+H9", "blank-reference F2"),
+        ("G1:H3: Tax | 0.2 | Discount | 0.15 | Fee | 35\nH5: =D8*H1+H3", "unused-input H2"),
+    ] {
+        assert_eq!(at_level(Level::Note, change), [note], "{change}");
+    }
+}
+
+#[test]
+fn a_finding_says_what_its_fix_does_to_the_outputs() {
+    let effect = findings("D4: =B4+C4").remove(0).effect.unwrap();
+    let [moved] = &effect.moves[..] else { panic!("{effect:?}") };
+    let [from, to] =
+        [&moved.from, &moved.to].map(|value| value.as_ref().unwrap().as_number().unwrap());
+    assert_eq!(moved.cell.position().to_string(), "D8");
+    assert!((to - from - (6.0 * 7.25 - (6.0 + 7.25))).abs() < 1e-9);
+}
+
+#[test]
+fn a_dismissal_holds_for_its_own_rule_and_cells_only() {
+    let finding = findings("D4: =B4+C4").remove(0);
+    let dismissed =
+        |rule: &str, area| finding.is_dismissed(&[Dismissal { rule: rule.into(), area }]);
+    let (own, below) = (finding.areas[0], finding.first().moved(1, 0).unwrap().into());
+    assert!(dismissed("broken-pattern", own));
+    assert!(!dismissed("broken-pattern", below) && !dismissed("typed-over", own));
+}

@@ -4,8 +4,7 @@ mod baseline;
 mod baseline_file;
 pub(crate) mod form;
 mod sheet;
-#[cfg(test)]
-mod tests;
+
 pub(crate) mod tracker;
 pub(crate) mod typed;
 

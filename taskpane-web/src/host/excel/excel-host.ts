@@ -145,10 +145,10 @@ export class ExcelHost implements Host {
   }
 
   addSheet(sheet: ChecksSheet): Promise<void> {
-return addSheet(this.run, sheet);
-}
+    return addSheet(this.run, sheet);
+  }
 
-async openDemo(service: Service): Promise<void> {
+  async openDemo(service: Service): Promise<void> {
     const bytes = new Uint8Array(await (await service.demoFile()).arrayBuffer());
     await Excel.createWorkbook(btoa(Array.from(bytes, (it) => String.fromCharCode(it)).join("")));
   }

@@ -48,7 +48,9 @@ export async function addSheet(run: Run, { name, columns }: ChecksSheet): Promis
         for (const [part, rows] of chunks(cells, ROWS_AT_A_TIME).entries()) {
           const top = part * ROWS_AT_A_TIME;
           const rect = { top, left, bottom: top + rows.length - 1, right: left };
-          sheet.getRange(rectName(rect)).formulas = rows.map((cell) => [cell.formula ?? entryOf(cell)]);
+          sheet.getRange(rectName(rect)).formulas = rows.map((cell) => [
+            cell.formula ?? entryOf(cell),
+          ]);
           await context.sync();
         }
       }

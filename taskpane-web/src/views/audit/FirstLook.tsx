@@ -64,7 +64,11 @@ function FindingCard({ finding }: { finding: Finding }) {
     <article className="card" aria-label={heading}>
       <div className="row top">
         <h3 className="grow">{heading}</h3>
-        <Badge appearance="tint" color={level === "warning" ? "danger" : "informative"} className="aside">
+        <Badge
+          appearance="tint"
+          color={level === "warning" ? "danger" : "informative"}
+          className="aside"
+        >
           {level === "warning" ? "Likely fault" : "Note"}
         </Badge>
       </div>

@@ -19,7 +19,8 @@ export function Invariants() {
   return (
     <>
       <p className="muted">
-        What is true of the values today. Those that you keep are checked after every edit, in new rows too.
+        What is true of the values today. Those that you keep are checked after every edit, in new
+        rows too.
       </p>
       <OwnInvariant />
       {kept.length > 0 && (
@@ -30,7 +31,9 @@ export function Invariants() {
       )}
       <Section title="Suggested">
         {total_suggested === 0 ? (
-          <p className="muted">The values bear out nothing {kept.length > 0 && "more "}with enough support.</p>
+          <p className="muted">
+            The values bear out nothing {kept.length > 0 && "more "}with enough support.
+          </p>
         ) : (
           <ChangeButton request={api.judgeInvariant({ verdict: "keep_all" })}>
             {`Keep all ${total_suggested.toLocaleString("en")}`}
@@ -50,7 +53,8 @@ export function Invariants() {
 
 function List({ invariants, kept = false }: { invariants: Invariant[]; kept?: boolean }) {
   const pane = usePane();
-  const judge = (verdict: "keep" | "loosen" | "dismiss", key: string) => pane.api.judgeInvariant({ verdict, key });
+  const judge = (verdict: "keep" | "loosen" | "dismiss", key: string) =>
+    pane.api.judgeInvariant({ verdict, key });
   return (
     <ul className="list">
       {invariants.map(({ key, sentence, area, address, looser, breaches, broken, unknown }) => (
@@ -92,7 +96,12 @@ function OwnInvariant() {
   const area = usePaneState((state) => state.selection?.areas[0]);
   const [open, setOpen] = useState(false);
   if (!area) return null;
-  if (!open) return <Button size="small" onClick={() => setOpen(true)}>Add your own</Button>;
+  if (!open)
+    return (
+      <Button size="small" onClick={() => setOpen(true)}>
+        Add your own
+      </Button>
+    );
   return (
     <div className="card">
       <TextPrompt
@@ -102,7 +111,8 @@ function OwnInvariant() {
         onClose={() => setOpen(false)}
       />
       <small className="muted">
-        One cell of a list stands for its column. For example: 0 to 60; unique; never blank; one of Open, Paid; &lt;= D2; =B2*C2
+        One cell of a list stands for its column. For example: 0 to 60; unique; never blank; one of
+        Open, Paid; &lt;= D2; =B2*C2
       </small>
     </div>
   );

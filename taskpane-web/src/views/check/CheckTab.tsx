@@ -13,12 +13,12 @@ export function CheckTab() {
   const selection = usePaneState((state) => state.selection);
   const touring = usePaneState((state) => state.tour !== undefined);
   const opening = usePaneState((state) => state.opening);
-const [first, second] = selection?.areas ?? [];
+  const [first, second] = selection?.areas ?? [];
   const several = second !== undefined || (first !== undefined && size(first) > 1);
   return (
     <>
       {!touring && <NextStep />}
-{!touring && opening && <FirstLookPreview />}
+      {!touring && opening && <FirstLookPreview />}
       {!selection && <p className="muted">Select a cell to check it.</p>}
       {selection &&
         (several ? <SeveralCells {...selection} /> : <CellView at={selection.active} />)}

@@ -22,7 +22,7 @@ export function InputLimits({ area, range }: { area: Area; range?: InputRange | 
     >
       <div className="row">
         <NumberField label="At least" value={min} disabled={locked} onChange={setMin} />
-<NumberField label="At most" value={max} disabled={locked} onChange={setMax} />
+        <NumberField label="At most" value={max} disabled={locked} onChange={setMax} />
       </div>
       <div className="row spread">
         <Checkbox

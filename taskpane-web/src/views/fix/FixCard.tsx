@@ -112,7 +112,7 @@ export function Effects({ fix }: { fix: Fix }) {
       {group("Still fails", fix.leaves)}
       {group("Mends", fix.satisfies)}
       <h3>{fix.moves.length > 0 ? "Other results that move" : "No other result moves"}</h3>
-<Movements moves={fix.moves} more={fix.more_moves} />
+      <Movements moves={fix.moves} more={fix.more_moves} />
     </>
   );
 }

@@ -14,9 +14,13 @@ import { Suspects } from "./Suspects";
 export function FixTab() {
   const pane = usePane();
   const summary = useSummary();
-const confirming = usePaneState((state) => state.confirming);
+  const confirming = usePaneState((state) => state.confirming);
   if (confirming) return <Confirmation key={confirming.fix.key} {...confirming} />;
-  if (failures(summary) > 0) { return ( <> {summary.failing > 0 ? <Failing /> : <Broken />}
+  if (failures(summary) > 0) {
+    return (
+      <>
+        {" "}
+        {summary.failing > 0 ? <Failing /> : <Broken />}
         <Search />
         <Suspects />
       </>
@@ -30,7 +34,7 @@ const confirming = usePaneState((state) => state.confirming);
         probably is, and changes that give the value you expect.
       </p>
       <Button onClick={() => pane.show("check")}>Check a value</Button>
-<Link onClick={() => pane.show("first-look")}>See what the first look finds</Link>
+      <Link onClick={() => pane.show("first-look")}>See what the first look finds</Link>
     </section>
   );
 }

@@ -31,7 +31,12 @@ function CaseItem({ item, named }: { item: Case; named?: boolean }) {
           {state === "waived" && <Link onClick={() => void waive(null)}>Reopen</Link>}
         </small>
       </div>
-      {state === "waived" && <small className="muted">Waived: {reason}{by && ` (${by})`}</small>}
+      {state === "waived" && (
+        <small className="muted">
+          Waived: {reason}
+          {by && ` (${by})`}
+        </small>
+      )}
       {state === "infeasible" && <small className="muted">Cannot happen. {reason}</small>}
       {state === "untested" && reason && <small className="muted">{reason}</small>}
       {waiving && (

@@ -11,5 +11,12 @@ interface Props extends Pick<ButtonProps, "appearance" | "title"> {
 export function ChangeButton({ request, ...look }: Props) {
   const pane = usePane();
   const busy = usePaneState((state) => state.pending > 0);
-  return <Button size="small" disabledFocusable={busy} onClick={() => void pane.change(request)} {...look} />;
+  return (
+    <Button
+      size="small"
+      disabledFocusable={busy}
+      onClick={() => void pane.change(request)}
+      {...look}
+    />
+  );
 }

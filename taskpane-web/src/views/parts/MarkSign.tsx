@@ -24,4 +24,3 @@ export const TEST_STATES = {
   unknown: { mark: "question", name: "Cannot be computed" },
   orphaned: { mark: "blank", name: "Orphaned" },
 } as const;
-

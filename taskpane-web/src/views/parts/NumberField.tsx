@@ -10,7 +10,13 @@ interface Props {
 export function NumberField({ label, onChange, ...input }: Props) {
   return (
     <Field label={label} size="small" className="grow">
-      <Input type="number" step="any" className="narrow" onChange={(_, { value }) => onChange(value)} {...input} />
+      <Input
+        type="number"
+        step="any"
+        className="narrow"
+        onChange={(_, { value }) => onChange(value)}
+        {...input}
+      />
     </Field>
   );
 }

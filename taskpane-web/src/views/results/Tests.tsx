@@ -45,15 +45,17 @@ function Test({ test }: { test: TestEntry }) {
   const pane = usePane();
   const active = usePaneState((state) => state.selection?.active);
   const [editing, setEditing] = useState<Edited>();
-const { id, name, cell, state, inputs, more_inputs, note, by, tolerance } = test;
-const edits: Edited[] = tolerance == null ? ["name", "note"] : ["name", "note", "tolerance"];
-const save = (field: Edited, text: string) => {
-  if (field !== "tolerance") return pane.change(pane.api.changeTest(id, { [field]: text }));
-  const room = Number(text.replace(",", "."));
-  if (Number.isFinite(room)) return pane.change(pane.api.changeTest(id, { tolerance: room }));
-  return pane.reporting(() => Promise.reject(new Error("A tolerance is a number, such as 0.01.")));
-};
-const remarks = [note, tolerance ? `± ${tolerance}` : "", by].filter(Boolean).join(" · ");
+  const { id, name, cell, state, inputs, more_inputs, note, by, tolerance } = test;
+  const edits: Edited[] = tolerance == null ? ["name", "note"] : ["name", "note", "tolerance"];
+  const save = (field: Edited, text: string) => {
+    if (field !== "tolerance") return pane.change(pane.api.changeTest(id, { [field]: text }));
+    const room = Number(text.replace(",", "."));
+    if (Number.isFinite(room)) return pane.change(pane.api.changeTest(id, { tolerance: room }));
+    return pane.reporting(() =>
+      Promise.reject(new Error("A tolerance is a number, such as 0.01.")),
+    );
+  };
+  const remarks = [note, tolerance ? `± ${tolerance}` : "", by].filter(Boolean).join(" · ");
   return (
     <li className="row top">
       <MarkSign {...TEST_STATES[state]} />
@@ -61,7 +63,7 @@ const remarks = [note, tolerance ? `± ${tolerance}` : "", by].filter(Boolean).j
         {cell ? <CellLink cell={cell}>{name}</CellLink> : <span>{name}</span>}
         <small>{outcome(test)}</small>
         {remarks && <small className="muted">{remarks}</small>}
-{inputs.length > 0 && <Inputs inputs={inputs} />}
+        {inputs.length > 0 && <Inputs inputs={inputs} />}
         {more_inputs > 0 && <small className="muted">and {more_inputs} more inputs</small>}
         {state === "orphaned" && active && (
           <Button
@@ -71,7 +73,16 @@ const remarks = [note, tolerance ? `± ${tolerance}` : "", by].filter(Boolean).j
             Attach to the selected cell ({pointName(active)})
           </Button>
         )}
-        {editing && (<TextPrompt key={editing} label={EDITS[editing].label} action={EDITS[editing].action} initial={String(test[editing] ?? "")} onSubmit={(text) => save(editing, text)} onClose={() => setEditing(undefined)} />)}
+        {editing && (
+          <TextPrompt
+            key={editing}
+            label={EDITS[editing].label}
+            action={EDITS[editing].action}
+            initial={String(test[editing] ?? "")}
+            onSubmit={(text) => save(editing, text)}
+            onClose={() => setEditing(undefined)}
+          />
+        )}
       </div>
       <Menu>
         <MenuTrigger disableButtonEnhancement>
@@ -87,7 +98,11 @@ const remarks = [note, tolerance ? `± ${tolerance}` : "", by].filter(Boolean).j
             {cell && inputs.length > 0 && (
               <MenuItem onClick={() => void pane.replay(test)}>Replay in the sheet</MenuItem>
             )}
-            {edits.map((field) => (<MenuItem key={field} onClick={() => setEditing(field)}>{EDITS[field].item}</MenuItem>))}
+            {edits.map((field) => (
+              <MenuItem key={field} onClick={() => setEditing(field)}>
+                {EDITS[field].item}
+              </MenuItem>
+            ))}
             <MenuItem onClick={() => void pane.change(pane.api.deleteTest(id))}>Delete</MenuItem>
           </MenuList>
         </MenuPopover>

@@ -27,8 +27,9 @@ function TestsFile() {
   return (
     <Section title="The tests file">
       <p>
-        It holds the whole review, and fits any copy of this workbook. <b>It contains the workbook&apos;s data</b>, so
-        share it as you would the workbook. The rules alone contain no figures.
+        It holds the whole review, and fits any copy of this workbook.{" "}
+        <b>It contains the workbook&apos;s data</b>, so share it as you would the workbook. The
+        rules alone contain no figures.
       </p>
       <div className="row wrap">
         <Button size="small" onClick={() => download(pane, "tests-file", `${name}.tests.json`)}>
@@ -45,7 +46,16 @@ function TestsFile() {
   );
 }
 
-function SignOff({ reviewer, state, sentence, note, outstanding, since, changes, contents_sha256 }: Review) {
+function SignOff({
+  reviewer,
+  state,
+  sentence,
+  note,
+  outstanding,
+  since,
+  changes,
+  contents_sha256,
+}: Review) {
   const pane = usePane();
   const name = usePaneState((it) => it.session.name);
   const [remark, setRemark] = useState("");
@@ -57,7 +67,12 @@ function SignOff({ reviewer, state, sentence, note, outstanding, since, changes,
         </MessageBarBody>
       </MessageBar>
       {since && changes.length > 0 && (
-        <Fold key={state} title="Changed since the last sign-off" note={changes.length} startOpen={state === "changed"}>
+        <Fold
+          key={state}
+          title="Changed since the last sign-off"
+          note={changes.length}
+          startOpen={state === "changed"}
+        >
           <small className="muted">That was by {since}.</small>
           <Sentences lines={changes} />
         </Fold>
@@ -73,7 +88,10 @@ function SignOff({ reviewer, state, sentence, note, outstanding, since, changes,
         <Input value={remark} onChange={(_, { value }) => setRemark(value)} />
       </Field>
       <div className="row wrap">
-        <ChangeButton appearance={state === "signed" ? "secondary" : "primary"} request={pane.api.signOff(remark, contents_sha256)}>
+        <ChangeButton
+          appearance={state === "signed" ? "secondary" : "primary"}
+          request={pane.api.signOff(remark, contents_sha256)}
+        >
           Sign off
         </ChangeButton>
         <Button size="small" onClick={() => download(pane, "report", `${name}.report.html`)}>
@@ -89,11 +107,20 @@ function Reviewer({ name }: { name: string }) {
   const [editing, setEditing] = useState(false);
   if (editing) {
     const rename = (text: string) => pane.change(pane.api.setReviewer(text));
-    return <TextPrompt label="Your name" action="Save" initial={name} onSubmit={rename} onClose={() => setEditing(false)} />;
+    return (
+      <TextPrompt
+        label="Your name"
+        action="Save"
+        initial={name}
+        onSubmit={rename}
+        onClose={() => setEditing(false)}
+      />
+    );
   }
   return (
     <p>
-      Your marks and sign-off carry the name <b>{name}</b>. <Link onClick={() => setEditing(true)}>Change</Link>
+      Your marks and sign-off carry the name <b>{name}</b>.{" "}
+      <Link onClick={() => setEditing(true)}>Change</Link>
     </p>
   );
 }

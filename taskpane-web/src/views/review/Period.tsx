@@ -20,14 +20,21 @@ export function Period() {
       <Button onClick={() => void pane.reread()}>Rerun on this data</Button>
       {reruns.map(({ done, total, sentence }) => (
         <div key={sentence} className="row">
-          <MarkSign mark={done === total ? "right" : "wrong"} name={done === total ? "All hold" : "Not all hold"} />
+          <MarkSign
+            mark={done === total ? "right" : "wrong"}
+            name={done === total ? "All hold" : "Not all hold"}
+          />
           {sentence}
         </div>
       ))}
       {failing.length > 0 && (
         <Section title="No longer true">
-          <Remarks remarks={failing.flatMap(({ cell, sentence }) => (cell ? { cell, sentence } : []))} />
-          <Button size="small" onClick={() => pane.show("fix")}>Find the fault</Button>
+          <Remarks
+            remarks={failing.flatMap(({ cell, sentence }) => (cell ? { cell, sentence } : []))}
+          />
+          <Button size="small" onClick={() => pane.show("fix")}>
+            Find the fault
+          </Button>
         </Section>
       )}
       {untested.length > 0 && (
@@ -38,9 +45,12 @@ export function Period() {
       )}
       {comparison && <Comparison {...comparison} />}
       <small className="muted">
-        {comparison?.sentence ?? "Paste the new data over the old. Crossfoot remembers the old, and shows here what has moved."}
+        {comparison?.sentence ??
+          "Paste the new data over the old. Crossfoot remembers the old, and shows here what has moved."}
       </small>
-      <ChangeButton request={pane.api.closePeriod()}>Compare with this data from now on</ChangeButton>
+      <ChangeButton request={pane.api.closePeriod()}>
+        Compare with this data from now on
+      </ChangeButton>
     </>
   );
 }
@@ -84,7 +94,11 @@ function Comparison(found: PeriodComparison) {
         </Section>
       )}
       <Section title="Largest movements">
-        {movements.length > 0 ? <Movements moves={movements} /> : <p className="muted">No figure has moved.</p>}
+        {movements.length > 0 ? (
+          <Movements moves={movements} />
+        ) : (
+          <p className="muted">No figure has moved.</p>
+        )}
       </Section>
     </>
   );

@@ -11,7 +11,9 @@ export function GapView({ gap: { sentence, sides, periods, more_periods, lines }
           <tr>
             <td />
             {[...sides, "Gap"].map((side, index) => (
-              <th key={index} scope="col">{side}</th>
+              <th key={index} scope="col">
+                {side}
+              </th>
             ))}
           </tr>
         </thead>

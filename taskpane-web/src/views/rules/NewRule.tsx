@@ -24,7 +24,8 @@ export function NewRule() {
   const selected = usePaneState((state) => state.selection?.areas[0]);
   const [subject, setSubject] = useState<Area>();
   if (!selected) return null;
-  if (subject) return <Form area={subject} selected={selected} onClose={() => setSubject(undefined)} />;
+  if (subject)
+    return <Form area={subject} selected={selected} onClose={() => setSubject(undefined)} />;
   return (
     <div className="stack tight">
       <Button onClick={() => setSubject(selected)}>New rule for {rectName(selected)}</Button>
@@ -67,16 +68,22 @@ function Form({ area, selected, onClose }: { area: Area; selected: Area; onClose
       <Field label={`${rectName(area)} should`} size="small">
         <Select autoFocus value={kind} onChange={(_, { value }) => setKind(value as Kind)}>
           {Object.entries(KINDS).map(([name, words]) => (
-            <option key={name} value={name}>{words}</option>
+            <option key={name} value={name}>
+              {words}
+            </option>
           ))}
         </Select>
       </Field>
       {partner && (
         <p role="status">
-          {waiting ? `Now select ${partner} in the sheet.` : `Selected as ${partner}: ${selected.sheet}!${rectName(selected)}`}
+          {waiting
+            ? `Now select ${partner} in the sheet.`
+            : `Selected as ${partner}: ${selected.sheet}!${rectName(selected)}`}
         </p>
       )}
-      {kind === "equal" && <NumberField label="Give or take" value={tolerance} onChange={setTolerance} />}
+      {kind === "equal" && (
+        <NumberField label="Give or take" value={tolerance} onChange={setTolerance} />
+      )}
       {kind === "within" && (
         <div className="row">
           <NumberField label="At least" value={min} onChange={setMin} />

@@ -19,7 +19,8 @@ export function Rules() {
   return (
     <>
       <p className="muted">
-        A rule needs no right answer. It should hold whatever the inputs, as a balance sheet must balance.
+        A rule needs no right answer. It should hold whatever the inputs, as a balance sheet must
+        balance.
       </p>
       {data.rules.length > 0 && !isRunning(run) && (
         <Button appearance="primary" onClick={challenge}>
@@ -28,7 +29,11 @@ export function Rules() {
       )}
       {run && <RunStatus run={run} onRetry={challenge} />}
       {data.rules.map((rule) => (
-        <RuleCard key={rule.name} rule={rule} tried={run?.job?.challenges.find((it) => it.rule === rule.name)} />
+        <RuleCard
+          key={rule.name}
+          rule={rule}
+          tried={run?.job?.challenges.find((it) => it.rule === rule.name)}
+        />
       ))}
       {data.offers.length > 0 && (
         <Section title="The workbook's own checks">
@@ -53,7 +58,9 @@ function Offer({ offer: { name, area, cell, sentence, holds } }: { offer: RuleOf
         {sentence} {!holds && <b>It does not hold now.</b>}
       </small>
       <div className="row">
-        <ChangeButton request={api.addRule({ area, demand: { kind: "offered" } })}>Make it a rule</ChangeButton>
+        <ChangeButton request={api.addRule({ area, demand: { kind: "offered" } })}>
+          Make it a rule
+        </ChangeButton>
       </div>
     </li>
   );
@@ -66,7 +73,9 @@ function RuleCard({ rule, tried }: { rule: Rule; tried?: Challenge }) {
   return (
     <article className="card" aria-label={name}>
       <div className="row top">
-        <MarkSign {...(breakable ? { mark: "wrong", name: "Can be broken" } : TEST_STATES[state])} />
+        <MarkSign
+          {...(breakable ? { mark: "wrong", name: "Can be broken" } : TEST_STATES[state])}
+        />
         <h3 className="grow">{cell ? <CellLink cell={cell}>{name}</CellLink> : name}</h3>
       </div>
       <div className="stack tight">
