@@ -4,6 +4,7 @@ mod audit;
 mod cli;
 #[cfg(unix)]
 mod crashes;
+mod examples;
 mod following;
 mod guards;
 // Elsewhere there is no way to keep it from the real trust store.

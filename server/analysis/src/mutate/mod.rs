@@ -1,6 +1,7 @@
 //! Mutation: seeds small faults and counts those that the tests notice.
 
 mod fault;
+mod listing;
 mod operators;
 #[cfg(test)]
 mod tests;
@@ -16,6 +17,7 @@ use crate::reason::{Condition, Effort, Limit, Reasoner};
 use crate::rules::Trend;
 use crate::suite::{self, Test, Verdict};
 pub(crate) use fault::{Effect, Fault, seed};
+pub use listing::{Mutant, mutants};
 pub use operators::Operator;
 pub(crate) use trial::Trial;
 
