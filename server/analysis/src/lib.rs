@@ -2,6 +2,7 @@
 //!
 //! Every analysis is a plain function of a calculated workbook and the user's tests. None does I/O.
 
+mod algebra;
 mod arithmetic;
 pub mod audit;
 pub mod blocks;

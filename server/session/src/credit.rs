@@ -35,10 +35,8 @@ impl Credit {
         (model, facts, verdicts): (&Model, &Facts, &Verdicts),
         retrace: impl Fn(&Check) -> bool,
     ) {
-        let earns = |&(id, check): &(FactId, &Check)| {
-            verdicts.of(id).passed() && check.expectation.vouches()
-        };
-        let earning: Vec<_> = facts.checks().filter(earns).collect();
+        let earning: Vec<_> =
+            facts.vouchers().filter(|&(id, _)| verdicts.of(id).passed()).collect();
         let (mut runner, mut old) = (Runner::new(model), std::mem::take(&mut self.batches));
         for batch in earning.chunk_by(|a, b| {
             a.0 / BATCH == b.0 / BATCH && a.1.name == b.1.name && a.1.runs_with(b.1)

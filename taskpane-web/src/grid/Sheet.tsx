@@ -1,5 +1,5 @@
 import { useVirtualizer } from "@tanstack/react-virtual";
-import { useEffect, useMemo, useRef, useState, type KeyboardEvent, type MouseEvent } from "react";
+import { useEffect, useEffectEvent, useMemo, useRef, useState, type KeyboardEvent, type MouseEvent } from "react";
 import { useStore } from "zustand";
 import type { CellDetails, SheetSummary } from "../api/types";
 import {
@@ -14,6 +14,7 @@ import {
   type Rect,
 } from "../cells/address";
 import type { BrowserHost } from "../host/browser/browser-host";
+import { shortcutOf } from "../state/commands";
 import { usePane, usePaneState } from "../state/hooks";
 import { Failure } from "../views/parts/Messages";
 import { ArrowLayer } from "./ArrowLayer";
@@ -74,10 +75,12 @@ export function Sheet({ host, sheet, editing, arrowsOf }: Props) {
   /** The corner of the selection that moves while it is being extended. */
   const cursor = useRef<Point>(active);
   useEffect(() => columns.measure(), [columns, edges]);
-  useEffect(() => {
-    cursor.current = active;
-    reveal(scroller.current, boxOf(rectAt(active), edges, rowCount));
-  }, [active, edges, rowCount]);
+  // Only when the active cell changes: widths that arrive later must not undo the user's scrolling.
+const revealActive = useEffectEvent(() => reveal(scroller.current, boxOf(rectAt(active), edges, rowCount)));
+useEffect(() => {
+cursor.current = active;
+revealActive();
+}, [active]);
 
   const editsInCell = edit?.where === "cell";
   useEffect(() => {
@@ -105,6 +108,7 @@ export function Sheet({ host, sheet, editing, arrowsOf }: Props) {
   }
 
   function onKeyDown(event: KeyboardEvent) {
+if (shortcutOf(event)) return;
     const end = { row: sheet.rows - 1, column: sheet.columns - 1 };
     const to = destination(event, event.shiftKey ? cursor.current : active, end);
     const cell = cells.get(pointKey(active));

@@ -82,11 +82,17 @@ export async function runCommand(pane: Pane, name: CommandName): Promise<boolean
   return isWorthSeeing;
 }
 
+type KeyPress = Pick<KeyboardEvent, "ctrlKey" | "metaKey" | "altKey" | "shiftKey" | "code">;
+
+export function shortcutOf(event: KeyPress): CommandName | undefined {
+  if (!(event.ctrlKey || event.metaKey) || !event.altKey || !event.shiftKey) return undefined;
+  const names = Object.keys(COMMANDS) as CommandName[];
+  return names.find((it) => event.code === `Key${COMMANDS[it].key}`);
+}
+
 /** Runs the command of a key press, for a host that has no shortcuts of its own. */
 export function runShortcut(pane: Pane, event: KeyboardEvent): void {
-  if (!(event.ctrlKey || event.metaKey) || !event.altKey || !event.shiftKey) return;
-  const names = Object.keys(COMMANDS) as CommandName[];
-  const name = names.find((it) => event.code === `Key${COMMANDS[it].key}`);
+  const name = shortcutOf(event);
   if (!name) return;
   event.preventDefault();
   void runCommand(pane, name);

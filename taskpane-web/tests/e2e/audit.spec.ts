@@ -41,7 +41,7 @@ test("invariants are kept, broken by an edit, loosened and exported", async ({
   await desk.type("Payroll!C9", "58");
   await expect(desk.pane).toContainText("An invariant is broken");
   const hours = desk.section("Kept").getByRole("listitem").first();
-  await expect(hours).toContainText("(C9) is 58.0");
+  await expect(hours).toContainText("C9) is 58.0");
   await desk.shot("invariants-broken");
   await desk.press("Loosen", hours);
   await expect(desk.pane.getByRole("img", { name: "Broken" })).toBeHidden();

@@ -5,7 +5,7 @@ const fix = (desk: Desk, rank: number) =>
 
 const MENDED = "=(C10-E10)*D10+E10*D10*Rates!$B$4";
 
-test("a typed value shows how it was read, and an ambiguous one is asked about", async ({
+test("a typed value shows how it was read", async ({
   open,
 }) => {
   const desk = await open("demo");
@@ -21,16 +21,27 @@ test("a typed value shows how it was read, and an ambiguous one is asked about",
     await field.fill(typed);
     await expect(desk.pane).toContainText(`Read as ${read}`);
   }
-  await field.fill("3/4/2026");
-  await expect(desk.pane.getByRole("radio")).toHaveCount(2);
-  await expect(desk.button("Mark as wrong")).toBeDisabled();
-  await desk.shot("ambiguous");
-  await desk.pane.getByRole("radio", { name: /April/ }).check();
-  await expect(desk.button("Mark as wrong")).toBeEnabled();
+  
 
   await field.fill("");
   await desk.press("Too low");
   await expect(desk.pane).toContainText("should be more than 5,448.37");
+});
+
+test.describe("with a decimal comma", () => {
+  test.use({ locale: "de-DE" });
+
+  test("an ambiguous value is asked about", async ({ openInBrowser, openInExcel, host }) => {
+    const desk = await (host === "excel" ? openInExcel("demo", { locale: "de-DE" }) : openInBrowser("demo"));
+    await desk.select("Payroll!I15");
+    await desk.press("Wrong");
+    await desk.pane.getByLabel("What should it be?").fill("5.501");
+    await expect(desk.pane.getByRole("radio")).toHaveCount(2);
+    await expect(desk.button("Mark as wrong")).toBeDisabled();
+    await desk.shot("ambiguous");
+    await desk.pane.getByRole("radio", { name: /5,501/ }).check();
+    await expect(desk.button("Mark as wrong")).toBeEnabled();
+  });
 });
 
 test("fixes are rejected, extended, edited, refused when stale, and undone", async ({ open }) => {

@@ -5,19 +5,20 @@ use serde_json::{Value, json};
 
 use crate::{assert_mentions, payroll};
 
+/// Nobody is near overtime, so pay is hours times rate.
 const CREW: [&str; 12] = [
-    "E-1|40|10",
-    "E-2|34|12",
+    "E-1|16|10",
+    "E-2|24|12",
     "E-3|30|15",
     "E-4|20|11",
-    "E-5|38|14",
+    "E-5|18|14",
     "E-6|25|19",
-    "E-7|36|13",
+    "E-7|26|13",
     "E-8|22|17",
     "E-9|31|16",
     "E-10|28|18",
-    "E-11|39|21",
-    "E-12|33|20",
+    "E-11|29|21",
+    "E-12|23|20",
 ];
 
 /// `old.xlsx` with its baseline, and `new.xlsx`, where E-0 has joined and `edit` was made.

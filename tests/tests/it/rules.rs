@@ -32,7 +32,8 @@ fn the_workbook_s_own_check_is_adopted_and_broken_by_the_search() {
     let folder = with_rules(json!([]));
     assert_eq!(folder.json("rules plan.xlsx", 0)["offers"][0]["name"], "Balance check");
     folder.json("rules plan.xlsx --adopt plan.xlsx.tests.json", 0);
-    assert!(folder.json("test plan.xlsx", 0).get("counterexamples").is_none());
+    let run = folder.json("test plan.xlsx", 0);
+    assert_eq!((run.get("counterexamples"), &run["coverage"]["exercised"]), (None, &json!(0)));
 
     let found =
         folder.json("test plan.xlsx --search --junit j.xml", 1)["counterexamples"][0].clone();

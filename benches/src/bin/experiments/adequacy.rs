@@ -26,13 +26,16 @@ struct Efficacy {
 pub fn run(subjects: &[Subject]) -> String {
     let all: Vec<_> = subjects.par_iter().map(efficacy).collect();
     let line = |name: &str, some: &[Efficacy]| {
-        let size = some.iter().map(|e| e.tests).sum::<usize>() as f64 / (SUITES * some.len()) as f64;
+        let size =
+            some.iter().map(|e| e.tests).sum::<usize>() as f64 / (SUITES * some.len()) as f64;
         let adequate = share(some.iter().flat_map(|e| e.adequate.iter().copied()));
         let random = share(some.iter().flat_map(|e| e.random.iter().copied()));
         format!("\n{name:32}{size:>10.1}{adequate:>13}{random:>9}")
     };
-    let each: String = subjects.iter().zip(all.chunks(1)).map(|(subject, one)| line(&subject.name, one)).collect();
-    let heading = format!("{:32}{:>10}{:>13}{:>9}", "Workbook", "mean size", "du-adequate", "random");
+    let each: String =
+        subjects.iter().zip(all.chunks(1)).map(|(subject, one)| line(&subject.name, one)).collect();
+    let heading =
+        format!("{:32}{:>10}{:>13}{:>9}", "Workbook", "mean size", "du-adequate", "random");
     format!("Mutants detected, mean of {SUITES} suites\n{heading}{each}{}", line("All", &all))
 }
 
@@ -41,11 +44,16 @@ fn efficacy(subject: &Subject) -> Efficacy {
     let pool = pool(subject, &mut random);
     let detections = |mutant| {
         let mut detects = vec![false; pool.len()];
-        suite::run(&subject.with(&[mutant]), &pool).iter().for_each(|verdict| detects[verdict.test] |= !verdict.passed);
+        suite::run(&subject.with(&[mutant]), &pool)
+            .iter()
+            .for_each(|verdict| detects[verdict.test] |= !verdict.passed);
         detects
     };
-    let mutants: Vec<_> = subject.rewritten().filter(|mutant| !mutant.is_equivalent).map(detections).collect();
-    let detected = |suite: &[usize]| mutants.iter().map(|by| suite.iter().any(|&test| by[test])).collect::<Vec<_>>();
+    let mutants: Vec<_> =
+        subject.rewritten().filter(|mutant| !mutant.is_equivalent).map(detections).collect();
+    let detected = |suite: &[usize]| {
+        mutants.iter().map(|by| suite.iter().any(|&test| by[test])).collect::<Vec<_>>()
+    };
     let mut found = Efficacy { tests: 0, adequate: Vec::new(), random: Vec::new() };
     let (mut order, mut runner) = (Vec::from_iter(0..pool.len()), Runner::new(model));
     for _ in 0..SUITES {

@@ -31,7 +31,9 @@ struct Outcome {
 }
 
 pub fn first_order(subjects: &[Subject], with_misses: bool) -> String {
-    let trials = subjects.iter().flat_map(|subject| subject.rewritten().map(move |fault| Trial { subject, faults: vec![fault] }));
+    let trials = subjects.iter().flat_map(|subject| {
+        subject.rewritten().map(move |fault| Trial { subject, faults: vec![fault] })
+    });
     table("First-order", &trials.collect::<Vec<_>>(), with_misses)
 }
 
@@ -39,9 +41,14 @@ pub fn second_order(subjects: &[Subject], with_misses: bool) -> String {
     let (mut random, mut trials) = (fastrand::Rng::with_seed(2), Vec::new());
     for subject in subjects {
         let faults: Vec<_> = subject.rewritten().collect();
-        let pairs = std::iter::from_fn(|| Some([*random.choice(&faults)?, *random.choice(&faults)?]));
+        let pairs =
+            std::iter::from_fn(|| Some([*random.choice(&faults)?, *random.choice(&faults)?]));
         let apart = pairs.take(10 * PAIRS_EACH).filter(|[a, b]| a.edits[0].0 != b.edits[0].0);
-        trials.extend(apart.take(PAIRS_EACH.min(faults.len())).map(|pair| Trial { subject, faults: pair.into() }));
+        trials.extend(
+            apart
+                .take(PAIRS_EACH.min(faults.len()))
+                .map(|pair| Trial { subject, faults: pair.into() }),
+        );
     }
     table("Second-order", &trials, with_misses)
 }
@@ -50,7 +57,10 @@ fn table(order: &str, trials: &[Trial], with_misses: bool) -> String {
     let equivalent = trials.iter().filter(|trial| trial.is_equivalent()).count();
     let mut lines = vec![
         format!("{order} mutants: {}, of which {equivalent} are proved equivalent", trials.len()),
-        format!("{:32}{:>10}{:>11}{:>20}{:>21}", "Tests", "detected", "corrected", "first, of detected", "detected, if not eq."),
+        format!(
+            "{:32}{:>10}{:>11}{:>20}{:>21}",
+            "Tests", "detected", "corrected", "first, of detected", "detected, if not eq."
+        ),
     ];
     for (name, tests) in CONFIGURATIONS {
         let outcomes: Vec<_> = trials.par_iter().map(|trial| trial.run(tests)).collect();
@@ -83,9 +93,16 @@ impl Trial<'_> {
                 inputs.push(proposal.inputs);
             }
         }
-        let tests: Vec<_> = inputs.into_iter().map(|inputs| subject.answer(inputs, subject.model.computed().iter())).collect();
+        let tests: Vec<_> = inputs
+            .into_iter()
+            .map(|inputs| subject.answer(inputs, subject.model.computed().iter()))
+            .collect();
         let is_detected = fails(&faulty, &tests);
-        let rank = || Subject::rank(&faulty, &tests, LAST_RANK, |fix| fix.is_complete() && subject.is_restored_by(fix));
+        let rank = || {
+            Subject::rank(&faulty, &tests, LAST_RANK, |fix| {
+                fix.is_complete() && subject.is_restored_by(fix)
+            })
+        };
         Outcome { is_detected, rank: is_detected.then(rank).flatten() }
     }
 

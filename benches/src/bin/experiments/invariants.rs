@@ -20,26 +20,36 @@ pub fn run(subjects: &[Subject]) -> String {
         let (sound, invariants) = (&subject.model, infer(&subject.model, &[]));
         for mutant in subject.mutants.iter().filter(|mutant| mutant.operator != Operator::Abs) {
             let faulty = subject.with(&[mutant]);
-            let shows = sound.workbook().cells().any(|cell| sound.value(cell) != faulty.value(cell));
+            let shows =
+                sound.workbook().cells().any(|cell| sound.value(cell) != faulty.value(cell));
             noticed.entry(mutant.operator).or_default().push((shows, breaks(&invariants, &faulty)));
         }
         for _ in 0..VERSIONS {
             let inputs = subject.varied(|number| number * (0.9 + 0.2 * random.f64())).into_iter();
             let mut honest = sound.clone();
-            honest.edit(&inputs.map(|(cell, value)| Edit::new(cell, Content::Value(value))).collect::<Vec<_>>());
+            honest.edit(
+                &inputs
+                    .map(|(cell, value)| Edit::new(cell, Content::Value(value)))
+                    .collect::<Vec<_>>(),
+            );
             alarms.push(breaks(&invariants, &honest));
         }
     }
     let line = |name: String, faults: &[(bool, bool)]| {
         let recall = share(faults.iter().map(|&(_, is_noticed)| is_noticed));
-        let of_shown = share(faults.iter().filter(|(shows, _)| *shows).map(|&(_, is_noticed)| is_noticed));
+        let of_shown =
+            share(faults.iter().filter(|(shows, _)| *shows).map(|&(_, is_noticed)| is_noticed));
         format!("\n{name:8}{:>8}{recall:>9}{of_shown:>24}", faults.len())
     };
-    let each: String = noticed.iter().map(|(operator, faults)| line(operator.to_string(), faults)).collect();
+    let each: String =
+        noticed.iter().map(|(operator, faults)| line(operator.to_string(), faults)).collect();
     let all = line("All".to_owned(), &noticed.into_values().collect::<Vec<_>>().concat());
-    let heading = format!("{:8}{:>8}{:>9}{:>24}", "Fault", "seeded", "recall", "if a value has changed");
+    let heading =
+        format!("{:8}{:>8}{:>9}{:>24}", "Fault", "seeded", "recall", "if a value has changed");
     let (versions, alarms) = (alarms.len(), share(alarms.into_iter()));
-    format!("Invariants\n{heading}{each}{all}\nFalse alarms: {alarms} of {versions} versions with other inputs")
+    format!(
+        "Invariants\n{heading}{each}{all}\nFalse alarms: {alarms} of {versions} versions with other inputs"
+    )
 }
 
 fn breaks(invariants: &[Invariant], model: &Model) -> bool {

@@ -11,8 +11,8 @@ mod wrong_marks;
 use std::path::PathBuf;
 
 use clap::{Parser, ValueEnum};
-use crossfoot_benches::Fallible;
 use crossfoot_analysis::graph::Sharing;
+use crossfoot_benches::Fallible;
 
 use subject::Subject;
 
@@ -51,7 +51,9 @@ fn main() -> Fallible<()> {
     let subjects = Subject::all_in(&folder, sharing, every.get())?;
     let formulas: usize = subjects.iter().map(|subject| subject.model.computed().len()).sum();
     println!("{} workbooks with {formulas} formulas", subjects.len());
-    for &experiment in Experiment::value_variants().iter().filter(|&&e| only.is_none_or(|only| only == e)) {
+    for &experiment in
+        Experiment::value_variants().iter().filter(|&&e| only.is_none_or(|only| only == e))
+    {
         let report = match experiment {
             Experiment::FirstOrder => debugging::first_order(&subjects, misses),
             Experiment::SecondOrder => debugging::second_order(&subjects, misses),

@@ -26,14 +26,21 @@ pub struct Subject {
 
 impl Subject {
     pub fn all_in(folder: &Path, sharing: Sharing, every: usize) -> Fallible<Vec<Self>> {
-        let named = |error: &dyn std::fmt::Display, path: &Path| format!("{}: {error}", path.display());
+        let named =
+            |error: &dyn std::fmt::Display, path: &Path| format!("{}: {error}", path.display());
         let entries = folder.read_dir().map_err(|error| named(&error, folder))?;
         let mut paths: Vec<_> = entries.map(|entry| Ok(entry?.path())).collect::<Fallible<_>>()?;
-        paths.retain(|path| path.extension().is_some_and(|end| end == "ods" || end.to_string_lossy().starts_with("xls")));
+        paths.retain(|path| {
+            path.extension()
+                .is_some_and(|end| end == "ods" || end.to_string_lossy().starts_with("xls"))
+        });
         paths.sort();
         let subject = |path: &Path| {
             let (book, _) = crossfoot_workbook::open(path).map_err(|error| named(&error, path))?;
-            let (name, model) = (path.file_stem().unwrap_or_default().display().to_string(), Model::new(book, Pins::default()));
+            let (name, model) = (
+                path.file_stem().unwrap_or_default().display().to_string(),
+                Model::new(book, Pins::default()),
+            );
             let mutants = mutants(&model, sharing).into_iter().step_by(every).collect();
             Ok(Self { name, model, mutants, sharing })
         };
@@ -42,12 +49,17 @@ impl Subject {
 
     /// The mutants that leave a formula to mend.
     pub fn rewritten(&self) -> impl Iterator<Item = &Mutant> {
-        let is_rewritten = |mutant: &&Mutant| !matches!(mutant.operator, Operator::Fdl | Operator::Frc | Operator::Dip);
+        let is_rewritten = |mutant: &&Mutant| {
+            !matches!(mutant.operator, Operator::Fdl | Operator::Frc | Operator::Dip)
+        };
         self.mutants.iter().filter(is_rewritten)
     }
 
     pub fn with(&self, faults: &[&Mutant]) -> Model {
-        let edits = faults.iter().flat_map(|fault| &fault.edits).map(|(cell, content)| Edit::new(*cell, content.clone()));
+        let edits = faults
+            .iter()
+            .flat_map(|fault| &fault.edits)
+            .map(|(cell, content)| Edit::new(*cell, content.clone()));
         let mut faulty = self.model.clone();
         faulty.edit(&edits.collect::<Vec<_>>());
         faulty
@@ -55,27 +67,39 @@ impl Subject {
 
     pub fn proposals(&self, model: &Model, options: &generate::Options) -> Vec<Proposal> {
         let coverage = Coverage::new(model, self.sharing);
-        generate::generate(model, &coverage, &[], options, &Progress::default(), &mut |_| ()).proposals
+        generate::generate(model, &coverage, &[], options, &Progress::default(), &mut |_| ())
+            .proposals
     }
 
     /// A test that expects what the sound workbook has in these cells under these inputs.
     pub fn answer(&self, inputs: Inputs, cells: impl Iterator<Item = Cell>) -> Test {
         let (mut runner, test) = (Runner::new(&self.model), Test { inputs, ..Test::default() });
         let view = runner.view(&test);
-        let expect = cells.filter_map(|cell| Some((cell, Expectation::exactly(view.value(cell)?.clone()))));
+        let expect =
+            cells.filter_map(|cell| Some((cell, Expectation::exactly(view.value(cell)?.clone()))));
         Test { expect: expect.collect(), ..test }
     }
 
     /// The place among the suggestions, from zero, of the first that `is_right`.
-    pub fn rank(faulty: &Model, tests: &[Test], limit: usize, is_right: impl Fn(&Fix) -> bool) -> Option<usize> {
+    pub fn rank(
+        faulty: &Model,
+        tests: &[Test],
+        limit: usize,
+        is_right: impl Fn(&Fix) -> bool,
+    ) -> Option<usize> {
         let options = repair::Options { limit, ..repair::Options::default() };
-        repair::repair(faulty, tests, &options, &Progress::default(), &mut drop).fixes.iter().position(is_right)
+        repair::repair(faulty, tests, &options, &Progress::default(), &mut drop)
+            .fixes
+            .iter()
+            .position(is_right)
     }
 
     /// Whether each change puts the original formula back, up to spaces, spare brackets and `$`.
     pub fn is_restored_by(&self, fix: &Fix) -> bool {
         let meaning = |content: &Content| match content {
-            Content::Formula(text) => parse(text).ok().map(|tree| canonical(&tree, None).replace('$', "")),
+            Content::Formula(text) => {
+                parse(text).ok().map(|tree| canonical(&tree, None).replace('$', ""))
+            }
             Content::Value(_) => None,
         };
         fix.changes().all(|change| {
@@ -87,7 +111,9 @@ impl Subject {
     /// `grades ROR Grades!H8 =IF(E8<=50,…)`.
     pub fn describe(&self, faults: &[&Mutant]) -> String {
         let one = |fault: &&Mutant| match &fault.edits[0] {
-            (cell, Content::Formula(text)) => format!(" {} {} {text}", fault.operator, self.model.workbook().address(*cell)),
+            (cell, Content::Formula(text)) => {
+                format!(" {} {} {text}", fault.operator, self.model.workbook().address(*cell))
+            }
             (cell, _) => format!(" {} {}", fault.operator, self.model.workbook().address(*cell)),
         };
         self.name.clone() + &faults.iter().map(one).collect::<String>()

@@ -14,28 +14,44 @@ const ONE_IN: u8 = 10;
 const TOP: usize = 5;
 
 pub fn run(subjects: &[Subject]) -> String {
-    let trials: Vec<_> = subjects.iter().flat_map(|subject| subject.rewritten().map(move |fault| (subject, fault))).zip(0..).collect();
-    let ranks: Vec<_> = trials.par_iter().filter_map(|&((subject, fault), seed)| ranks(subject, fault, seed)).collect();
+    let trials: Vec<_> = subjects
+        .iter()
+        .flat_map(|subject| subject.rewritten().map(move |fault| (subject, fault)))
+        .zip(0..)
+        .collect();
+    let ranks: Vec<_> = trials
+        .par_iter()
+        .filter_map(|&((subject, fault), seed)| ranks(subject, fault, seed))
+        .collect();
     let line = |(n, name): (usize, &str)| {
         let first = share(ranks.iter().map(|ranks| ranks[n] == Some(0)));
         format!("\n{name:32}{first:>10}{:>10}", share(ranks.iter().map(|ranks| ranks[n].is_some())))
     };
-    let lines: String = ["All marks right", "One mark in ten wrong"].into_iter().enumerate().map(line).collect();
-    format!("Wrong marks, on {} mutants that right marks expose\n{:32}{:>10}{:>10}{lines}", ranks.len(), "", "first", "top five")
+    let lines: String =
+        ["All marks right", "One mark in ten wrong"].into_iter().enumerate().map(line).collect();
+    format!(
+        "Wrong marks, on {} mutants that right marks expose\n{:32}{:>10}{:>10}{lines}",
+        ranks.len(),
+        "",
+        "first",
+        "top five"
+    )
 }
 
 /// Of the right fix: with right marks, and with some wrong. `None` if the fault stays hidden.
 fn ranks(subject: &Subject, fault: &Mutant, seed: u64) -> Option<[Option<usize>; 2]> {
     let (faulty, mut random) = (subject.with(&[fault]), Rng::with_seed(seed));
     let asked = subject.proposals(&faulty, &Options { goal: Goal::Mutation, ..Options::default() });
-    let answer = |proposal: &Proposal| subject.answer(proposal.inputs.clone(), [proposal.cell].into_iter());
+    let answer =
+        |proposal: &Proposal| subject.answer(proposal.inputs.clone(), [proposal.cell].into_iter());
     let right: Vec<Test> = asked.iter().map(answer).collect();
     let marked = |(proposal, test): (&Proposal, &Test)| match random.u8(..ONE_IN) {
         0 => mistaken(proposal, test, &mut random),
         _ => test.clone(),
     };
     let sloppy: Vec<Test> = asked.iter().zip(&right).map(marked).collect();
-    let rank = |tests: &Vec<Test>| Subject::rank(&faulty, tests, TOP, |fix| subject.is_restored_by(fix));
+    let rank =
+        |tests: &Vec<Test>| Subject::rank(&faulty, tests, TOP, |fix| subject.is_restored_by(fix));
     fails(&faulty, &right).then(|| [&right, &sloppy].map(rank))
 }
 
@@ -46,7 +62,9 @@ fn mistaken(proposal: &Proposal, right: &Test, random: &mut Rng) -> Test {
         _ if !is_right => return proposal.ticked(),
         Value::Number(number) => {
             let off = (0.01 + 0.19 * random.f64()) * number.abs().max(1.0);
-            Expectation::exactly(((number + if random.bool() { off } else { -off }) * 100.0).round() / 100.0)
+            Expectation::exactly(
+                ((number + if random.bool() { off } else { -off }) * 100.0).round() / 100.0,
+            )
         }
         value => Expectation::Not(value.clone()),
     };

@@ -198,8 +198,9 @@ fn without_restatements(mut laws: Vec<Law>) -> Vec<Law> {
     laws.retain(|law| {
         let covered = &mut covered[if law.is_total() { 1 + law.axis as usize } else { 0 }];
         let first = law.cells[0];
-        let mut parties = law.operands(first);
-        parties.push(first.into());
+        let mut parties: Vec<Cell> =
+            law.operands(first).into_iter().flat_map(|area| area.cells().take(HEAD)).collect();
+        parties.push(first);
         parties.sort_unstable();
         let is_new =
             law.cells.iter().any(|&cell| !covered.contains(cell)) && stated.insert(parties);

@@ -1,6 +1,6 @@
 //! How far an expression that fits one cell goes on holding, and whether that beats chance.
 
-use crossfoot_workbook::{Cell, Value};
+use crossfoot_workbook::{Area, Cell, Value};
 
 use super::digits::{bits, bits_after, last_place};
 use super::term::{Aggregate, Lead, Term};
@@ -12,6 +12,8 @@ const SAMPLE: usize = 24;
 const MAX_LEADS: usize = 100;
 /// A line goes on after so many cells that hold no number.
 const MAX_GAP: u32 = 3;
+/// In bits.
+const PINNING: f64 = 12.0;
 
 /// A number in line with the cell that is to be explained.
 #[derive(Clone, Copy)]
@@ -98,6 +100,46 @@ impl<'a> Surroundings<'a> {
         given.is_some_and(|given| (given - spot.value).abs() <= slack)
     }
 
+    /// One record's own figure is seldom the setting of all the others, though it may equal it.
+    fn cost_of_pinning(
+        &self,
+        (term, fixed, _): (&Term, u32, f64),
+        axis: Axis,
+        reach: &Reach,
+    ) -> f64 {
+        let Some(&other) = reach.cells.first().filter(|_| fixed != 0) else { return 0.0 };
+        let [here, there] =
+            [self.origin, other].map(|cell| term.areas(self.origin.offset_to(cell), fixed));
+        let is_in_a_record = |area: &Area| {
+            let mut places = reach.cells.iter().chain([&self.origin]).map(|&cell| axis.place(cell));
+            let mut between =
+                (axis.other().place(area.first()).min(axis.other().place(self.origin)))
+                    ..axis.other().place(area.first()).max(axis.other().place(self.origin));
+            let is_filled = |line| {
+                self.search
+                    .model
+                    .value(axis.cell(area.sheet, axis.place(area.first()), line))
+                    .is_some_and(|value| !value.is_blank())
+            };
+            area.sheet == self.origin.sheet
+                && places.any(|place| place == axis.place(area.first()))
+                && between.all(is_filled)
+        };
+        let pinned = here.iter().zip(&there).filter(|(a, b)| a == b && is_in_a_record(a));
+        PINNING * pinned.count() as f64
+    }
+
+    /// Whether the value is that of one operand, so that the others only cancel out.
+    fn is_echo(&self, (term, fixed, _): (&Term, u32, f64), cell: Cell, value: f64) -> bool {
+        let is_same = |area: &Area| {
+            let number = self.search.model.value(area.first()).and_then(Value::as_number);
+            area.is_cell()
+                && number.is_some_and(|number| (number - value).abs() <= 1e-10 * value.abs())
+        };
+        let operands = term.areas(self.origin.offset_to(cell), fixed);
+        operands.len() > 2 && operands.iter().any(is_same)
+    }
+
     fn follow(
         &self,
         law: (&Term, u32, f64),
@@ -116,7 +158,7 @@ impl<'a> Surroundings<'a> {
                 }
                 is_joined = (is_joined && is_next && spot.is_peer) || spot.value != 0.0;
                 reach.cells.push(spot.cell);
-                reach.evidence += bits;
+                reach.evidence += if self.is_echo(law, spot.cell, spot.value) { 0.0 } else { bits };
                 (last, misses) = (spot.cell, 0);
                 sure = if is_joined { reach.cells.len() } else { sure };
             } else if spot.is_total || (law.0.is_total() && misses < 2) {
@@ -163,7 +205,11 @@ impl<'a> Surroundings<'a> {
                 }
                 let reach = self.sampled(law, axis);
                 *work += 10 + 2 * reach.cells.len() as u64;
-                let margin = own + reach.evidence - cost - 0.3 * f64::from(fixed.count_ones());
+                let own = if self.is_echo(law, self.origin, self.value) { 0.0 } else { own };
+                let margin = own + reach.evidence
+                    - cost
+                    - 0.3 * f64::from(fixed.count_ones())
+                    - self.cost_of_pinning(law, axis, &reach);
                 let worth = |law: &Law| law.margin + 0.05 * law.cells.len() as f64;
                 let is_supported = (is_plain || reach.evidence > 0.0)
                     && self

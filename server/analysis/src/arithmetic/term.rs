@@ -38,7 +38,13 @@ fn moved(area: Area, by: Offset) -> Option<Area> {
 
 impl Term {
     pub fn binary(op: BinaryOp, left: Self, right: Self) -> Self {
-        Self::Binary(op, Box::new([left, right]))
+        match (op, &left, &right) {
+            // People write factors in the order of their columns.
+            (BinaryOp::Multiply, Self::Cell(a, _), Self::Cell(b, _)) if a > b => {
+                Self::Binary(op, Box::new([right, left]))
+            }
+            _ => Self::Binary(op, Box::new([left, right])),
+        }
     }
 
     pub fn is_total(&self) -> bool {

@@ -6,6 +6,7 @@ use crossfoot_workbook::{Area, Cell, Value};
 use super::Invariant;
 use super::field::Field;
 use super::kinds::{self, CrossFoot, Equation, Fixed, Relation, Rule, Total, ValueType};
+use super::trials::Trials;
 use crate::arithmetic::{self, Law, Subjects};
 use crate::blocks::{self, Axis, Block};
 use crate::relocation::Relocation;
@@ -29,7 +30,9 @@ pub fn infer(model: &Model, earlier: &[Earlier]) -> Vec<Invariant> {
     let blocks = blocks::find(model);
     let subjects = [Subjects::Calculated, Subjects::Typed];
     let laws = subjects.into_iter().flat_map(|subjects| arithmetic::laws(model, &blocks, subjects));
-    let mut found = CrossFoot::joining(model, laws.map(|law| of_law(model, &law)).collect());
+    let trials = Trials::of(model);
+    let lasting = laws.map(|law| of_law(model, &law)).filter(|law| !trials.refute(law));
+    let mut found = CrossFoot::joining(model, lasting.collect());
     let is_lasting = |invariant: &Invariant| {
         earlier.iter().all(|Earlier { model, relocation }| {
             let then = invariant.relocated(*relocation, model);
@@ -57,7 +60,9 @@ pub fn infer(model: &Model, earlier: &[Earlier]) -> Vec<Invariant> {
             grows: Some(block.axis),
             rule,
         };
-        found.extend(rules.map(invariant).filter(is_lasting));
+        found.extend(
+            rules.map(invariant).filter(|found| is_lasting(found) && !trials.refute(found)),
+        );
     }
     found.extend(steady_results(model, earlier, &settled));
     found.extend(sound_results(model).filter(is_lasting));

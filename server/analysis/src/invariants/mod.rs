@@ -10,6 +10,7 @@ mod infer;
 mod kinds;
 #[cfg(test)]
 mod tests;
+mod trials;
 mod words;
 
 use crossfoot_calc::Model;

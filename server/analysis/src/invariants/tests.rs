@@ -68,6 +68,23 @@ fn inference_goes_by_values_and_not_by_formulas() {
 }
 
 #[test]
+fn what_holds_only_on_these_inputs_is_not_inferred() {
+    // The largest amount is 609, so a cap of 610 leaves them all as they are only by chance.
+    let capped =
+        |limit| sentences(&model(&format!("H1: Capped\nH2:H13: =MIN(G2,$J$1)\nJ1: {limit}")));
+    let equates = |all: Vec<String>| all.iter().any(|found| found.starts_with("Capped equals"));
+    assert_eq!([9000, 610].map(capped).map(equates), [true, false]);
+}
+
+#[test]
+fn many_codes_that_sort_like_words_are_no_trouble() {
+    let codes: Vec<_> =
+        (0..60).map(|n| format!("{}{}", ["a-", "A", "a'", "é", "-"][n % 5], n * 7 % 61)).collect();
+    let found = sentences(&model(&format!("K1: Code\nK2:K61: {}", codes.join("|"))));
+    assert!(found.contains(&"Code never repeats.".to_owned()), "{found:?}");
+}
+
+#[test]
 fn three_rows_bear_out_nothing() {
     let few = fixture::workbook("A1:B4: Depot | Fee | North | 4 | North | 4 | North | 4").unwrap();
     assert_eq!(sentences(&Model::new(few, Pins::default())), [""; 0]);

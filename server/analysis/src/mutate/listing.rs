@@ -19,10 +19,12 @@ pub struct Mutant {
 
 /// Every first-order mutant. Each mistyped input is one of its own.
 pub fn mutants(model: &Model, sharing: Sharing) -> Vec<Mutant> {
-    let (graph, mut reasoner, mut all) = (Graph::new(model, sharing), Reasoner::new(model, &[]), Vec::new());
+    let (graph, mut reasoner, mut all) =
+        (Graph::new(model, sharing), Reasoner::new(model, &[]), Vec::new());
     for (operator, fault) in seed(model, &graph, graph.regions().map(|(id, _)| id), |_| true) {
         if let Effect::Mistyped(typos) = &fault.effect {
-            let edits = typos.iter().map(|(cell, typo)| vec![(*cell, Content::Value(typo.clone()))]);
+            let edits =
+                typos.iter().map(|(cell, typo)| vec![(*cell, Content::Value(typo.clone()))]);
             all.extend(edits.map(|edits| Mutant { operator, edits, is_equivalent: false }));
             continue;
         }

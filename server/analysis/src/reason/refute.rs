@@ -10,7 +10,10 @@ use super::{Changes, Condition, Miss, Reasoner};
 /// How many formulas beyond the conditions' own are modelled, and the solver's budget. Most
 /// contradictions are near at hand, and are found soonest in a small problem.
 const ATTEMPTS: [(usize, u64); 3] = [(0, 10_000), (8, 60_000), (100, 400_000)];
-const SOLVING: (usize, u64) = (100, 150_000);
+/// How many formulas are modelled for solving, and whether the rest keep their present values.
+/// Where the whole is too hard, that leaves a part which may be easy.
+const SOLVING: [(usize, bool); 3] = [(100, false), (7, true), (20, true)];
+const SOLVING_BUDGET: u64 = 150_000;
 const WORK_PER_NODE: u64 = 12;
 const MAX_VERDICTS: usize = 2_000;
 
@@ -90,17 +93,23 @@ impl Reasoner<'_> {
 
     /// Changes that meet the conditions as far as they are modelled, if the solver finds any.
     pub(super) fn candidate(&mut self, conditions: &[Condition]) -> Result<Option<Changes>, Miss> {
-        let (reach, budget) = SOLVING;
-        let mut encoder =
-            Encoder::new(self.model, &mut self.inputs, &mut self.evaluator, Premise::Plausible);
-        let (mut demands, _) = encoder.encode(conditions, reach);
-        demands.splice(..0, encoder.assumptions.iter().map(|assumption| assumption.holds));
-        let (answer, work) = solver::satisfy(&mut encoder.logic, &demands, budget);
-        self.work += work + WORK_PER_NODE * encoder.logic.size() as u64;
-        match answer {
-            Answer::Satisfied(point) => Ok(Some(encoder.changes(&point))),
-            Answer::Refuted(_) => Err(Miss::Conditions),
-            Answer::Unknown => Ok(None),
+        for (reach, holds_rest) in SOLVING {
+            let mut encoder =
+                Encoder::new(self.model, &mut self.inputs, &mut self.evaluator, Premise::Plausible);
+            encoder.holds_rest = holds_rest;
+            let (mut demands, is_whole) = encoder.encode(conditions, reach);
+            if holds_rest && is_whole {
+                continue;
+            }
+            demands.splice(..0, encoder.assumptions.iter().map(|assumption| assumption.holds));
+            let (answer, work) = solver::satisfy(&mut encoder.logic, &demands, SOLVING_BUDGET);
+            self.work += work + WORK_PER_NODE * encoder.logic.size() as u64;
+            match answer {
+                Answer::Satisfied(point) => return Ok(Some(encoder.changes(&point))),
+                Answer::Refuted(_) if !holds_rest => return Err(Miss::Conditions),
+                Answer::Refuted(_) | Answer::Unknown => {}
+            }
         }
+        Ok(None)
     }
 }

@@ -7,6 +7,8 @@ use crossfoot_analysis::rules::{self, Claim, Trend};
 use crossfoot_calc::Overlay;
 use crossfoot_workbook::{Area, Cell, Workbook};
 
+use rustc_hash::FxHashSet;
+
 use crate::facts::{Check, FactId, Facts};
 use crate::wire::Direction;
 use crate::{Error, Result};
@@ -59,6 +61,19 @@ impl Check {
 }
 
 impl Facts {
+    /// The checks that say that a value is right. A rule that holds does not, and neither does a
+    /// counterexample to it that was kept: a wrong model can balance.
+    pub fn vouchers(&self) -> impl Iterator<Item = (FactId, &Check)> {
+        let rules: FxHashSet<&str> = self
+            .checks()
+            .filter(|(_, check)| check.rule)
+            .map(|(_, check)| check.name.as_str())
+            .collect();
+        self.checks().filter(move |(_, check)| {
+            check.expectation.vouches() && !rules.contains(check.name.as_str())
+        })
+    }
+
     /// The checks of each rule, orphans included, in the order in which the rules were stated.
     pub fn rules(&self) -> Vec<Vec<(FactId, &Check)>> {
         let mut rules: Vec<Vec<(FactId, &Check)>> = Vec::new();

@@ -232,9 +232,8 @@ impl Session {
         let corrected = std::mem::take(&mut self.pending.corrected);
         let changed = self.verdicts.replay(&self.model, &self.facts, &affected);
         let state = (&*self.model, &self.facts, &self.verdicts);
-        self.credit.update(&mut self.coverage, state, |check| {
-            (corrected || check.rule) && affected.includes(check)
-        });
+        self.credit
+            .update(&mut self.coverage, state, |check| corrected && affected.includes(check));
         self.check_invariants(&affected);
         self.review_findings();
         changed

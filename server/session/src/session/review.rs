@@ -14,7 +14,6 @@ use crate::results::{self, HeatMap};
 use crate::signature::{self, SignOff, Signature};
 use crate::wire::{
     CaseState, ProblemCode, Review, ReviewState, ReviewerRequest, SheetSummary, SignOffRequest,
-    Tone,
 };
 use crate::words::{counted, grouped};
 use crate::{Error, Result, first_look};
@@ -131,7 +130,7 @@ impl Session {
             changes: if state == ReviewState::Changed { changes } else { Vec::new() },
             workbook: Recorded::of(&self.model),
         };
-        self.notify(Tone::Success, format!("Signed off by {}.", signed.by), None);
+
         // The next period is compared with what was signed.
         let old = self.facts.ids(|fact| matches!(fact, Fact::SignOff(_) | Fact::Period(_)));
         self.facts.act("Sign off".to_owned(), vec![Fact::SignOff(Arc::new(signed))], old);

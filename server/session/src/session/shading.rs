@@ -113,7 +113,7 @@ impl Session {
             }
             if verdict.failed() {
                 marks.insert(check.cell, MarkState::Wrong);
-            } else if verdict.passed() && check.expectation.vouches() {
+            } else if verdict.passed() && check.expectation.vouches() && !check.rule {
                 marks.entry(check.cell).or_insert(MarkState::Right);
             }
         }

@@ -12,14 +12,14 @@ impl Session {
     pub(super) fn summary(&self) -> Summary {
         let computed = self.model.computed();
         let checked = |wanted: fn(&Check) -> bool| {
-            let passing = self.facts.checks().filter(|&(id, check)| {
-                self.verdicts.of(id).passed() && check.expectation.vouches() && wanted(check)
-            });
+            let passing = self
+                .facts
+                .vouchers()
+                .filter(|&(id, check)| self.verdicts.of(id).passed() && wanted(check));
             let cells = passing.flat_map(|(_, check)| check.cells());
             cells.filter(|&cell| computed.contains(cell)).collect::<CellSet>().len() as u64
         };
-        // A rule that holds says nothing of whether a figure is the right one.
-        let figures = checked(|check| !check.rule && check.inputs.is_empty());
+        let figures = checked(|check| check.inputs.is_empty());
         Summary {
             checked: level(checked(|_| true), computed.len() as u64, "formula", "checked directly"),
             figures: level(figures, computed.len() as u64, "figure", "checked with this data"),

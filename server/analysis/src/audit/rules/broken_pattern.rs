@@ -3,6 +3,7 @@
 use crossfoot_formula::{Expr, ExprKind, changed_spans, parse};
 use crossfoot_workbook::{Cell, ShapeId};
 
+use crate::algebra::calculate_alike;
 use crate::audit::survey::{Region, Survey};
 use crate::audit::{Finding, Level};
 use crate::blocks::Axis;
@@ -172,6 +173,7 @@ fn against(survey: &Survey, region: &Region, axis: Axis, model: Cell) -> Option<
     let is_start = copies[0] == 0
         && survey.model.precedents(model).any(|read| read.intersection(area).is_some());
     if meant.contains("#REF!")
+        || calculate_alike(&survey.model.code(cell)?.root, &survey.model.code(model)?.root, cell)
         || (survey.misfits(model, cell)
             && !(is_between && touches_closely(survey, region, axis, shape) && is_odd()))
     {

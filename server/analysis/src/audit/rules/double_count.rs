@@ -1,7 +1,7 @@
 //! A total that takes a cell twice, or a subtotal together with its parts.
 
 use crossfoot_calc::CellSet;
-use crossfoot_formula::{BinaryOp, ExprKind, Span, UnaryOp};
+use crossfoot_formula::{BinaryOp, ExprKind, Reference, Span, UnaryOp};
 use crossfoot_workbook::{Area, Cell};
 
 use crate::audit::Finding;
@@ -74,7 +74,13 @@ fn with_parts(survey: &Survey, region: &Region, subtotals: &CellSet) -> Option<F
             let parts = axis.strips(mention.area.cells().filter(|cell| !doubled.contains(cell)));
             let parts: Vec<_> = parts
                 .iter()
-                .map(|&part| format!("{sheet}{}", pointed_at(mention.reference, part)))
+                .map(|&part| {
+                    let reference = pointed_at(mention.reference, part);
+                    format!(
+                        "{sheet}{}",
+                        Reference { last: reference.last.filter(|_| !part.is_cell()), ..reference }
+                    )
+                })
                 .collect();
             region.rewritten(&[(mention.expr.span, parts.join(","))])
         },

@@ -74,7 +74,11 @@ fn in_place_of_input(
     let (own, across) = (region.first(), Axis::of(region.area).map_or(Axis::Across, Axis::other));
     let is_idle = |cell: Cell| survey.number(cell).is_some() && !survey.model.has_dependents(cell);
     let is_near = |cell: Cell| {
-        survey.number(cell).is_some_and(|value| (value - number).abs() <= 0.15 * value.abs())
+        let is_telling = |value: &f64| significant_digits(*value) > 1;
+        survey
+            .number(cell)
+            .filter(is_telling)
+            .is_some_and(|value| (value - number).abs() <= 0.15 * value.abs())
     };
     let is_whole_field = |cell: Cell| {
         let by = own.offset_to(cell);

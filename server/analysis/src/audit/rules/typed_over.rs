@@ -186,7 +186,9 @@ impl Beyond<'_> {
         let is_due = is_closed
             && !moving.is_empty()
             && moving.iter().all(|area| {
-                area.sheet == cell.sheet
+                // A row of totals leaves out prices and rates on purpose.
+                area.is_cell()
+                    && area.sheet == cell.sheet
                     && axis.span(*area) == axis.span(cell.into())
                     && has_number(area)
             })

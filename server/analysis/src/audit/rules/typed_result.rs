@@ -1,16 +1,21 @@
 //! Typed numbers that are the sum, or some other result, of the numbers around them.
+//!
+//! They are right today, and are as often pasted on purpose, so they are notes.
 
-use crossfoot_workbook::{Area, Content};
+use crossfoot_workbook::Content;
 
 use crate::arithmetic::{self, Law, Subjects};
+use crate::audit::Finding;
 use crate::audit::survey::Survey;
-use crate::audit::{Finding, Level};
 use crate::blocks;
+
+/// In bits. A sheet has many typed numbers, and some add up by chance.
+const SURE: f64 = 16.0;
 
 pub fn find(survey: &Survey) -> Vec<Finding> {
     let laws = arithmetic::laws(survey.model, &blocks::find(survey.model), Subjects::Typed);
     laws.iter()
-        .filter(|law| !law.has_one_operand())
+        .filter(|law| !law.has_one_operand() && law.margin >= SURE)
         .filter_map(|law| finding(survey, law))
         .collect()
 }
@@ -26,17 +31,16 @@ fn finding(survey: &Survey, law: &Law) -> Option<Finding> {
     let typed = law.cells.iter().copied().filter(|&cell| book.is_input(cell) && !is_source(&cell));
     let areas = law.axis.strips(typed);
     let first = areas.first()?.first();
-    // A sheet of pasted values has no formulas to miss.
-    let is_live = model.computed().any_in(Area::whole_sheet(first.sheet));
+
     let why = format!(
         "{} is typed in, and is what {} gives. It will not follow a change.",
         survey.shown(first, book.value(first)),
         law.formula(book, first)
     );
-    let level = if is_live { Level::Warning } else { Level::Note };
+
     let fix = areas
         .iter()
         .map(|&area| (area, Content::Formula(law.formula(book, area.first()))))
         .collect();
-    Some(Finding { areas, fix, ..Finding::new(level, first, 0.2, why) })
+    Some(Finding { areas, fix, ..Finding::note(first, why) })
 }

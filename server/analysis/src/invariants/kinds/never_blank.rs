@@ -1,8 +1,9 @@
-//! "Rate is never blank." A record that is blank all through is no record.
+//! "Rate is never blank." A record that is blank all through is no record, and a formula that
+//! gives empty text is no blank.
 
 use crossfoot_workbook::{Area, Cell};
 
-use super::{Field, Judge, Kind, Scope, Words, is_empty};
+use super::{Field, Judge, Kind, Scope, Words};
 
 const MIN_RECORDS: usize = 10;
 /// How many cells to each side tell whether the record is there.
@@ -31,12 +32,12 @@ impl Kind for NeverBlank {
     fn judge<'a>(&'a self, scope: &'a Scope) -> Judge<'a> {
         let is_void = |record| scope.model.workbook().cells_in(record).next().is_none();
         Box::new(move |n, value| {
-            Some(!is_empty(value) || record_around(scope, scope.cells[n]).is_some_and(is_void))
+            Some(!value.is_blank() || record_around(scope, scope.cells[n]).is_some_and(is_void))
         })
     }
 
     fn condition(&self, scope: &Scope, n: usize) -> String {
-        let filled = format!("{}<>\"\"", scope.address(n));
+        let filled = format!("NOT(ISBLANK({}))", scope.address(n));
         match record_around(scope, scope.cells[n]) {
             Some(record) => {
                 format!("OR({filled},COUNTA({})=0)", scope.model.workbook().address(record))

@@ -1,11 +1,11 @@
 //! "Contract is one of "Avista" or "Engage"."
 
-use crossfoot_calc::coerce;
 use crossfoot_workbook::{Cell, Value};
 
 use super::fixed::can_be_listed;
 use super::{Bounds, Field, Judge, Kind, Rule, Scope, ValueType, Words, is_same, is_same_formula};
 use crate::suite::Expectation;
+use crate::wording::literal;
 
 const MAX_TEXTS: usize = 8;
 const MAX_NUMBERS: usize = 5;
@@ -25,13 +25,15 @@ impl OneOf {
             && field.filled >= MIN_VALUES.max(MIN_VALUES_EACH * field.distinct())
             && field.counts.iter().all(|(value, &count)| count > 1 && can_be_listed(value));
         let is_truth = field.values().all(|value| matches!(value, Value::Bool(_)));
+        if !is_closed || is_truth || field.format.is_date() {
+            return None;
+        }
         let mut values: Vec<Value> = field.counts.keys().map(|&value| value.clone()).collect();
+        let number = |value: &Value| value.as_number().unwrap_or(f64::INFINITY);
         values.sort_by(|a, b| {
-            coerce::compare(a, b)
-                .unwrap_or(std::cmp::Ordering::Equal)
-                .then_with(|| a.as_text().cmp(&b.as_text()))
+            number(a).total_cmp(&number(b)).then_with(|| literal(a).cmp(&literal(b)))
         });
-        (is_closed && !is_truth && !field.format.is_date()).then_some(Self(values))
+        Some(Self(values))
     }
 
     fn admits(&self, value: &Value) -> bool {

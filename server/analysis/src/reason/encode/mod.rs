@@ -42,6 +42,8 @@ pub(super) struct Encoder<'r, 'm> {
     pub logic: Logic,
     /// The rules on the inputs that were met.
     pub assumptions: Vec<Assumption>,
+    /// Formulas that are not modelled keep their present values, so a refutation proves nothing.
+    pub holds_rest: bool,
     model: &'m Model,
     inputs: &'r mut Inputs<'m>,
     evaluator: &'r mut Evaluator<'m>,
@@ -72,6 +74,7 @@ impl<'r, 'm> Encoder<'r, 'm> {
         Self {
             logic: Logic::new(),
             assumptions: Vec::new(),
+            holds_rest: false,
             model,
             inputs,
             evaluator,
@@ -191,7 +194,9 @@ impl<'r, 'm> Encoder<'r, 'm> {
         let formula = is_wanted.then(|| self.formula(cell)).flatten();
         let rounds = model.workbook().settings.precision_as_displayed;
         let result = formula.filter(|_| !rounds).and_then(|formula| self.result(formula.value));
-        result.unwrap_or_else(|| self.anything(now))
+        result.unwrap_or_else(
+            || if self.holds_rest { self.constant(now) } else { self.anything(now) },
+        )
     }
 
     /// The present value of a term, or a stand-in where its branch is not taken now.
