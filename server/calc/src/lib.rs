@@ -19,6 +19,7 @@ mod interpret;
 mod machine;
 mod memos;
 mod model;
+mod numeric;
 mod opaque;
 mod operand;
 pub mod operators;

@@ -69,6 +69,13 @@ pub fn arithmetic(op: BinaryOp, left: f64, right: f64) -> Result<f64, ErrorKind>
     }
 }
 
+/// A formula's final sum that is this small beside its first term is what binary fractions left
+/// of zero.
+#[inline]
+pub(crate) fn without_dust(sum: f64, term: f64) -> f64 {
+    if sum.abs() < 1e-15 * term.abs() { 0.0 } else { sum }
+}
+
 fn concatenate(left: &Value, right: &Value) -> Result<Value, ErrorKind> {
     let joined = [coerce::text(left)?, coerce::text(right)?].concat();
     if joined.len() > MAX_TEXT_LENGTH && joined.encode_utf16().count() > MAX_TEXT_LENGTH {

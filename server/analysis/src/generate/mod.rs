@@ -3,6 +3,7 @@
 //! Every proposal has been evaluated. It sets only inputs, within their validations and the
 //! user's limits, and asks only about a value that we can compute.
 
+mod explore;
 mod faults;
 mod infeasible;
 mod paths;
@@ -117,17 +118,20 @@ pub fn generate(
     };
     let regions = run.regions();
     progress.expect(2 * regions.len() as u64);
+    let tiers = run.rows_then_totals(&regions);
     if options.goal == Goal::Mutation {
+        run.open_with_a_tick(&tiers[0]);
         run.catch_faults(&regions, tests);
     }
     let mut paths = paths::Pursuit::new(run.reasoner.work);
-    for tier in run.rows_then_totals(&regions) {
+    for tier in tiers {
         let first = run.checks.len();
         if options.choice == Choice::Random {
             run.reach_at_random(&tier, &paths);
         }
         run.find_ticks(&tier);
         run.reach_paths(&tier, &mut paths);
+        run.explore(&tier, &paths);
         run.minimise(first);
     }
     let items = regions.iter().flat_map(|&region| run.coverage.graph().items(region));

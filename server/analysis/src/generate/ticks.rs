@@ -31,6 +31,14 @@ impl Run<'_> {
         }
     }
 
+    /// Something to judge while a longer search runs, which may well make it needless.
+    pub(super) fn open_with_a_tick(&mut self, regions: &[RegionId]) {
+        if let Some(&region) = regions.iter().find(|&&region| self.has_open_paths(region)) {
+            let copies = self.askable_copies(region);
+            self.tick_among(&copies[..FIRST_BATCH.min(copies.len())]);
+        }
+    }
+
     pub(super) fn askable_copies(&self, region: RegionId) -> Vec<Cell> {
         let region = self.coverage.graph().region(region);
         let copies = region.into_iter().flat_map(|region| region.copies(self.model.workbook()));
@@ -46,7 +54,7 @@ impl Run<'_> {
             && self.coverage.graph().requirement(item) == Some(Requirement::TwoCopies)
     }
 
-    fn has_open_paths(&self, region: RegionId) -> bool {
+    pub(super) fn has_open_paths(&self, region: RegionId) -> bool {
         let mut items = self.coverage.graph().items(region);
         items.any(|item| self.is_open(item) && !self.wants_second_copy(item))
     }

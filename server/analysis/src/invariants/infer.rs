@@ -28,8 +28,11 @@ pub struct Earlier<'a> {
 /// then block by block.
 pub fn infer(model: &Model, earlier: &[Earlier]) -> Vec<Invariant> {
     let blocks = blocks::find(model);
-    let subjects = [Subjects::Calculated, Subjects::Typed];
-    let laws = subjects.into_iter().flat_map(|subjects| arithmetic::laws(model, &blocks, subjects));
+    // Nothing holds a typed list to go on repeating another.
+    let typed = arithmetic::laws(model, &blocks, Subjects::Typed)
+        .into_iter()
+        .filter(|law| !law.has_one_operand());
+    let laws = arithmetic::laws(model, &blocks, Subjects::Calculated).into_iter().chain(typed);
     let trials = Trials::of(model);
     let lasting = laws.map(|law| of_law(model, &law)).filter(|law| !trials.refute(law));
     let mut found = CrossFoot::joining(model, lasting.collect());
@@ -95,6 +98,10 @@ fn sample<'a>(
     let book = model.workbook();
     let values: Vec<&Value> =
         block.cells(field).map(|cell| model.value(cell)).collect::<Option<_>>()?;
+    // An error breaks every rule, so none would hold to begin with.
+    if values.iter().any(|value| value.as_error().is_some()) {
+        return None;
+    }
     let filled = block.cells(field).zip(&values).find(|(_, value)| !value.is_blank())?.0;
     let cells = block.axis.strips(block.cells(field));
     let mut versions = vec![values];

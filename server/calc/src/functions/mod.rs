@@ -54,6 +54,7 @@ pub(crate) use environment::beyond_reach;
 pub(crate) use higher_order::lambda_parameters;
 pub(crate) use math::power;
 pub(crate) use rounding::{Toward, round};
+pub(crate) use support::Tally;
 
 /// The functions that the compiler turns into forms of the code.
 pub const SPECIAL_FORMS: [&str; 8] =

@@ -37,6 +37,13 @@ impl Scratch {
         self.evaluations + self.values_handled / 32
     }
 
+    /// Counts an evaluation that was made without the machine.
+    #[inline]
+    pub fn count_shortcut(&mut self, values: u64) {
+        self.evaluations += 1;
+        self.values_handled += values;
+    }
+
     fn count_array(&mut self, array: &Array) {
         self.values_handled += 8 * array.stored().len() as u64;
     }

@@ -12,9 +12,6 @@ use crate::{
     Special, Target, Turn, coerce, interpret, operators,
 };
 
-/// A final sum this small beside its terms is what binary fractions left of zero.
-const DUST: f64 = 1e-15;
-
 impl Semantics for Machine<'_> {
     type Value = Operand;
 
@@ -61,11 +58,9 @@ impl Semantics for Machine<'_> {
         let result = operators::binary(op, &a, &b, DateRules::from(&self.workbook().settings));
         match (&result, &a) {
             (Value::Number(sum), Value::Number(term))
-                if sum.abs() < DUST * term.abs()
-                    && self.code.final_sum == Some(node.id)
-                    && self.foreign == 0 =>
+                if self.code.final_sum == Some(node.id) && self.foreign == 0 =>
             {
-                0.0.into()
+                operators::without_dust(*sum, *term).into()
             }
             _ => result.into(),
         }

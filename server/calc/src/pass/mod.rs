@@ -4,6 +4,7 @@
 //! changed. Where ranks cannot be relied on (a tangle, a formula that reads a later cell),
 //! *pulling* marks all that could change as pending and lets each cell wait for what it reads.
 
+mod familiar;
 mod iterate;
 mod pull;
 mod push;
@@ -71,6 +72,7 @@ pub(crate) struct Work {
     queue: BinaryHeap<Reverse<u64>>,
     pending: CellSet,
     visited: Visited,
+    familiar: familiar::Familiar,
 }
 
 impl Work {

@@ -13,7 +13,7 @@ impl Pass<'_> {
         let had_array = !self.state.arrays.is_empty() && self.state.arrays.remove(&cell).is_some();
         if self.write(cell, slot, Some(value)) || had_array {
             self.mark_written(slot);
-            self.wake_readers(cell);
+            self.wake_readers(cell, slot);
             self.wake_spills_over(cell);
         }
     }
@@ -35,17 +35,39 @@ impl Pass<'_> {
     }
 
     #[inline]
-    fn wake_readers(&mut self, cell: Cell) {
-        let Work { visited, flags, queue, skipped_some, .. } = &mut *self.work;
-        self.program.each_dependent(cell, visited, |reader, slot| {
+    fn wake_readers(&mut self, cell: Cell, slot: usize) {
+        let Work { visited, flags, queue, skipped_some, familiar, notes, .. } = &mut *self.work;
+        let (program, layout, focus) = (self.program, self.layout, self.focus);
+        let mut wake = |entry: u64| {
+            let slot = entry as u32 as usize;
             if flags[slot] & QUEUED != 0 {
-            } else if self.focus.is_none_or(|focus| focus.contains(reader)) {
+            } else if focus.is_none_or(|focus| focus.contains(layout.cell(slot))) {
                 flags[slot] |= QUEUED;
-                queue.push(Reverse(entry(self.program.slots[slot].rank, slot)));
+                queue.push(Reverse(entry));
             } else {
                 *skipped_some = true;
             }
-        });
+        };
+        match familiar.get(slot).map(|known| known.readers.as_deref()) {
+            Some(Some(readers)) => return readers.iter().copied().for_each(wake),
+            // A model's own passes are not repeated.
+            None if notes.is_none() => familiar.visit(program, layout, cell, slot),
+            _ => {}
+        }
+        program
+            .each_dependent(cell, visited, |_, slot| wake(entry(program.slots[slot].rank, slot)));
+    }
+
+    /// Evaluates a familiar cell without the machine, if nothing unusual is in the way.
+    #[inline]
+    fn shortcut(&mut self, cell: Cell, slot: usize) -> Option<Value> {
+        let formula = self.work.familiar.get(slot)?.formula.as_ref()?;
+        if !self.state.unknown.is_empty() || self.replacement(cell).is_some() {
+            return None;
+        }
+        let (value, scanned) = formula.evaluate(&self.state.values)?;
+        self.work.scratch.count_shortcut(scanned);
+        Some(value)
     }
 
     /// Evaluates the woken cells and all that their changes reach.
@@ -54,6 +76,14 @@ impl Pass<'_> {
             let (slot, rank) = (entry as u32 as usize, (entry >> 32) as u32);
             self.work.flags[slot] &= !QUEUED;
             let cell = self.layout.cell(slot);
+            if self.settles_plainly(cell)
+                && let Some(value) = self.shortcut(cell, slot)
+            {
+                if self.write(cell, slot, Some(value)) {
+                    self.wake_readers(cell, slot);
+                }
+                continue;
+            }
             let Some((code, is_replaced)) = self.code(cell, slot) else { continue };
             let written = code.targets.iter().filter_map(|target| target.area(cell));
             let is_tangled = self.program.slots.get(slot).is_some_and(|plan| plan.tangled);
@@ -69,7 +99,7 @@ impl Pass<'_> {
                 return self.pull_from(cell);
             }
             if self.settle(cell, slot, code, is_replaced, result) {
-                self.wake_readers(cell);
+                self.wake_readers(cell, slot);
             }
         }
         Ok(())

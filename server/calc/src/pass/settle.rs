@@ -35,15 +35,21 @@ impl Pass<'_> {
         is_replaced: bool,
         result: Evaluated,
     ) -> bool {
-        let is_plain = self.work.notes.is_none() && result.array.is_none();
         match result.value {
-            Ok(value)
-                if is_plain && self.record.opaque.is_empty() && self.state.arrays.is_empty() =>
-            {
+            Ok(value) if result.array.is_none() && self.settles_plainly(cell) => {
                 self.write(cell, slot, Some(value))
             }
             _ => self.settle_in_full(cell, slot, code, is_replaced, result),
         }
+    }
+
+    /// Whether a single value is all there is to store: the cell is not opaque and fills no others.
+    #[inline]
+    pub(super) fn settles_plainly(&self, cell: Cell) -> bool {
+        let (opaque, arrays) = (&self.record.opaque, &self.state.arrays);
+        self.work.notes.is_none()
+            && (opaque.is_empty() || !opaque.contains_key(&cell))
+            && (arrays.is_empty() || !arrays.contains_key(&cell))
     }
 
     #[inline(never)]

@@ -5,3 +5,4 @@ mod functions;
 mod incremental;
 mod long_ranges;
 mod odd_arguments;
+mod repeated_what_ifs;

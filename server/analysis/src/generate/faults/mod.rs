@@ -50,7 +50,7 @@ struct Hunt<'r, 'a> {
 }
 
 impl Run<'_> {
-    /// It must come before any other check is proposed.
+    /// Of the checks proposed before it, only those stay that catch a fault.
     pub(super) fn catch_faults(&mut self, regions: &[RegionId], tests: &[Test]) {
         let (model, graph) = (self.model, self.coverage.graph());
         let mut faults = seed(model, graph, regions.iter().copied(), |copy| self.may_ask(copy));

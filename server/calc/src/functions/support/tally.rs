@@ -54,7 +54,7 @@ impl Tally {
     }
 
     #[inline]
-    fn add_number(&mut self, number: f64) {
+    pub fn add_number(&mut self, number: f64) {
         self.earlier += std::mem::replace(&mut self.last, number);
         self.least = if number < self.least { number } else { self.least };
         self.greatest = if number > self.greatest { number } else { self.greatest };
