@@ -15,6 +15,7 @@ mod limits;
 mod marks;
 mod review;
 mod rules;
+mod samples;
 mod storage;
 mod story;
 

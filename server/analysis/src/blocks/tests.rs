@@ -70,3 +70,9 @@ fn a_declared_table_is_taken_as_it_is() {
     let sheet = "A1:B3: Item | Cost | Total recall | 4 | Alien | 5\nC1: note\ntable Films: A1:B3";
     assert_eq!(outline(sheet), ["A1:B3 Down: 2 3; "]);
 }
+
+#[test]
+fn results_under_a_table_are_not_more_records() {
+    let found = outline(&format!("{STOCK}\nA13:A14: Dearest | Cheapest\nB13: =MAX(C5:C10)\nB14: =MIN(C5:C10)"));
+    assert_eq!(found[0], outline(STOCK)[0]);
+}
