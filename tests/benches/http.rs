@@ -118,11 +118,12 @@ fn main() {
     println!("with the graph: {graph}, {} times calc; target 1.5", graph.beside(calc));
 
     for arguments in ["audit pay.xlsx", "baseline pay.xlsx --output baseline.json"] {
-let cost = Cost::of(usage::children_processor_ms, |_| assert!(folder.run(arguments).status < 2));
-println!("{arguments}: {cost}, {} times calc; target 3", cost.beside(calc));
-}
+        let cost =
+            Cost::of(usage::children_processor_ms, |_| assert!(folder.run(arguments).status < 2));
+        println!("{arguments}: {cost}, {} times calc; target 3", cost.beside(calc));
+    }
 
-let service = Service::start(&folder);
+    let service = Service::start(&folder);
     forty_conditionals(&service);
     let request = json!({"name": "pay.xlsx", "workbook": posted(&sheets)}).to_string();
     let upload = "POST /uploads?name=pay.xlsx&fresh=true";

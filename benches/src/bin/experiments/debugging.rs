@@ -9,7 +9,7 @@ use rayon::prelude::*;
 use crate::share;
 use crate::subject::{Inputs, Subject, fails};
 
-const PAIRS_EACH: usize = 100;
+const PAIRS_EACH: usize = 40;
 /// "At any rank" looks this far.
 const LAST_RANK: usize = 100;
 const CONFIGURATIONS: [(&str, Option<(Goal, Choice)>); 4] = [

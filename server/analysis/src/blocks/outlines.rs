@@ -72,8 +72,13 @@ fn joined(model: &Model, pieces: Vec<Area>) -> Vec<Area> {
                 && above.right == piece.right
                 && above.left == piece.left + 1;
             // Such as "Average | 12.5", under a wider table.
-let is_summary = piece.cols() == 2 && above.cols() > 3 && above.left == piece.left && piece.column(1).cells().all(|cell| model.code(cell).is_some());
-(is_within || is_under_headings) && !is_summary && above.top < piece.top
+            let is_summary = piece.cols() == 2
+                && above.cols() > 3
+                && above.left == piece.left
+                && piece.column(1).cells().all(|cell| model.code(cell).is_some());
+            (is_within || is_under_headings)
+                && !is_summary
+                && above.top < piece.top
                 && !lines::starts_with_headings(model, piece)
         };
         match open.iter_mut().find(continues) {

@@ -73,6 +73,8 @@ fn a_declared_table_is_taken_as_it_is() {
 
 #[test]
 fn results_under_a_table_are_not_more_records() {
-    let found = outline(&format!("{STOCK}\nA13:A14: Dearest | Cheapest\nB13: =MAX(C5:C10)\nB14: =MIN(C5:C10)"));
+    let found = outline(&format!(
+        "{STOCK}\nA13:A14: Dearest | Cheapest\nB13: =MAX(C5:C10)\nB14: =MIN(C5:C10)"
+    ));
     assert_eq!(found[0], outline(STOCK)[0]);
 }

@@ -1,11 +1,12 @@
 //! Rewriting the check that failed is no fix.
 
-use crossfoot_calc::{Code, Model, Node, Op};
+use crossfoot_calc::{Code, Model, Node, Op, Scenario, View};
 use crossfoot_formula::BinaryOp;
-use crossfoot_workbook::{Area, Cell};
+use crossfoot_workbook::{Area, Cell, Value};
 
 use super::candidate::{Candidate, New};
-use crate::localise::Case;
+use crate::localise::{Case, Check};
+use crate::suite::Expectation;
 
 const MAX_CHECKS: usize = 64;
 
@@ -33,6 +34,25 @@ pub(super) fn is_bent_by(model: &Model, cases: &[Case], candidate: &Candidate) -
             .is_some_and(|other| starts_reading(cell, other) || starts_reading(other, cell));
         is_emptied || is_turned || is_circular
     })
+}
+
+/// Whether the amounts that the check compares have grown so vast that any gap between them is
+/// lost in rounding.
+pub(super) fn is_drowned(check: &Check, changed: &Scenario<'_>) -> bool {
+    if matches!(check.expectation, Expectation::Equals { value: Value::Number(n), .. } if n.abs() > 1.0)
+    {
+        return false;
+    }
+    let model = changed.model();
+    let read = || model.precedents(check.cell).filter(|area| area.is_cell()).map(Area::first);
+    let size = |view: View| {
+        check
+            .cells()
+            .chain(read())
+            .filter_map(|cell| view.value(cell)?.as_number())
+            .fold(0.0, |size: f64, number| size.max(number.abs()))
+    };
+    size(changed.view()) > (1e3 * size(model.view())).max(1e9)
 }
 
 /// For a lone formula such as `=IF(F20=K9,"OK","Error")`, which holds two results against each

@@ -4,6 +4,7 @@ use crossfoot_calc::{Model, Overlay, Scenario};
 use crossfoot_workbook::{Cell, Value};
 
 use super::candidate::Candidate;
+use super::checks::is_drowned;
 use crate::localise::{Case, Check};
 
 /// The fixed cost of a what-if, in units of effort.
@@ -59,7 +60,9 @@ impl<'a> Judge<'a> {
         let mends_some = failing.into_iter().any(|case| {
             self.prepare(case, &[candidate]);
             self.on_failures.apply(&self.overlay);
-            case.failures().any(|check| holds(check, &self.on_failures))
+            case.failures().any(|check| {
+                holds(check, &self.on_failures) && !is_drowned(check, &self.on_failures)
+            })
         });
         mends_some.then(|| self.outcome(&[candidate]))
     }

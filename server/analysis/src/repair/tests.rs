@@ -325,3 +325,32 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn a_signed_constant_is_replaced_whole() {
+    first_fix(&format!("{SHOP}\nG13: =G9*0.6"), "G13: =G9*-0.4", "G13");
+    first_fix(&format!("{SHOP}\nG13: =MAX(K3-K2,0)"), "G13: =MAX(K3-K2,-1)", "G13");
+}
+
+#[test]
+fn a_term_is_put_back_at_the_front_or_inside_brackets() {
+    first_fix(&format!("{SHOP}\nG13: =G9-K2-K3"), "G13: =-K2-K3", "G13");
+    first_fix(SHOP, "G12: =(G9)/G9", "G12");
+    first_fix(&format!("{SHOP}\nG13: =H9/K3-1"), "G13: =H9/K3", "G13");
+}
+
+#[test]
+fn a_gap_is_not_closed_by_making_both_sides_vast() {
+    let faulty = model(
+        "A1:A3: 250000000|40000000|3
+         B1: =A1+A2
+         B2: =B1*2
+         B3: =B1*2+A3
+         B4: =ROUND(B2,0)=ROUND(B3,0)",
+    );
+    let expect = vec![(at(&faulty, "B4"), Expectation::exactly(true))];
+    let options = Options { limit: 50, ..Options::default() };
+    let fixes = repairs(&faulty, &[Test { expect, ..Test::default() }], &options).fixes;
+    assert!(!fixes.is_empty());
+    assert!(fixes.iter().flat_map(Fix::changes).all(|change| change.cell != at(&faulty, "B1")));
+}

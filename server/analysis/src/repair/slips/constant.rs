@@ -2,7 +2,7 @@
 //! threshold can only be solved to a range.
 
 use crossfoot_calc::coerce::{number_text, to_15_digits};
-use crossfoot_formula::{Expr, ExprKind, Span, text_literal};
+use crossfoot_formula::{Expr, ExprKind, Span, UnaryOp, text_literal};
 use crossfoot_workbook::Value;
 
 use super::{Rewrite, Site};
@@ -38,6 +38,12 @@ pub(in crate::repair) fn solved(site: &Site<'_>, literal: &Expr, meant: &Value) 
     else {
         return Vec::new();
     };
+    // Neither `-0` nor `--5`: those come from replacing the number together with its sign.
+    let is_signed =
+        |(expr, _): &(&Expr, Value)| expr.span != literal.span && expr.span.contains(literal.span);
+    if meant.as_number().is_some_and(|meant| meant <= 0.0) && all.iter().any(is_signed) {
+        return Vec::new();
+    }
     let cost = match (meant, typed) {
         (&Value::Number(meant), &Value::Number(typed)) => number_cost(meant, typed)
             .map(|cost| if is_used_nearby(site, meant) { cost - 1.0 } else { cost }),
@@ -60,7 +66,7 @@ pub(in crate::repair) fn solved(site: &Site<'_>, literal: &Expr, meant: &Value) 
 fn number_cost(meant: f64, typed: f64) -> Option<f64> {
     let digits = significant_digits(meant);
     // A whole number is seldom meant as a fraction, nor a positive one as negative.
-    let unlike = 2.0 * f64::from(meant < 0.0)
+    let unlike = 2.0 * f64::from(meant < 0.0 && typed >= 0.0)
         + 0.6 * f64::from(typed.fract() == 0.0 && meant.fract() != 0.0);
     let off_by_one = (to_15_digits(meant - typed).abs() == 1.0).then_some(3.4);
     let typo = slip_between(meant, typed).map(|cost| 3.0 + cost);
@@ -82,10 +88,14 @@ fn is_used_nearby(site: &Site<'_>, number: f64) -> bool {
         && trees.any(|tree| tree.walk().any(|expr| expr.kind == ExprKind::Number(number)))
 }
 
-/// The constants written in the formula.
+/// The constants written in the formula. A negative one counts with its sign, and without.
 pub(in crate::repair) fn literals(tree: &Expr) -> Vec<(&Expr, Value)> {
     let value = |expr: &Expr| match &expr.kind {
         ExprKind::Number(number) => Some((*number).into()),
+        ExprKind::Unary { op: UnaryOp::Minus, operand } => match operand.kind {
+            ExprKind::Number(number) => Some((-number).into()),
+            _ => None,
+        },
         ExprKind::Text(text) => Some(text.as_str().into()),
         ExprKind::Bool(truth) => Some((*truth).into()),
         _ => None,

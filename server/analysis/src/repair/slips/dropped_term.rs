@@ -1,9 +1,9 @@
 //! A term or factor left out.
 
-use crossfoot_formula::{BinaryOp, Expr, ExprKind, Span};
+use crossfoot_formula::{BinaryOp, Expr, ExprKind, Span, UnaryOp};
 use crossfoot_workbook::{Cell, Value};
 
-use super::{Rewrite, Site, after};
+use super::{Rewrite, Site, after, before};
 use crate::localise::Goal;
 
 const REASON: &str = "Something is left out: {new}.";
@@ -13,13 +13,21 @@ type Needed = fn(f64, f64) -> f64;
 
 pub(super) fn undo(site: &Site<'_>, out: &mut Vec<Rewrite>) {
     let wholes = site.tree.walk_with_parents().filter(|(expr, parent)| is_whole_sum(expr, *parent));
-    for (whole, _) in wholes.take(6) {
+    for (whole, parent) in wholes.take(8) {
         let Some(now) = site.value_of(whole).and_then(Value::as_number) else { continue };
         let is_sum =
             matches!(whole.kind, ExprKind::Binary { op: BinaryOp::Add | BinaryOp::Subtract, .. });
         let is_list = matches!(&whole.kind, ExprKind::Call { name, args, .. } if name == "SUM" && args.len() > 1);
-        let (add, scale) = if is_sum { (3.0, None) } else { (4.5, Some(4.5)) };
-        let ways: [(&str, Option<f64>, Needed); 5] = [
+        let (add, scale) = match parent.map(|parent| &parent.kind) {
+            _ if is_sum => (3.0, None),
+            Some(ExprKind::Parens(_)) => (3.5, None),
+            Some(_) if !is_list => (5.5, None),
+            _ => (4.5, Some(4.5)),
+        };
+        // A leading minus may be what is left of a subtraction.
+        let lead = site.source(whole).starts_with('-').then_some(2.8);
+        let ways: [(&str, Option<f64>, Needed); 6] = [
+            ("", lead, |wanted, now| wanted - now),
             ("+", Some(add), |wanted, now| wanted - now),
             ("-", Some(add + 0.4), |wanted, now| now - wanted),
             (",", is_list.then_some(3.0), |wanted, now| wanted - now),
@@ -36,10 +44,10 @@ pub(super) fn undo(site: &Site<'_>, out: &mut Vec<Rewrite>) {
                     value.as_number().is_some()
                 })
             {
-                let place = if joint == "," {
-                    Span { start: whole.span.end - 1, end: whole.span.end - 1 }
-                } else {
-                    place_for(site, whole, cell, is_sum)
+                let place = match joint {
+                    "" => before(whole.span),
+                    "," => Span { start: whole.span.end - 1, end: whole.span.end - 1 },
+                    _ => place_for(site, whole, cell, is_sum),
                 };
                 for (text, spread) in site.spellings(cell).into_iter().take(2) {
                     let cost = cost + remoteness + f64::from(spread);
@@ -50,21 +58,38 @@ pub(super) fn undo(site: &Site<'_>, out: &mut Vec<Rewrite>) {
                 }
             }
         }
-        for factor in
-            ["*100", "/100", "*1000", "/1000", "*12", "/12"].into_iter().filter(|_| !is_sum)
-        {
-            out.push(site.rewrite(&[(after(whole.span), factor)], 6.0, REASON));
+        let factors = ["*100", "/100", "*1000", "/1000", "*12", "/12"]
+            .into_iter()
+            .filter(|_| scale.is_some());
+        // Growth is a ratio less one, and a count of days is a difference and one.
+        for usual in factors.chain(["-1", "+1"]) {
+            out.push(site.rewrite(
+                &[(after(whole.span), usual)],
+                6.0 + 0.5 * f64::from(usual.len() == 2),
+                REASON,
+            ));
         }
     }
 }
 
-/// The whole formula, or a sum that is not part of a longer one.
+/// The whole formula, a sum that is not part of a longer one, or a lone cell where a sum could
+/// stand: in brackets, or in MIN or MAX.
 fn is_whole_sum(expr: &Expr, parent: Option<&Expr>) -> bool {
     let is_sum = |expr: &Expr| {
         matches!(expr.kind, ExprKind::Binary { op: BinaryOp::Add | BinaryOp::Subtract, .. })
     };
     let is_list = matches!(&expr.kind, ExprKind::Call { name, .. } if name == "SUM");
-    parent.is_none_or(|parent| is_list || (is_sum(expr) && !is_sum(parent)))
+    let is_lone = matches!(
+        expr.kind,
+        ExprKind::Reference { .. } | ExprKind::Unary { op: UnaryOp::Minus, .. }
+    );
+    let has_room = |parent: &Expr| match &parent.kind {
+        ExprKind::Call { name, .. } => name == "MIN" || name == "MAX",
+        kind => matches!(kind, ExprKind::Parens(_)),
+    };
+    parent.is_none_or(|parent| {
+        is_list || (is_sum(expr) && !is_sum(parent)) || (is_lone && has_room(parent))
+    })
 }
 
 /// At the end, unless the terms are in the order of the sheet and `new` falls between two.

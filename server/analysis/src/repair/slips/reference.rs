@@ -46,11 +46,11 @@ pub(super) fn undo(site: &Site<'_>, out: &mut Vec<Rewrite>) {
                 REASON,
             ));
         }
-        for value in site
-            .goals_of(mention.expr)
-            .filter(|goal| goal.is_narrow())
-            .filter_map(|goal| goal.roundest())
-        {
+        // A label or a blank is so out of place that the usual thresholds are worth a try.
+        let is_astray = site.view.value(old).is_some_and(|value| value.as_number().is_none());
+        let goals = site.goals_of(mention.expr).filter(|goal| is_astray || goal.is_narrow());
+        let usual = [0.0, 1.0].map(Value::from).into_iter().filter(|_| is_astray);
+        for value in goals.filter_map(|goal| goal.roundest()).chain(usual) {
             if matches!(value, Value::Number(number) if significant_digits(number) <= 2) {
                 let reason = "A constant may belong here: {old} should be {new}.";
                 out.extend(
