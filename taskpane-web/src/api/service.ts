@@ -60,7 +60,11 @@ export class Service {
   constructor(token: string, refused: () => void) {
     const headers = { Authorization: `Bearer ${token}` };
     this.http = createClient({ baseUrl: location.origin, headers, fetch: this.connection.fetch });
-    this.http.use({ onResponse: ({ response }) => void (response.status === 401 && refused()) });
+    this.http.use({
+      onResponse: ({ response }) => {
+        if (response.status === 401) refused();
+      },
+    });
   }
 
   sessions() {

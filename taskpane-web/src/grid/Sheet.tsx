@@ -1,5 +1,13 @@
 import { useVirtualizer } from "@tanstack/react-virtual";
-import { useEffect, useEffectEvent, useMemo, useRef, useState, type KeyboardEvent, type MouseEvent } from "react";
+import {
+  useEffect,
+  useEffectEvent,
+  useMemo,
+  useRef,
+  useState,
+  type KeyboardEvent,
+  type MouseEvent,
+} from "react";
 import { useStore } from "zustand";
 import type { CellDetails, SheetSummary } from "../api/types";
 import {
@@ -76,11 +84,13 @@ export function Sheet({ host, sheet, editing, arrowsOf }: Props) {
   const cursor = useRef<Point>(active);
   useEffect(() => columns.measure(), [columns, edges]);
   // Only when the active cell changes: widths that arrive later must not undo the user's scrolling.
-const revealActive = useEffectEvent(() => reveal(scroller.current, boxOf(rectAt(active), edges, rowCount)));
-useEffect(() => {
-cursor.current = active;
-revealActive();
-}, [active]);
+  const revealActive = useEffectEvent(() =>
+    reveal(scroller.current, boxOf(rectAt(active), edges, rowCount)),
+  );
+  useEffect(() => {
+    cursor.current = active;
+    revealActive();
+  }, [active]);
 
   const editsInCell = edit?.where === "cell";
   useEffect(() => {
@@ -108,7 +118,7 @@ revealActive();
   }
 
   function onKeyDown(event: KeyboardEvent) {
-if (shortcutOf(event)) return;
+    if (shortcutOf(event)) return;
     const end = { row: sheet.rows - 1, column: sheet.columns - 1 };
     const to = destination(event, event.shiftKey ? cursor.current : active, end);
     const cell = cells.get(pointKey(active));

@@ -115,7 +115,10 @@ export class Pane {
   }
 
   async takeTour(): Promise<void> {
-    if (isDemo(this.state.session)) return this.tour(0);
+    if (isDemo(this.state.session)) {
+      this.tour(0);
+      return;
+    }
     keep("toured", "");
     await this.reporting(() => this.host.openDemo(this.api.service));
   }

@@ -5,8 +5,8 @@ import { expect, test, type Desk } from "./harness";
 async function expectAccessible(page: Page): Promise<void> {
   const { violations } = await new AxeBuilder({ page })
     .setLegacyMode()
-// Fluent's focus guards pass the focus straight on, which axe cannot see.
-.exclude("[data-tabster-dummy]")
+    // Fluent's focus guards pass the focus straight on, which axe cannot see.
+    .exclude("[data-tabster-dummy]")
     .options({ resultTypes: ["violations"] })
     .analyze();
   const serious = violations.filter(({ impact }) => impact === "serious" || impact === "critical");

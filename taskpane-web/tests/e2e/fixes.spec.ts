@@ -5,9 +5,7 @@ const fix = (desk: Desk, rank: number) =>
 
 const MENDED = "=(C10-E10)*D10+E10*D10*Rates!$B$4";
 
-test("a typed value shows how it was read", async ({
-  open,
-}) => {
+test("a typed value shows how it was read", async ({ open }) => {
   const desk = await open("demo");
   await desk.select("Payroll!I15");
   await desk.press("Wrong");
@@ -21,7 +19,6 @@ test("a typed value shows how it was read", async ({
     await field.fill(typed);
     await expect(desk.pane).toContainText(`Read as ${read}`);
   }
-  
 
   await field.fill("");
   await desk.press("Too low");
@@ -32,7 +29,9 @@ test.describe("with a decimal comma", () => {
   test.use({ locale: "de-DE" });
 
   test("an ambiguous value is asked about", async ({ openInBrowser, openInExcel, host }) => {
-    const desk = await (host === "excel" ? openInExcel("demo", { locale: "de-DE" }) : openInBrowser("demo"));
+    const desk = await (host === "excel"
+      ? openInExcel("demo", { locale: "de-DE" })
+      : openInBrowser("demo"));
     await desk.select("Payroll!I15");
     await desk.press("Wrong");
     await desk.pane.getByLabel("What should it be?").fill("5.501");

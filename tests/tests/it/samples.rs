@@ -49,8 +49,8 @@ fn a_database_of_version_1() {
     assert_eq!(sales.tests(), ["Sales!E6 passed", "Sales!F5 passed"]);
     assert_eq!(sales.get("/sign-off")["state"], "signed");
     // B7 was edited from 530 to 540 after the period ended, and then the book was signed off.
-    assert_mentions(&sales.get("/period")["comparison"]["movements"], "+10");
     sales.change("POST /undo", Value::Null);
+    assert_mentions(&sales.get("/period")["comparison"]["movements"], "+10");
     sales.change("POST /undo", Value::Null);
     assert_eq!(sales.cell("Sales!B7")["value"]["text"], "530");
 

@@ -12,11 +12,16 @@ use crate::subject::{Subject, fails};
 
 const ONE_IN: u8 = 10;
 const TOP: usize = 5;
+/// Contradictory marks use up the whole budget of a search, so this takes a sample.
+const MUTANTS_EACH: usize = 16;
 
 pub fn run(subjects: &[Subject]) -> String {
     let trials: Vec<_> = subjects
         .iter()
-        .flat_map(|subject| subject.rewritten().map(move |fault| (subject, fault)))
+        .flat_map(|subject| {
+            let sample = Rng::with_seed(5).choose_multiple(subject.rewritten(), MUTANTS_EACH);
+            sample.into_iter().map(move |fault| (subject, fault))
+        })
         .zip(0..)
         .collect();
     let ranks: Vec<_> = trials

@@ -75,8 +75,11 @@ export class ExcelHost implements Host {
 
   async report(also: Area[] | "everything", post: (edit: Edit) => Promise<void>): Promise<void> {
     // This waits for a cell that is being edited, so that its edit is among the hints.
-await this.run((context) => { context.workbook.application.load("calculationMode"); return context.sync(); });
-const { edited, everything } = this.hints;
+    await this.run((context) => {
+      context.workbook.application.load("calculationMode");
+      return context.sync();
+    });
+    const { edited, everything } = this.hints;
     this.hints = { edited: [], everything: false };
     // Pasting spreads our rules, and undoing brings old ones back.
     if (edited.length > 0 || everything) this.shading.forget();

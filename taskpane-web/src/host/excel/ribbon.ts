@@ -11,9 +11,9 @@ export class Ribbon {
   constructor() {
     for (const name of Object.keys(COMMANDS) as CommandName[]) {
       // A shortcut comes without an event.
-      Office.actions.associate(name, (event?: Office.AddinCommands.Event) =>
-        this.run(name).finally(() => event?.completed()),
-      );
+      Office.actions.associate(name, (event?: Office.AddinCommands.Event) => {
+        void this.run(name).finally(() => event?.completed());
+      });
     }
   }
 
