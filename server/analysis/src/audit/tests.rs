@@ -96,3 +96,15 @@ fn a_dismissal_holds_for_its_own_rule_and_cells_only() {
     assert!(dismissed("broken-pattern", own));
     assert!(!dismissed("broken-pattern", below) && !dismissed("typed-over", own));
 }
+
+#[test]
+fn actuals_before_a_forecast_are_one_note() {
+    let plan = "Plan!A1:A4: Sales | Costs | Rent | Tax
+        B1:C4: 1000 | 1100 | 600 | 660 | 130 | 143 | 210 | 231
+        D1:G1: =C1*1.1
+        D2:G2: =D1*0.6
+        D3:G3: =D1*0.13
+        D4:G4: =D1*0.21";
+    assert_eq!(at_level(Level::Warning, plan), [""; 0]);
+    assert_eq!(findings(plan).iter().filter(|finding| finding.rule == "typed-over").count(), 1);
+}

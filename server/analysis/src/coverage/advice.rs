@@ -125,9 +125,11 @@ impl Coverage {
                 let sheet = &book.sheets[cell.sheet as usize];
                 let is_shown = !sheet.hidden && !sheet.hidden_rows.contains(&cell.row);
                 let is_telling = value.as_error().is_none() && value.as_text() != Some("");
+                // A zero hides most faults, and may well be shown as a dash.
+                let is_nonzero = value.as_number() != Some(0.0);
                 easy_count += usize::from(is_easy);
                 candidates.push((
-                    (is_shown, is_telling, is_easy, is_small, gain, Reverse(cell)),
+                    (is_shown, is_telling, is_easy, is_small, is_nonzero, gain, Reverse(cell)),
                     cell,
                     gain,
                 ));

@@ -227,6 +227,8 @@ impl<'a> Surroundings<'a> {
             return Some(shown);
         }
         let heading = self.text(Cell { row: heading_row, ..cell })?;
-        (number.fract() == 0.0 && heading.len() <= 20).then(|| format!("{} {shown}", tidy(heading)))
+        let is_total = self.0.formula(cell).is_some_and(|formula| formula.text.contains(':'));
+        (number.fract() == 0.0 && heading.len() <= 20 && !is_total)
+            .then(|| format!("{} {shown}", tidy(heading)))
     }
 }

@@ -109,6 +109,14 @@ mod tests {
     }
 
     #[test]
+    fn a_total_is_no_key() {
+        check(
+            "A1:B1: Order | Units\nA2:B3: 41 | 5 | 42 | 7\nA4:B4: =SUM(A2:A3)",
+            &[("B3", "Units, Order 42"), ("B4", "Units")],
+        );
+    }
+
+    #[test]
     fn a_list_has_headings_above_and_a_key_on_the_left() {
         check(
             "A1: Stock at year end

@@ -1,11 +1,11 @@
 //! A constant, or a gap, among the copies of a formula.
 
 use crossfoot_calc::Evaluator;
-use crossfoot_workbook::{Area, Cell, Value};
+use crossfoot_workbook::{Area, Cell, SheetId, Value};
 
 use crate::arithmetic::{last_place, significant_digits};
-use crate::audit::Finding;
 use crate::audit::survey::{Region, Survey};
+use crate::audit::{Finding, Level};
 use crate::blocks::Axis;
 use crate::neighbours::{agreement, agreement_as_input, is_filled};
 
@@ -14,6 +14,7 @@ const MAX_TYPED: usize = 200;
 const MAX_GAP: usize = 2;
 /// Of a wide block of copies, so many lines are followed outwards.
 const MAX_LINES: usize = 400;
+const MIN_FORECAST_ROWS: usize = 4;
 
 pub fn find(survey: &Survey) -> Vec<Finding> {
     let (mut findings, mut evaluator) = (Vec::new(), survey.model.view().evaluator());
@@ -35,7 +36,52 @@ pub fn find(survey: &Survey) -> Vec<Finding> {
         }
     }
     findings.sort_by_key(Finding::first);
-    findings
+    let forecasts = forecast_starts(survey);
+    let excused = |finding: Finding| match first_formula_after(survey, finding.first())
+        .filter(|start| forecasts.contains(start))
+    {
+        Some(start) => {
+            let why = "Many rows have typed figures in these columns and formulas after them, as actuals before a forecast do. They will not follow a change.";
+            Finding::new(Level::Note, finding.first(), 0.2, why.to_owned()).caused_by(start)
+        }
+        None => finding,
+    };
+    findings.into_iter().map(excused).collect()
+}
+
+/// The sheets and columns at which several rows turn from typed numbers to formulas of their own.
+fn forecast_starts(survey: &Survey) -> Vec<(SheetId, u32)> {
+    let follows_history = |first: &Cell| {
+        [-1, -2]
+            .into_iter()
+            .all(|n| first.moved(0, n).is_some_and(|cell| is_typed_number(survey, cell)))
+    };
+    let rows = survey.regions.iter().filter(|region| region.area.cols() >= 3);
+    let mut starts: Vec<_> = rows
+        .map(Region::first)
+        .filter(follows_history)
+        .map(|first| (first.sheet, first.col))
+        .collect();
+    starts.sort_unstable();
+    starts
+        .chunk_by(|a, b| a == b)
+        .filter(|same| same.len() >= MIN_FORECAST_ROWS)
+        .map(|same| same[0])
+        .collect()
+}
+
+/// Where the row of typed numbers that `cell` is in gives way to formulas, unless one is before it.
+fn first_formula_after(survey: &Survey, cell: Cell) -> Option<(SheetId, u32)> {
+    let beyond = |sign| {
+        Axis::Across.from(cell, sign).take(MAX_TYPED).find(|&other| !is_typed_number(survey, other))
+    };
+    let is_formula = |cell: &Cell| survey.book.formula(*cell).is_some();
+    let starts_row = is_typed_number(survey, cell) && beyond(-1).filter(is_formula).is_none();
+    beyond(1).filter(|next| starts_row && is_formula(next)).map(|next| (next.sheet, next.col))
+}
+
+fn is_typed_number(survey: &Survey, cell: Cell) -> bool {
+    survey.book.is_input(cell) && survey.book.value(cell).as_number().is_some()
 }
 
 fn has_names(region: &Region) -> bool {

@@ -222,3 +222,9 @@ fn an_item_lists_the_copies_that_could_exercise_it() {
         .collect();
     assert_eq!(ways, [(true, vec![2]), (false, vec![3, 4]), (false, vec![2, 3, 4])]);
 }
+
+#[test]
+fn the_first_question_is_not_about_a_zero() {
+    let bench = Bench::new("A1:A3: 0|0|7\nB1:B3: =A1*2", Sharing::Regions);
+    assert_eq!(bench.coverage.next_to_check(&bench.model).unwrap().0, bench.cell("B3"));
+}
