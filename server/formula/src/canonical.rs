@@ -73,6 +73,15 @@ impl Printer {
                 self.push('(');
                 self.print(left);
                 self.push(op.symbol());
+                // Side by side, the two would read as one reference.
+                if *op == crate::BinaryOp::Range
+                    && matches!(
+                        right.without_parens().kind,
+                        ExprKind::Reference { .. } | ExprKind::Name { .. }
+                    )
+                {
+                    self.push(' ');
+                }
                 self.print(right);
                 self.push(')');
             }

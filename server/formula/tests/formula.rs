@@ -31,7 +31,7 @@ fn reads_every_kind_of_operand() {
     for (text, expected) in [
         ("=SUM(Jan:Mar!B2,'Q1 ''x'''!$A:$B,1:$3)", "SUM(JAN:MAR!B2,'Q1 ''X'''!$A:$B,1:$3)"),
         ("=[1]Data!A1+'C:\\x\\[b.xlsx]S'!n", "('[1]DATA'!A1+'[C:\\X\\B.XLSX]S'!N)"),
-        ("=Données!A1:Données!B2", "(DONNÉES!A1:DONNÉES!B2)"),
+        ("=Données!A1:Données!B2", "(DONNÉES!A1: DONNÉES!B2)"),
         ("=LOG10(XFD1048576)+XFE1", "(LOG10(XFD1048576)+XFE1)"),
         ("={1,-2;\"a\",#N/A}", "{1,-2;\"a\",#N/A}"),
         ("=_xlfn._xlws.FILTER(a,,)", "FILTER(A,,)"),
@@ -134,4 +134,16 @@ proptest! {
         let theirs = |text: &str| grouping(&formualizer_parse::parser::parse(format!("={text}")).unwrap());
         prop_assert_eq!(theirs(&text), theirs(&meaning(&text)));
     }
+}
+
+#[test]
+fn a_storage_prefix_stays_unless_a_name_follows_it() {
+    assert_eq!(meaning("=_xlop.(100,3)"), "_XLOP.(100,3)");
+    assert_eq!(meaning("=_xlfn.1(2)"), "_XLFN.1(2)");
+}
+
+#[test]
+fn a_range_between_two_names_is_not_printed_as_columns() {
+    assert_eq!(meaning("=BB: MB"), "(BB: MB)");
+    assert_eq!(meaning("=A2\n:B4"), meaning(&meaning("=A2\n:B4")));
 }

@@ -105,10 +105,9 @@ impl Reader<'_> {
         let reads_back = |text: &String| self.content(text).is_ok_and(|read| read == *content);
         candidates.into_iter().find(reads_back).unwrap_or_else(|| match value {
             Value::Number(value) => {
-                let number = Number { value: *value, places: 0, percent: false };
                 let text = match self.format().kind {
-                    FormatKind::Percentage => format!("{}%", number.scaled(2).value),
-                    _ => number.value.to_string(),
+                    FormatKind::Percentage => number::percentage_text(*value),
+                    _ => value.to_string(),
                 };
                 if self.locale.decimal_comma == Some(true) { text.replace('.', ",") } else { text }
             }

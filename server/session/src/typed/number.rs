@@ -27,8 +27,9 @@ pub fn read(text: &str, locale: Locale) -> Vec<Number> {
     let (digits, percent) =
         text.strip_suffix('%').map_or((text, false), |rest| (rest.trim(), true));
 
+    let power = if percent { -2 } else { 0 };
     let [point, comma] =
-        [('.', ','), (',', '.')].map(|(mark, group)| unsigned(digits, mark, group));
+        [('.', ','), (',', '.')].map(|(mark, group)| unsigned(digits, mark, group, power));
     // Crossfoot itself displays a decimal point, so a user of the comma may be copying either.
     let mut found: Vec<_> = match (point, comma, locale.decimal_comma) {
         (Some(point), _, Some(false)) => vec![point],
@@ -37,8 +38,8 @@ pub fn read(text: &str, locale: Locale) -> Vec<Number> {
     };
     found.dedup();
     let sign = if negated.is_some() { -1.0 } else { 1.0 };
-    let number = |(value, places)| Number { value: sign * value, places, percent: false };
-    found.into_iter().map(number).map(|n| if percent { n.as_percentage() } else { n }).collect()
+    let number = |(value, places)| Number { value: sign * value, places, percent };
+    found.into_iter().map(number).collect()
 }
 
 impl Number {
@@ -53,6 +54,18 @@ impl Number {
     }
 }
 
+/// With every digit that it takes to read back as the same number.
+pub fn percentage_text(value: f64) -> String {
+    let plain = value.to_string();
+    let (whole, fraction) = plain.split_once('.').unwrap_or((&plain, ""));
+    let fraction = format!("{fraction:0<2}");
+    let (moved, rest) = fraction.split_at(2);
+    let digits = format!("{}{moved}", whole.trim_start_matches('-'));
+    let (sign, point) =
+        (if value < 0.0 { "-" } else { "" }, if rest.is_empty() { "" } else { "." });
+    format!("{sign}{:0>1}{point}{rest}%", digits.trim_start_matches('0'))
+}
+
 fn without_currency(text: &str) -> &str {
     let strip = |text| {
         let bare = |word| str::strip_prefix(text, word).or_else(|| str::strip_suffix(text, word));
@@ -61,10 +74,11 @@ fn without_currency(text: &str) -> &str {
     strip(text.trim()).trim_matches(CURRENCY_SIGNS).trim()
 }
 
-/// The value and its decimal places, if the groups of digits are as this convention makes them.
-fn unsigned(text: &str, mark: char, group: char) -> Option<(f64, i32)> {
+/// The value times ten to the `power`, and its decimal places, if the groups of digits are as this
+/// convention makes them.
+fn unsigned(text: &str, mark: char, group: char, power: i32) -> Option<(f64, i32)> {
     let (text, exponent) = text.split_once('e').unwrap_or((text, "0"));
-    let exponent = i32::from(exponent.parse::<i16>().ok()?);
+    let exponent = i32::from(exponent.parse::<i16>().ok()?) + power;
     let (whole, fraction) = text.split_once(mark).unwrap_or((text, ""));
     let groups: Vec<&str> = whole.split(|c| c == group || GROUP_SPACES.contains(&c)).collect();
     let grouped_well = match groups[..] {

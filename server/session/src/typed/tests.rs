@@ -85,8 +85,21 @@ fn a_scaled_cell_is_asked_about() {
 
 #[test]
 fn an_entry_reads_back_as_its_content() {
-    let values =
-        ["1.125", "0.07", "46023", "-3", "\"007\"", "\"=A1\"", "\"'x\"", "TRUE", "#N/A", ""];
+    let values = [
+        "1.125",
+        "0.041666666666666664",
+        "-0.004",
+        "0",
+        "0.07",
+        "46023",
+        "-3",
+        "\"007\"",
+        "\"=A1\"",
+        "\"'x\"",
+        "TRUE",
+        "#N/A",
+        "",
+    ];
     for format in ["General", "0%", "d/m/yy", "h:mm"] {
         for (locale, value) in
             ["en-US", "de-DE", ""].into_iter().flat_map(|l| values.map(|v| (l, v)))
