@@ -73,16 +73,15 @@ impl Printer {
                 self.push('(');
                 self.print(left);
                 self.push(op.symbol());
-                // Side by side, the two would read as one reference.
-                if *op == crate::BinaryOp::Range
-                    && matches!(
-                        right.without_parens().kind,
-                        ExprKind::Reference { .. } | ExprKind::Name { .. }
-                    )
-                {
+                // Side by side, the two could read as one reference.
+                if *op == crate::BinaryOp::Range {
                     self.push(' ');
                 }
-                self.print(right);
+                if op.joins_references() {
+                    self.print_in_place_of_reference(right)
+                } else {
+                    self.print(right)
+                }
                 self.push(')');
             }
             ExprKind::Call { name, args, .. } => {
@@ -90,10 +89,21 @@ impl Printer {
                 self.arguments(args);
             }
             ExprKind::Apply { callee, args } => {
-                self.print(callee);
+                self.print_in_place_of_reference(callee);
                 self.arguments(args);
             }
         }
+    }
+
+    /// A constant can stand there only in parentheses.
+    fn print_in_place_of_reference(&mut self, expr: &Expr) {
+        use ExprKind::{Call, Name, Reference, Table};
+        let is_constant = !expr.walk().any(|part| {
+            matches!(part.kind, Reference { .. } | Name { .. } | Table(_) | Call { .. })
+        });
+        self.push(if is_constant { "(" } else { "" });
+        self.print(expr);
+        self.push(if is_constant { ")" } else { "" });
     }
 
     fn arguments(&mut self, args: &[Expr]) {

@@ -18,7 +18,7 @@ fn operators_bind_as_in_excel() {
         ("=1+2*3%&\"a\"\"b\"<=4", "(((1+(2*(3%)))&\"a\"\"b\")<=4)"),
         ("=-5%", "((-5)%)"),
         ("=SUM((A1,B2:C3 C1:C9),D1)", "SUM((A1,(B2:C3 C1:C9)),D1)"),
-        ("=A1:INDEX(B:B,2)", "(A1:INDEX(B:B,2))"),
+        ("=A1:INDEX(B:B,2)", "(A1: INDEX(B:B,2))"),
         ("=@A1:A3+B1#", "((@A1:A3)+(B1#))"),
         ("= + a1 * ( 1.5e3 - .5 )", "(A1*(1500-0.5))"),
     ] {
@@ -145,5 +145,12 @@ fn a_storage_prefix_stays_unless_a_name_follows_it() {
 #[test]
 fn a_range_between_two_names_is_not_printed_as_columns() {
     assert_eq!(meaning("=BB: MB"), "(BB: MB)");
+    assert_eq!(meaning("=E1:+D6"), "(E1: D6)");
     assert_eq!(meaning("=A2\n:B4"), meaning(&meaning("=A2\n:B4")));
+}
+
+#[test]
+fn a_constant_keeps_the_parentheses_that_let_it_stand_for_a_reference() {
+    assert_eq!(meaning("=Rate (4)"), "(RATE (4))");
+    assert_eq!(meaning("=(4)(4)"), "(4)(4)");
 }
