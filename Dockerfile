@@ -27,8 +27,6 @@ COPY --from=binary /source/target/release/crossfoot /usr/local/bin/crossfoot
 COPY LICENSE-APACHE LICENSE-MIT /usr/share/doc/crossfoot/
 USER 10001
 ENV CROSSFOOT_DATA_DIR=/data
-# glibc would otherwise keep freed memory in up to eight pools for each core.
-ENV MALLOC_ARENA_MAX=1
 VOLUME /data
 EXPOSE 7310
 HEALTHCHECK --interval=30s --timeout=5s --start-period=5s \

@@ -17,6 +17,10 @@ use crossfoot_session::STACK_SIZE;
 
 use cli::{Cli, Status};
 
+// glibc keeps what each thread frees, so a service with many clients would only ever grow.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 /// The error is the one line that tells the user why a command could not run.
 type Outcome<T> = Result<T, Box<dyn std::error::Error + Send + Sync>>;
 
