@@ -8,19 +8,20 @@ const DIRECTIONS: [(i32, i32); 4] = [(-1, 0), (1, 0), (0, -1), (0, 1)];
 const WEIGHTS: [f64; 8] = [1.0, 0.45, 0.3, 0.2, 0.15, 0.12, 0.1, 0.08];
 /// How many cells, blank ones included, are looked at in one direction.
 const REACH: usize = 24;
+/// What is left of a cell's say after each blank before it. A gap often parts two tables.
+const ACROSS_GAPS: [f64; 7] = [1.0, 0.85, 0.7225, 0.6141, 0.522, 0.4437, 0.3771];
 /// The agreement of a cell in the middle of a large block of its copies.
 pub const FULL_AGREEMENT: f64 = 8.0;
 
 /// How well the cells around `cell` bear out `shape` for it, as the logarithm of how much likelier
 /// they make it. Cells within `apart` have no say, since they stand or fall with it.
 pub fn agreement(book: &Workbook, shape: ShapeId, cell: Cell, apart: Area) -> f64 {
-    strength(support(book, cell, apart, |other| book.shape(other) == Some(shape)))
+    Surroundings::of(book, cell, apart).agreement(Held::Formula(shape))
 }
 
-/// Like [`agreement`], for the cell holding a typed number. Data is less regular than formulas.
+/// Like [`agreement`], for the cell holding a typed number.
 pub fn agreement_as_input(book: &Workbook, cell: Cell) -> f64 {
-    let is_typed_number = |other| book.is_input(other) && book.value(other).as_number().is_some();
-    0.6 * strength(support(book, cell, cell.into(), is_typed_number))
+    Surroundings::of(book, cell, cell.into()).agreement(Held::Number)
 }
 
 /// The agreement of whatever `cell` holds now.
@@ -33,29 +34,75 @@ pub fn own_agreement(book: &Workbook, cell: Cell, apart: Area) -> f64 {
 
 /// By how much the neighbours prefer some other formula to what `cell` holds; zero if they do not.
 pub fn dissent(book: &Workbook, cell: Cell) -> f64 {
-    let adjacent =
-        DIRECTIONS.iter().filter_map(|&(rows, cols)| book.shape(cell.moved(rows, cols)?));
-    let others = adjacent.filter(|&shape| Some(shape) != book.shape(cell));
-    let best = others.map(|shape| agreement(book, shape, cell, cell.into())).reduce(f64::max);
-    best.map_or(0.0, |best| (best - own_agreement(book, cell, cell.into())).max(0.0))
+    Surroundings::of(book, cell, cell.into()).dissent()
 }
 
-fn strength(support: f64) -> f64 {
-    FULL_AGREEMENT * (1.0 - (-support / 1.3).exp())
+#[derive(Clone, Copy, PartialEq)]
+enum Held {
+    Formula(ShapeId),
+    Number,
+    Other,
 }
 
-fn support(book: &Workbook, cell: Cell, apart: Area, agrees: impl Fn(Cell) -> bool) -> f64 {
-    let towards = |direction| {
-        let filled =
-            outwards(cell, apart, direction, REACH).filter(|&(_, other)| is_filled(book, other));
-        // A gap loosens the tie, since it often parts two tables.
-        let say = |((n, other), weight): ((usize, (usize, Cell)), f64)| {
-            let (distance, other) = other;
-            if agrees(other) { weight * 0.85_f64.powi((distance - n).min(6) as i32) } else { 0.0 }
-        };
-        filled.enumerate().zip(WEIGHTS).map(say).sum::<f64>()
-    };
-    DIRECTIONS.into_iter().map(towards).sum()
+impl Held {
+    /// `None` for a blank.
+    fn at(book: &Workbook, cell: Cell) -> Option<Self> {
+        match book.shape(cell) {
+            Some(shape) => Some(Self::Formula(shape)),
+            None if is_typed_number(book, cell) => Some(Self::Number),
+            None => is_filled(book, cell).then_some(Self::Other),
+        }
+    }
+}
+
+/// The cells in line with one cell, read once for all that is asked of them.
+pub(crate) struct Surroundings {
+    own: Held,
+    /// For each direction, the nearest filled cells with their say.
+    lines: [[(Held, f64); WEIGHTS.len()]; 4],
+}
+
+impl Surroundings {
+    pub fn of(book: &Workbook, cell: Cell, apart: Area) -> Self {
+        let mut lines = [[(Held::Other, 0.0); WEIGHTS.len()]; 4];
+        for (line, direction) in lines.iter_mut().zip(DIRECTIONS) {
+            let filled = outwards(cell, apart, direction, REACH)
+                .filter_map(|(distance, other)| Some((distance, Held::at(book, other)?)));
+            for (place, (distance, held)) in filled.take(WEIGHTS.len()).enumerate() {
+                let blanks = (distance - place).min(ACROSS_GAPS.len() - 1);
+                line[place] = (held, WEIGHTS[place] * ACROSS_GAPS[blanks]);
+            }
+        }
+        Self { own: book.shape(cell).map_or(Held::Number, Held::Formula), lines }
+    }
+
+    pub fn own_agreement(&self) -> f64 {
+        self.agreement(self.own)
+    }
+
+    pub fn dissent(&self) -> f64 {
+        // Only a cell that touches this one has the whole say.
+        let adjacent = self.lines.iter().map(|line| line[0]).filter(|&(_, say)| say == WEIGHTS[0]);
+        let rivals =
+            adjacent.filter(|&(held, _)| matches!(held, Held::Formula(_)) && held != self.own);
+        let best = rivals.map(|(held, _)| self.agreement(held)).reduce(f64::max);
+        best.map_or(0.0, |best| (best - self.own_agreement()).max(0.0))
+    }
+
+    fn agreement(&self, with: Held) -> f64 {
+        let support: f64 = (self.lines.iter())
+            .map(|line| {
+                line.iter().filter(|(held, _)| *held == with).map(|(_, say)| say).sum::<f64>()
+            })
+            .sum();
+        // Data is less regular than formulas.
+        let trust = if with == Held::Number { 0.6 } else { 1.0 };
+        trust * (FULL_AGREEMENT * (1.0 - (-support / 1.3).exp()))
+    }
+}
+
+pub(crate) fn is_typed_number(book: &Workbook, cell: Cell) -> bool {
+    book.is_input(cell) && book.value(cell).as_number().is_some()
 }
 
 pub fn is_filled(book: &Workbook, cell: Cell) -> bool {

@@ -1,13 +1,15 @@
 //! The tests as evidence: which checks fail, and which cells made each result.
 
-use crossfoot_calc::{Evaluator, Model, Overlay, View};
+use std::ops::Range;
+
+use crossfoot_calc::{CellSet, Evaluator, Model, Overlay, View};
 use crossfoot_workbook::{Area, Cell};
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
 use crate::suite::{Expectation, Runner, Test};
 
 /// One expectation whose cell we can compute.
-#[derive(Clone)]
+#[derive(Clone, PartialEq)]
 pub(crate) struct Check {
     pub cell: Cell,
     pub expectation: Expectation,
@@ -32,6 +34,27 @@ impl Check {
 impl Case {
     pub fn failures(&self) -> impl Iterator<Item = &Check> {
         self.checks.iter().filter(|check| !check.passed)
+    }
+
+    pub fn has_failure(&self) -> bool {
+        self.failures().next().is_some()
+    }
+
+    pub(super) fn only_failures(&self) -> Option<Self> {
+        let checks: Vec<Check> = self.failures().cloned().collect();
+        (!checks.is_empty()).then(|| Self {
+            test: self.test,
+            overlay: self.overlay.clone(),
+            checks,
+        })
+    }
+}
+
+/// Whichever test they come from.
+impl PartialEq for Case {
+    fn eq(&self, other: &Self) -> bool {
+        (&self.overlay.values, self.overlay.pins, &self.checks)
+            == (&other.overlay.values, other.overlay.pins, &other.checks)
     }
 }
 
@@ -63,7 +86,7 @@ pub(crate) fn cases(model: &Model, tests: &[Test]) -> Vec<Case> {
             met.is_some()
         });
     }
-    cases.sort_by_key(|case| case.failures().next().is_none());
+    cases.sort_by_key(|case| !case.has_failure());
     cases
 }
 
@@ -79,34 +102,38 @@ pub(crate) struct Slice {
 /// Makes dynamic slices, tracing each cell once for all of them.
 pub(crate) struct Slicer<'a> {
     evaluator: Evaluator<'a>,
-    reads: FxHashMap<Cell, [Box<[Area]>; 2]>,
+    /// For each formula, where in `areas` its decisive reads lie, and where all its reads do.
+    reads: FxHashMap<Cell, [Range<u32>; 2]>,
+    areas: Vec<Area>,
+    /// Empty between slices; it is kept for its memory.
+    seen: CellSet,
     /// Cells visited so far, over all slices.
     pub steps: u64,
 }
 
 impl<'a> Slicer<'a> {
     pub fn new(view: View<'a>) -> Self {
-        Self { evaluator: view.evaluator(), reads: FxHashMap::default(), steps: 0 }
+        let (reads, areas, seen) = Default::default();
+        Self { evaluator: view.evaluator(), reads, areas, seen, steps: 0 }
     }
 
     /// With `widely`, the cells that lookups passed over follow at the end: a fault there can
     /// make a lookup miss.
     pub fn slice(&mut self, check: &Check, widely: bool) -> Slice {
-        let mut walk = Walk {
-            cells: check.cells().collect(),
-            seen: check.cells().collect(),
-            covered: FxHashMap::default(),
-        };
-        self.follow(&mut walk, 1);
+        let mut walk = Walk { seen: std::mem::take(&mut self.seen), ..Walk::default() };
+        check.cells().for_each(|cell| walk.add(self.evaluator.view(), cell.into()));
+        self.follow(&mut walk, false);
         let decisive = walk.cells.len();
         if widely {
-            self.follow(&mut walk, 2);
+            self.follow(&mut walk, true);
         }
+        walk.cells.iter().for_each(|&cell| _ = walk.seen.remove(cell));
+        self.seen = walk.seen;
         self.steps += walk.cells.len() as u64;
         Slice { passed_over: walk.cells.len() - decisive, cells: walk.cells }
     }
 
-    fn follow(&mut self, walk: &mut Walk, kinds: usize) {
+    fn follow(&mut self, walk: &mut Walk, widely: bool) {
         let (view, mut next) = (self.evaluator.view(), 0);
         while let Some(&cell) = walk.cells.get(next) {
             next += 1;
@@ -114,19 +141,22 @@ impl<'a> Slicer<'a> {
                 continue;
             }
             let reads = self.reads.entry(cell).or_insert_with(|| {
-                let trace = self.evaluator.trace(cell);
-                trace
-                    .map(|trace| [trace.reads[..].into(), trace.searched[..].into()])
-                    .unwrap_or_default()
+                let Some(trace) = self.evaluator.trace(cell) else { return [0..0, 0..0] };
+                let start = self.areas.len() as u32;
+                self.areas.extend(trace.reads.iter().chain(&trace.searched));
+                [start..start + trace.reads.len() as u32, start..self.areas.len() as u32]
             });
-            reads[..kinds].iter().flatten().for_each(|&area| walk.add(view, area));
+            for read in reads[usize::from(widely)].clone() {
+                walk.add(view, self.areas[read as usize]);
+            }
         }
     }
 }
 
+#[derive(Default)]
 struct Walk {
     cells: Vec<Cell>,
-    seen: FxHashSet<Cell>,
+    seen: CellSet,
     /// How far down the ranges with one top edge have been taken, which running totals share.
     covered: FxHashMap<Area, u32>,
 }

@@ -4,29 +4,23 @@
 //! so each cell's score is weighted by how likely such a cell is to be faulty at all: whether it
 //! agrees with its copies, looks odd, and could give the expected values by changing.
 
+mod blame;
 mod evidence;
 mod gap;
 mod goals;
-mod spectrum;
 
+use blame::{Blame, Blamed, MAX_STEPS};
 use crossfoot_calc::Model;
 use crossfoot_workbook::{Cell, Value};
-use rustc_hash::FxHashMap;
-
 pub(crate) use evidence::{Case, Check, Slice, Slicer, cases};
 pub(crate) use gap::{Clue, MissingLine, clues};
 pub(crate) use goals::{Aim, Goal, Goals, push_into};
-pub(crate) use spectrum::Spectrum;
-use spectrum::Tally;
+use rustc_hash::FxHashMap;
 
-use crate::neighbours::{self, FULL_AGREEMENT};
-use crate::oddness;
-use crate::suite::Test;
+use crate::suite::{Runner, Test};
 
 /// The least share of the top score for each shade above the faintest.
 const SHADE_FLOORS: [f64; 4] = [0.1, 0.25, 0.5, 0.8];
-/// From here the neighbours clearly want another formula.
-const CLEAR_DISSENT: f64 = 3.0;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Suspect {
@@ -46,45 +40,79 @@ struct Reasons {
     breaks_pattern: bool,
     could_mend_all: bool,
     has_fix: bool,
-    gap: Option<Clue>,
+    gap: Option<&'static str>,
 }
 
 /// Every cell that a failing check rests on, most suspect first; none if no test fails.
 pub fn suspects(model: &Model, tests: &[Test]) -> Vec<Suspect> {
-    rank(model, &Spectrum::of(model, tests, &cases(model, tests)))
+    rank(model, tests, &cases(model, tests))
 }
 
-pub(crate) fn rank(model: &Model, spectrum: &Spectrum) -> Vec<Suspect> {
-    let mut oddness_of_shape = FxHashMap::default();
-    let mut cells: Vec<_> = spectrum.tallies.iter().collect();
-    cells.sort_unstable_by_key(|(cell, _)| **cell);
-    let suspect = |(&cell, tally): (&Cell, &Tally)| {
-        let book = model.workbook();
-        let dissent = neighbours::dissent(book, cell);
-        let odd = *oddness_of_shape
-            .entry(book.formula_id(cell))
-            .or_insert_with(|| oddness::of_cell(model, cell));
-        let explains = if spectrum.pushed == 0 {
-            1.0
-        } else {
-            f64::from(tally.could_mend) / f64::from(spectrum.pushed)
+/// Gives what [`suspects`] does, but is quick for as long as only ticks come and go.
+#[derive(Default)]
+pub struct Localiser {
+    /// With the cases that it is about, cut down to their failing checks.
+    last: Option<(Vec<Case>, Blame)>,
+}
+
+impl Localiser {
+    /// Call it after each edit of the model.
+    pub fn forget(&mut self) {
+        self.last = None;
+    }
+
+    pub fn suspects(&mut self, model: &Model, tests: &[Test]) -> Vec<Suspect> {
+        let cases = cases(model, tests);
+        let failing: Vec<Case> = cases.iter().filter_map(Case::only_failures).collect();
+        // What a gap between two cells tells depends on the checks that pass, too.
+        let has_gap =
+            failing.iter().flat_map(Case::failures).any(|c| c.expectation.other_cell().is_some());
+        let blame = match self.last.take() {
+            Some((known, blame)) if known == failing && !has_gap => blame,
+            _ => Blame::of(model, tests, &cases),
         };
-        let weight =
-            proneness(model, cell) * (1.0 + 0.4 * dissent + 0.3 * odd) * (0.6 + 0.4 * explains);
-        let reasons = Reasons {
-            failed: tally.failed,
-            passed: tally.passed,
-            is_crossed: tally.is_crossed,
-            breaks_pattern: dissent >= CLEAR_DISSENT,
-            could_mend_all: spectrum.pushed > 0 && tally.could_mend == spectrum.failures,
-            has_fix: false,
-            gap: tally.gap,
-        };
-        let score = spectrum.ochiai(tally) * weight * if tally.is_crossed { 1.1 } else { 1.0 };
-        let score = score * tally.gap.map_or(1.0, Clue::weight);
-        Suspect { cell, score, shade: 0, reasons }
+        let suspects = after_ticks(model, tests, &cases, &blame);
+        self.last = Some((failing, blame));
+        suspects
+    }
+}
+
+pub(crate) fn rank(model: &Model, tests: &[Test], cases: &[Case]) -> Vec<Suspect> {
+    after_ticks(model, tests, cases, &Blame::of(model, tests, cases))
+}
+
+fn after_ticks(model: &Model, tests: &[Test], cases: &[Case], blame: &Blame) -> Vec<Suspect> {
+    if blame.failures == 0 {
+        return Vec::new();
+    }
+    let passes = passes(model, tests, cases, blame.steps);
+    let suspect = |&Blamed { cell, failed, weight, ref reasons }: &Blamed| {
+        let passed = passes.get(&cell).copied().unwrap_or(0);
+        // It stays above zero however many ticks there are.
+        let ochiai = failed / (f64::from(blame.failures) * (failed + f64::from(passed))).sqrt();
+        Suspect { cell, score: ochiai * weight, shade: 0, reasons: Reasons { passed, ..*reasons } }
     };
-    in_order(cells.into_iter().map(suspect).collect())
+    in_order(blame.cells.iter().map(suspect).collect())
+}
+
+/// How many passing checks each cell took part in. Those that there are no steps left for lower no
+/// suspicion, which is the safe side.
+fn passes(model: &Model, tests: &[Test], cases: &[Case], mut steps: u64) -> FxHashMap<Cell, u32> {
+    let (mut passes, mut runner) = (FxHashMap::default(), Runner::new(model));
+    for case in cases {
+        let mut slicer = Slicer::new(runner.view(&tests[case.test]));
+        for check in case.checks.iter().filter(|check| check.passed && check.expectation.vouches())
+        {
+            if steps + slicer.steps >= 2 * MAX_STEPS {
+                return passes;
+            }
+            for cell in slicer.slice(check, false).cells {
+                *passes.entry(cell).or_default() += 1;
+            }
+        }
+        steps += slicer.steps;
+    }
+    passes
 }
 
 /// Raises the suspects that a fix would change, each by its best fix's share of the belief.
@@ -99,21 +127,6 @@ pub(crate) fn with_fixes(
         }
     }
     in_order(suspects)
-}
-
-/// How often a cell of this sort is where a fault lies, beside a formula that stands alone.
-fn proneness(model: &Model, cell: Cell) -> f64 {
-    let book = model.workbook();
-    match book.value(cell) {
-        _ if book.formula(cell).is_some() => {
-            1.0 - 0.25 * neighbours::own_agreement(book, cell, cell.into()) / FULL_AGREEMENT
-        }
-        _ if !book.is_input(cell) => 0.2,
-        Value::Blank => 0.5,
-        Value::Text(text) if text.trim().parse::<f64>().is_ok() => 1.5,
-        Value::Text(_) => 0.2,
-        _ => 0.4,
-    }
 }
 
 fn in_order(mut suspects: Vec<Suspect>) -> Vec<Suspect> {
@@ -156,9 +169,7 @@ impl Suspect {
             (could_mend_all && !is_crossed)
                 .then_some("Another value here could give what you expect.")
         };
-        sentences.extend(
-            look.into_iter().chain(gap.map(Clue::in_words)).chain(mends).map(str::to_owned),
-        );
+        sentences.extend(look.into_iter().chain(gap).chain(mends).map(str::to_owned));
         sentences.join(" ")
     }
 }
@@ -191,6 +202,25 @@ mod tests {
         let score = |address: &str| found.iter().find(|(cell, ..)| cell == address).unwrap().1;
         assert!((score("A1") / score("C3") - 0.5_f64.sqrt()).abs() < 1e-12);
         assert_eq!(found.len(), 3);
+    }
+
+    #[test]
+    fn a_localiser_agrees_with_a_fresh_ranking_as_marks_come_and_go() {
+        let book = fixture::workbook("A1:A3: 2|3|5\nB1:B3: =A1*2\nB4: =SUM(B1:B3)").unwrap();
+        let (model, mut localiser) = (Model::new(book, Pins::default()), Localiser::default());
+        let mark = |address, value: f64| {
+            (model.workbook().parse_cell(address).unwrap(), Expectation::exactly(value))
+        };
+        for expect in [
+            vec![mark("B4", 21.0)],
+            vec![mark("B4", 21.0), mark("B1", 4.0)],
+            vec![mark("B4", 21.0), mark("B1", 4.0), mark("B2", 7.0)],
+            vec![mark("B2", 7.0)],
+            vec![mark("B1", 4.0)],
+        ] {
+            let tests = [Test { expect, ..Test::default() }];
+            assert_eq!(localiser.suspects(&model, &tests), suspects(&model, &tests));
+        }
     }
 
     #[test]

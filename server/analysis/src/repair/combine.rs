@@ -6,7 +6,7 @@ use super::candidate::Candidate;
 use super::judge::Judge;
 use super::search::Search;
 use super::{Found, Task, applied, best_first};
-use crate::localise::{self, Case, Spectrum, Suspect};
+use crate::localise::{self, Case, Suspect};
 
 const MAX_FAULTS: usize = 3;
 /// The cost of there being one more fault.
@@ -50,10 +50,10 @@ impl Combiner<'_> {
             }
             let next = applied(model, std::slice::from_ref(&first));
             let cases = localise::cases(&next, self.task.tests);
-            if cases.iter().flat_map(Case::failures).next().is_none() {
+            if !cases.iter().any(Case::has_failure) {
                 continue;
             }
-            let suspects = localise::rank(&next, &Spectrum::of(&next, self.task.tests, &cases));
+            let suspects = localise::rank(&next, self.task.tests, &cases);
             let mut searched =
                 Search::new(self.task, &next, &cases, self.budget / SHARES).run(&suspects);
             self.spent += searched.effort + 10 * suspects.len() as u64;

@@ -56,13 +56,11 @@ impl<'a> Judge<'a> {
 
     /// `None` if it mends no failing check.
     pub fn try_mending(&mut self, candidate: &Candidate) -> Option<Outcome> {
-        let failing = self.cases.iter().take_while(|case| case.failures().next().is_some());
+        let failing = self.cases.iter().take_while(|case| case.has_failure());
         let mends_some = failing.into_iter().any(|case| {
             self.prepare(case, &[candidate]);
             self.on_failures.apply(&self.overlay);
-            case.failures().any(|check| {
-                holds(check, &self.on_failures) && !is_drowned(check, &self.on_failures)
-            })
+            case.failures().any(|check| holds(check, &self.on_failures))
         });
         mends_some.then(|| self.outcome(&[candidate]))
     }
@@ -100,6 +98,8 @@ impl<'a> Judge<'a> {
     }
 }
 
+/// A check that failed is not mended by amounts so vast that its gap is lost in rounding.
 fn holds(check: &Check, scenario: &Scenario<'_>) -> bool {
     check.expectation.judge(check.cell, |cell| scenario.value(cell)) == Some(true)
+        && (check.passed || !is_drowned(check, scenario))
 }

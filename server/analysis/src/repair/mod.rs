@@ -44,7 +44,7 @@ use self::question::{Asker, HUMILITY};
 use self::rejections::Rejections;
 use self::search::Search;
 use crate::Progress;
-use crate::localise::{self, Case, Spectrum, Suspect};
+use crate::localise::{self, Case, Suspect};
 use crate::reason::Limit;
 use crate::rules::Guard;
 use crate::suite::{self, Test};
@@ -118,11 +118,11 @@ pub fn repair(
 ) -> Repairs {
     let task = Task { model, tests, options, rejections: Rejections(&options.rejected), progress };
     let cases = localise::cases(model, tests);
-    if cases.iter().flat_map(Case::failures).next().is_none() {
+    if !cases.iter().any(Case::has_failure) {
         return Repairs::default();
     }
     let verdicts = suite::run(model, tests);
-    let suspects = localise::rank(model, &Spectrum::of(model, tests, &cases));
+    let suspects = localise::rank(model, tests, &cases);
     let mut tell =
         |first: &Found| Fix::confirm(&task, &verdicts, first).into_iter().for_each(&mut *early);
     let searched = Search::new(&task, model, &cases, BUDGET).telling(&mut tell).run(&suspects);

@@ -108,8 +108,7 @@ impl<'a> Search<'a> {
 
     pub fn run(mut self, suspects: &[Suspect]) -> Searched {
         let (mut runner, cases) = (Runner::new(self.model), self.cases);
-        for case in cases.iter().take_while(|case| case.failures().next().is_some()).take(MAX_CASES)
-        {
+        for case in cases.iter().take_while(|case| case.has_failure()).take(MAX_CASES) {
             let view = runner.view(&self.task.tests[case.test]);
             let (leads, index) = (Leads::new(self.model, view, case), ValueIndex::new(view));
             let (seen_runs, unknown, poor, examined) = Default::default();

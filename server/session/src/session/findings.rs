@@ -4,7 +4,8 @@ use std::hash::BuildHasher;
 use std::sync::{Arc, Mutex};
 
 use crossfoot_analysis::graph::Item;
-use crossfoot_analysis::localise::{self, Suspect};
+use crossfoot_analysis::localise::{Localiser, Suspect};
+use crossfoot_analysis::suite::Test;
 use crossfoot_workbook::Cell;
 use rustc_hash::FxBuildHasher;
 
@@ -42,6 +43,7 @@ pub struct Findings {
     pub suspects: Vec<Suspect>,
     /// What `suspects` was worked out for.
     suspected: Option<Stamp>,
+    localiser: Localiser,
 }
 
 impl Stamp {
@@ -55,6 +57,7 @@ impl Stamp {
 impl Findings {
     pub fn note_edit(&mut self, of_formulas: bool) {
         self.now.edits += 1;
+        self.localiser.forget();
         self.now.formula_edits += u64::from(of_formulas);
         self.caught.take_if(|_| of_formulas);
     }
@@ -78,15 +81,18 @@ impl Session {
 
     pub(super) fn update_suspects(&mut self) {
         if self.findings.suspected.replace(self.findings.now) != Some(self.findings.now) {
-            self.findings.suspects =
-                match self.verdicts.count(TestState::Failed) + self.broken_invariants() {
-                    0 => Vec::new(),
-                    _ => localise::suspects(
-                        &self.model,
-                        &[self.evidence(self.facts.suite()), self.invariant_evidence()].concat(),
-                    ),
-                };
+            if self.verdicts.count(TestState::Failed) + self.broken_invariants() == 0 {
+                self.findings.suspects = Vec::new();
+                self.findings.localiser.forget();
+            } else {
+                let evidence = self.all_evidence();
+                self.findings.suspects = self.findings.localiser.suspects(&self.model, &evidence);
+            }
         }
+    }
+
+    fn all_evidence(&self) -> Vec<Test> {
+        [self.evidence(self.facts.suite()), self.invariant_evidence()].concat()
     }
 
     pub(super) fn suspect_at(&self, cell: Cell) -> Option<wire::Suspect> {
@@ -128,7 +134,7 @@ impl Session {
             model: self.model.clone(),
             coverage: self.coverage.clone(),
             limits: self.facts.limits().into_iter().chain(self.usual_limits()).collect(),
-            evidence: [self.evidence(self.facts.suite()), self.invariant_evidence()].concat(),
+            evidence: self.all_evidence(),
             rules: self.claims(),
             guard: self.guard(),
             tests: self.facts.suite(),

@@ -3,6 +3,7 @@
 use std::hash::BuildHasher;
 
 use crossfoot_analysis::coverage::Counts;
+use crossfoot_calc::CellSet;
 use crossfoot_workbook::{Area, Cell};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
@@ -71,6 +72,17 @@ impl Session {
         rectangles::merge(regions.collect())
     }
 
+    fn suspect_areas(&self) -> Vec<(Shade, Area)> {
+        // Suspects come shade by shade, and a set gives its cells in the order that merges quickest.
+        let groups = self.findings.suspects.chunk_by(|a, b| a.shade == b.shade);
+        let areas = groups.flat_map(|group| {
+            let cells: CellSet = group.iter().map(|suspect| suspect.cell).collect();
+            let shade = suspects::shade(&group[0]);
+            rectangles::cover(cells.iter().collect()).into_iter().map(move |area| (shade, area))
+        });
+        areas.collect()
+    }
+
     fn shading_of(&self, mut areas: Vec<(Shade, Area)>) -> Shading {
         areas.sort_unstable();
         Shading {
@@ -96,8 +108,8 @@ impl Session {
             MarkState::Wrong => (Shade::Wrong, cell.into()),
             _ => (Shade::Right, cell.into()),
         });
-        let suspects = self.findings.suspects.iter().map(|s| (suspects::shade(s), s.cell.into()));
-        areas.extend(rectangles::merge(marks.chain(suspects).collect()));
+        areas.extend(rectangles::merge(marks.collect()));
+        areas.extend(self.suspect_areas());
         let new = self.shading_of(areas);
         let old = std::mem::replace(&mut self.shading, new);
         (old.missing_from(&self.shading), self.shading.missing_from(&old))
