@@ -61,6 +61,8 @@ fn what_people_do_on_purpose_gives_no_warning() {
         "E2:E7: =D2*2\nF2:F7: =E2+D2\nB8: =SUM(B2:B7)\nD8:F8: =SUM(D2:D7)",
         "A9: Delivery\nD9: 15\nD10: =D8+D9",
         "F2: Tape\nG2: =VLOOKUP(F2,A2:C7,3,FALSE)",
+        "F2:F3: Tape | Glue\nH2: =SUMPRODUCT(SUMIFS(D2:D7,A2:A7,F2:F3))",
+        "F2:F4: \"101\" | \"102\" | \"103\"\nF6: =SUBTOTAL(3,F2:F4)",
     ] {
         assert_eq!(at_level(Level::Warning, change), [""; 0], "{change}");
     }

@@ -1,10 +1,12 @@
 //! Text that looks like a number, in a range whose sum passes over it.
 
 use crossfoot_calc::{CellSet, coerce};
+use crossfoot_formula::ExprKind;
 use crossfoot_workbook::{Cell, Content};
 
 use crate::audit::Finding;
 use crate::audit::survey::{Survey, argument_of};
+use crate::oddness::Mention;
 
 pub fn find(survey: &Survey) -> Vec<Finding> {
     let book = survey.book;
@@ -24,15 +26,11 @@ pub fn find(survey: &Survey) -> Vec<Finding> {
     let mut texts: CellSet = book.cells().filter(|&cell| as_number(cell).is_some()).collect();
     let mut findings = Vec::new();
     for region in &survey.regions {
-        for mention in region.mentions.iter().filter(|_| !texts.is_empty()).collect::<Vec<_>>() {
-            let Some(
-                (function @ ("SUM" | "AVERAGE" | "SUBTOTAL"), _)
-                | (function @ "SUMIFS", 0)
-                | (function @ "SUMIF", 2),
-            ) = argument_of(mention)
-            else {
-                continue;
-            };
+        if texts.is_empty() {
+            break;
+        }
+        for mention in &region.mentions {
+            let Some(function) = passing_over_text(mention) else { continue };
             let read = mention.area.hull(region.area_in(mention, region.area.last()));
             // A year at the start of the range is its heading.
             let is_heading = |cell: Cell| {
@@ -61,4 +59,19 @@ pub fn find(survey: &Survey) -> Vec<Finding> {
         }
     }
     findings
+}
+
+/// The function that the reference is an argument of, if that takes only the numbers in it.
+fn passing_over_text<'a>(mention: &Mention<'a>) -> Option<&'a str> {
+    let ExprKind::Call { args, .. } = &mention.parent?.kind else { return None };
+    let (function, n) = argument_of(mention)?;
+    let takes_only_numbers = match function {
+        "SUM" | "AVERAGE" => true,
+        // 3 and 103 stand for COUNTA.
+        "SUBTOTAL" => !matches!(args.first()?.kind, ExprKind::Number(3.0 | 103.0)),
+        "SUMIFS" => n == 0,
+        "SUMIF" => n == 2,
+        _ => false,
+    };
+    takes_only_numbers.then_some(function)
 }

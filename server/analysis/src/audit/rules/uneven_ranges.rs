@@ -1,22 +1,23 @@
 //! Ranges that a function goes through side by side, and that do not start and end together.
 
+use crossfoot_workbook::Area;
+
 use crate::audit::Finding;
 use crate::audit::survey::{Region, Survey, argument_of};
 use crate::blocks::Axis;
 use crate::oddness::{Mention, are_ragged};
 
-const SIDE_BY_SIDE: [&str; 10] = [
-    "SUMIF",
-    "SUMIFS",
-    "COUNTIFS",
-    "AVERAGEIF",
-    "AVERAGEIFS",
-    "MAXIFS",
-    "MINIFS",
-    "SUMPRODUCT",
-    "XLOOKUP",
-    "LOOKUP",
-];
+/// Whether the function goes through its `n`th argument in step with others. A range of criteria,
+/// or of keys to look up, may have any length.
+fn is_side_by_side(function: &str, n: usize) -> bool {
+    match function {
+        "SUMIF" | "AVERAGEIF" | "COUNTIFS" => n.is_multiple_of(2),
+        "SUMIFS" | "AVERAGEIFS" | "MAXIFS" | "MINIFS" => n == 0 || !n.is_multiple_of(2),
+        "XLOOKUP" | "LOOKUP" => n == 1 || n == 2,
+        "SUMPRODUCT" => true,
+        _ => false,
+    }
+}
 
 pub fn find(survey: &Survey) -> Vec<Finding> {
     survey.regions.iter().filter_map(|region| finding(survey, region)).collect()
@@ -25,7 +26,7 @@ pub fn find(survey: &Survey) -> Vec<Finding> {
 fn finding(survey: &Survey, region: &Region) -> Option<Finding> {
     let is_paired = |mention: &&Mention| {
         !mention.area.is_cell()
-            && argument_of(mention).is_some_and(|(name, _)| SIDE_BY_SIDE.contains(&name))
+            && argument_of(mention).is_some_and(|(name, n)| is_side_by_side(name, n))
     };
     let ranges: Vec<_> = region.mentions.iter().filter(is_paired).take(24).collect();
     let call = |mention: &Mention| mention.parent.map(|parent| parent.span);
@@ -50,9 +51,11 @@ fn finding(survey: &Survey, region: &Region) -> Option<Finding> {
     let (odd, usual) = uneven.min_by_key(|(odd, _)| (allies(odd), odd.area.cell_count()))?;
     let axis = Axis::of(odd.area)?;
     let (first, last) = axis.span(usual.area).into_inner();
-    let (first, last) = match are_ragged(odd.area, usual.area) {
-        true => (first, last),
-        false => (axis.place(odd.area.first()), axis.place(odd.area.first()) + last - first),
+    let meant = if are_ragged(odd.area, usual.area) {
+        Some(axis.between(odd.area, first, last))
+    } else {
+        let start = odd.area.first();
+        axis.step(start, (last - first) as i32).map(|end| Area::spanning(start, end))
     };
     let [a, b] = [odd, usual].map(|mention| survey.address(mention.area, region.first()));
     let why = format!(
@@ -61,6 +64,6 @@ fn finding(survey: &Survey, region: &Region) -> Option<Finding> {
     );
     Some(
         Finding::warning(region.area, 0.8, why)
-            .fixed_by(region.pointing(odd, axis.between(odd.area, first, last))),
+            .fixed_by(meant.map(|area| region.pointing(odd, area))),
     )
 }
