@@ -1,6 +1,6 @@
 //! Respelling references: their `$` signs, and where they point.
 
-use crossfoot_formula::Reference;
+use crossfoot_formula::{Coord, MAX_COLUMNS, MAX_ROWS, Reference};
 use crossfoot_workbook::Area;
 
 /// `reference` with a `$` on all its rows, or none, and likewise on its columns.
@@ -21,4 +21,14 @@ pub(crate) fn pointed_at(mut reference: Reference, area: Area) -> Reference {
         corner.col.iter_mut().for_each(|col| col.index = cell.col);
     }
     reference
+}
+
+/// Like [`pointed_at`], but whole columns or rows are given fixed ends where `area` has ends.
+pub(crate) fn covering(mut reference: Reference, area: Area) -> Reference {
+    let fixed = Coord { index: 0, absolute: true };
+    for corner in std::iter::once(&mut reference.first).chain(&mut reference.last) {
+        corner.row = corner.row.or((area.rows() < MAX_ROWS).then_some(fixed));
+        corner.col = corner.col.or((area.cols() < MAX_COLUMNS).then_some(fixed));
+    }
+    pointed_at(reference, area)
 }

@@ -6,7 +6,7 @@ use crossfoot_workbook::{Area, Cell, Formula, ShapeId, Value, Workbook};
 
 use crate::blocks::Axis;
 use crate::oddness::{Mention, mentions};
-use crate::references::pointed_at;
+use crate::references::covering;
 
 pub struct Survey<'a> {
     pub model: &'a Model,
@@ -144,15 +144,19 @@ impl Region<'_> {
 
     /// The first cell's formula with some parts replaced. New text is for that cell too.
     pub fn rewritten(&self, edits: &[(Span, String)]) -> String {
-        let by = self.formula.origin.offset_to(self.first());
-        let back = self.first().offset_to(self.formula.origin);
-        let edits: Vec<_> = edits.iter().map(|(span, text)| (*span, shift(text, back))).collect();
-        shift(&splice(&self.formula.text, &edits), by)
+        let (text, by) = (&self.formula.text, self.formula.origin.offset_to(self.first()));
+        // Copying changes the length of references, and so where each span lies.
+        let moved = |at: u32| shift(Span { start: 0, end: at }.of(text), by).len() as u32;
+        let edits: Vec<_> = edits
+            .iter()
+            .map(|(span, new)| (Span { start: moved(span.start), end: moved(span.end) }, new))
+            .collect();
+        splice(&shift(text, by), &edits)
     }
 
     /// The first cell's formula with one reference pointing at `area`.
     pub fn pointing(&self, mention: &Mention<'_>, area: Area) -> String {
-        self.rewritten(&[(mention.address, pointed_at(mention.reference, area).to_string())])
+        self.rewritten(&[(mention.address, covering(mention.reference, area).to_string())])
     }
 }
 

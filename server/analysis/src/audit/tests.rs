@@ -50,6 +50,22 @@ fn each_fault_gives_one_warning_with_its_fix() {
 }
 
 #[test]
+fn a_fix_can_shorten_a_whole_column() {
+    let warnings = at_level(Level::Warning, "H1:I4: 2024|2025|5|7|8|6|9|4\nM9: =SUM(H:H)");
+    assert!(warnings.contains(&"long-range M9 =SUM(H$2:H$1048576)".to_owned()), "{warnings:?}");
+}
+
+#[test]
+fn a_fix_can_reach_where_the_first_copy_of_its_formula_could_not() {
+    let book = fixture::workbook("B6:B13: =SUM(B1:B5)\nB1:B5: 1\nB7:B12: 2").unwrap();
+    let model = Model::new(book, Pins::default());
+    let survey = Survey::of(&model);
+    let [_, lower] = &survey.regions[..] else { panic!("B6 and B13 stand apart") };
+    let range = &lower.mentions[0];
+    assert_eq!(lower.pointing(range, Area { top: 6, ..range.area }), "=SUM(B7:B12)");
+}
+
+#[test]
 fn what_people_do_on_purpose_gives_no_warning() {
     for change in [
         "",
