@@ -78,9 +78,14 @@ fn shown(model: &Model, operand: &Operand, home: Option<Cell>) -> String {
         Operand::Area(_) | Operand::Areas(_) => {
             let count: u64 = operand.areas().iter().map(|area| area.cell_count()).sum();
             let filled = operand.areas().iter().flat_map(|&area| model.view().values_in(area));
-            match list(&mut filled.map(|(cell, value)| exact(model, value, Some(cell)))) {
-                values if values.is_empty() => format!("{count} blank cells"),
-                values => format!("{count} cells: {values}"),
+            let values = list(&mut filled.map(|(cell, value)| exact(model, value, Some(cell))));
+            let mut results =
+                operand.areas().iter().flat_map(|&area| model.computed().within(area));
+            match (values.is_empty(), results.any(|cell| model.value(cell).is_none())) {
+                (true, false) => format!("{count} blank cells"),
+                (true, true) => format!("{count} cells: unknown"),
+                (false, false) => format!("{count} cells: {values}"),
+                (false, true) => format!("{count} cells, some unknown: {values}"),
             }
         }
         Operand::Array(array) => {

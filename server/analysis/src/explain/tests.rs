@@ -92,6 +92,13 @@ fn an_unknown_value_is_followed_to_the_cell_that_cannot_be_computed() {
 }
 
 #[test]
+fn unknown_values_in_a_range_are_not_called_blank() {
+    let book = "A1:A2: =MACRO(1)\nA3: 7\nB1: =SUM(A1:A2)\nB2: =SUM(A1:A3)";
+    assert_eq!(steps(book, "B1"), ["A1:A2 → 2 cells: unknown"]);
+    assert_eq!(steps(book, "B2"), ["A1:A3 → 3 cells, some unknown: 7"]);
+}
+
+#[test]
 fn a_wrong_value_is_followed_from_cross_to_cross() {
     let stops = |marks| {
         let trail = explained(PAY, "F11", marks).trail;
