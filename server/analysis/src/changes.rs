@@ -72,20 +72,19 @@ pub fn between(relocation: Relocation, model: &Model, is_still: bool) -> Vec<Cha
         let now = new.shape(to).filter(|_| kind == Kind::Rewritten);
         groups.entry((kind, to.sheet, old.shape(from), now)).or_default().push((to, Some(from)));
     }
-    for cell in new.formula_cells().collect::<Vec<_>>() {
-        let is_filled_in =
-            Axis::BOTH.into_iter().flat_map(|axis| [-1, 1].map(|by| axis.step(cell, by)));
+    for cell in new.formula_cells() {
+        if had_formula.contains(cell) {
+            continue;
+        }
+        let mut adjacent = Axis::WAYS.into_iter().filter_map(|(axis, sign)| axis.step(cell, sign));
         let is_copy =
             |other: Cell| had_formula.contains(other) && new.shape(other) == new.shape(cell);
-        if had_formula.contains(cell) {
-        } else if !comparison.known.contains(cell) && is_filled_in.flatten().any(is_copy) {
+        if !comparison.known.contains(cell) && adjacent.any(is_copy) {
             // A new row with the formulas of the old ones is new data.
             had_formula.insert(cell);
         } else {
-            groups
-                .entry((Kind::Added, cell.sheet, None, new.shape(cell)))
-                .or_default()
-                .push((cell, None));
+            let group = (Kind::Added, cell.sheet, None, new.shape(cell));
+            groups.entry(group).or_default().push((cell, None));
         }
     }
 
@@ -104,10 +103,9 @@ impl Comparison<'_> {
     /// A deleted row of a list is data that is gone, not logic.
     fn has_surviving_copy(&self, cell: Cell) -> bool {
         let Relocation { from: old, cell: place, .. } = self.relocation;
-        let ways =
-            Axis::BOTH.into_iter().flat_map(|axis| [-1, 1].map(|sign| axis.from(cell, sign)));
-        ways.into_iter().any(|way| {
-            let copies = way.take_while(|&other| old.shape(other) == old.shape(cell));
+        Axis::WAYS.into_iter().any(|(axis, sign)| {
+            let copies =
+                axis.from(cell, sign).take_while(|&other| old.shape(other) == old.shape(cell));
             // Ever longer steps find the end of a long deletion soon.
             let sampled =
                 copies.enumerate().take(4096).filter(|(n, _)| *n < 8 || n.is_power_of_two());

@@ -1,7 +1,18 @@
 //! Respelling references: their `$` signs, and where they point.
 
-use crossfoot_formula::{Coord, MAX_COLUMNS, MAX_ROWS, Reference};
+use crossfoot_formula::{Coord, Corner, MAX_COLUMNS, MAX_ROWS, Reference};
 use crossfoot_workbook::Area;
+
+use crate::blocks::Axis;
+
+/// Whether only one end of a range has a `$` along `axis`, as that of a running total does.
+pub(crate) fn grows(reference: Reference, axis: Axis) -> bool {
+    let is_fixed = |corner: Corner| {
+        let coord = if axis == Axis::Down { corner.row } else { corner.col };
+        coord.map(|coord| coord.absolute)
+    };
+    reference.last.is_some_and(|last| is_fixed(reference.first) != is_fixed(last))
+}
 
 /// `reference` with a `$` on all its rows, or none, and likewise on its columns.
 pub(crate) fn anchored(mut reference: Reference, rows: bool, cols: bool) -> Reference {

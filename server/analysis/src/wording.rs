@@ -18,12 +18,22 @@ pub struct Wording<'a> {
     names: Vec<(Area, String)>,
 }
 
+/// The address, with a sheet only if that is not the one of `home`.
+pub(crate) fn address_from(book: &Workbook, area: Area, home: Cell) -> String {
+    if area.sheet == home.sheet { area.to_a1() } else { book.address(area) }
+}
+
+/// "B2, B3 and 5 more": the first `names` of `count` in all.
+pub(crate) fn first_few(names: &[String], separator: &str, count: usize) -> String {
+    match count.saturating_sub(names.len()) {
+        0 => names.join(separator),
+        more => format!("{} and {more} more", names.join(separator)),
+    }
+}
+
 /// A name for each area that no other of them has: what it is, else which one too, else where.
 pub(crate) fn distinct_names(book: &Workbook, home: Cell, areas: &[Area]) -> Vec<String> {
-    let address = |area: Area| match area.sheet == home.sheet {
-        true => area.to_a1(),
-        false => book.address(area),
-    };
+    let address = |area: Area| address_from(book, area, home);
     let short = |&area: &Area| {
         if area.is_cell() { book.short_label(area.first()) } else { book.area_label(area) }
     };

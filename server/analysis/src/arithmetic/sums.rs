@@ -22,7 +22,7 @@ fn is_close(a: f64, b: f64) -> bool {
 pub(super) fn over_ranges(model: &Model, origin: Cell, result: f64, work: &mut u64) -> Vec<Lead> {
     let mut leads = Vec::new();
     let is_number = |cell| model.value(cell).is_some_and(|value| value.as_number().is_some());
-    for (axis, sign) in Axis::BOTH.into_iter().flat_map(|axis| [(axis, -1), (axis, 1)]) {
+    for (axis, sign) in Axis::WAYS {
         let is_at_end = !axis.from(origin, -sign).take(MAX_SKIPPED + 1).all(is_number);
         let reach = if is_at_end && sign < 0 { usize::MAX } else { SHORT_REACH };
         let (line, end) = numbers(model, axis.from(origin, sign).take(reach));

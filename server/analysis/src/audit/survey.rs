@@ -5,8 +5,10 @@ use crossfoot_formula::{Expr, ExprKind, Span, shift, splice};
 use crossfoot_workbook::{Area, Cell, Formula, ShapeId, Value, Workbook};
 
 use crate::blocks::Axis;
+use crate::neighbours::is_filled;
 use crate::oddness::{Mention, mentions};
 use crate::references::covering;
+use crate::wording::{address_from, literal};
 
 pub struct Survey<'a> {
     pub model: &'a Model,
@@ -76,10 +78,24 @@ impl<'a> Survey<'a> {
         self.book.is_input(cell) && self.book.value(cell).is_blank()
     }
 
+    /// The filled cells one way from `cell`, up to a gap of more than `max_gap` blanks.
+    pub fn filled_beyond(
+        &self,
+        cell: Cell,
+        (axis, sign): (Axis, i32),
+        max_gap: usize,
+    ) -> impl Iterator<Item = Cell> + use<'a> {
+        let (book, mut gap) = (self.book, 0);
+        let within = axis.from(cell, sign).take_while(move |&other| {
+            gap = if is_filled(book, other) { 0 } else { gap + 1 };
+            gap <= max_gap
+        });
+        within.filter(move |&other| is_filled(book, other))
+    }
+
     /// The address, with a sheet only if that is not the one of `home`.
     pub fn address(&self, area: impl Into<Area>, home: Cell) -> String {
-        let area = area.into();
-        if area.sheet == home.sheet { area.to_a1() } else { self.book.address(area) }
+        address_from(self.book, area.into(), home)
     }
 
     pub fn shown(&self, cell: Cell, value: &Value) -> String {
@@ -87,7 +103,7 @@ impl<'a> Survey<'a> {
         if text.contains(|c: char| c.is_ascii_digit()) && value.as_text().is_none() {
             text
         } else {
-            crate::wording::literal(value)
+            literal(value)
         }
     }
 
@@ -95,7 +111,7 @@ impl<'a> Survey<'a> {
     /// text or nothing where `model` reads numbers.
     pub fn misfits(&self, model: Cell, cell: Cell) -> bool {
         let Some(code) = self.model.code(model) else { return true };
-        let kind = |area: Area| {
+        let has_number = |area: Area| {
             let mut values = self.model.view().values_in(area).take(8);
             values.any(|(_, value)| value.as_number().is_some())
         };
@@ -107,7 +123,7 @@ impl<'a> Survey<'a> {
                     sources
                         .any(|source| self.model.precedents(source).any(|area| area.contains(cell)))
                 };
-                own.contains(cell) || (kind(theirs) && !kind(own)) || is_circular()
+                own.contains(cell) || (has_number(theirs) && !has_number(own)) || is_circular()
             }
             _ => true,
         })

@@ -12,6 +12,9 @@ pub enum Axis {
 
 impl Axis {
     pub const BOTH: [Self; 2] = [Self::Down, Self::Across];
+    /// Up, down, left and right, each as an axis and a sign.
+    pub(crate) const WAYS: [(Self, i32); 4] =
+        [(Self::Down, -1), (Self::Down, 1), (Self::Across, -1), (Self::Across, 1)];
 
     /// The way that a single column or row runs; `None` for one cell, and for a wider rectangle.
     pub const fn of(area: Area) -> Option<Self> {
@@ -50,6 +53,11 @@ impl Axis {
 
     pub const fn length(self, area: Area) -> u32 {
         self.place(area.last()) - self.place(area.first()) + 1
+    }
+
+    /// The place of the area's last line, or with a `sign` of -1 that of its first.
+    pub(crate) const fn edge(self, area: Area, sign: i32) -> u32 {
+        self.place(if sign < 0 { area.first() } else { area.last() })
     }
 
     /// `area` with other ends along this axis.

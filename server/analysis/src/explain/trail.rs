@@ -10,7 +10,7 @@ use super::cause::{self, Cause};
 use super::steps::value_in;
 use crate::graph::owner;
 use crate::suite::Test;
-use crate::wording::literal;
+use crate::wording::{first_few, literal};
 
 /// Of a longer trail, the middle is left out.
 const MAX_STOPS: usize = 12;
@@ -124,17 +124,10 @@ fn of_wrong_value(model: &Model, mut cell: Cell, marks: &Marks) -> Trail {
         0 => "It uses only inputs and values that are marked right, so the fault is probably in \
               this formula or in one of those inputs."
             .to_owned(),
-        count => {
-            let more = if count > MAX_NAMED {
-                format!(" and {} more", count - MAX_NAMED)
-            } else {
-                String::new()
-            };
-            format!(
-                "The fault is here or in what it uses. To narrow it down, check {}{more}.",
-                names.join("; ")
-            )
-        }
+        count => format!(
+            "The fault is here or in what it uses. To narrow it down, check {}.",
+            first_few(&names, "; ", count)
+        ),
     };
     trail.push((cell, sentence));
     trail

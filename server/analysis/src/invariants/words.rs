@@ -7,7 +7,7 @@ use crossfoot_workbook::{Area, Cell, Value, Workbook};
 use super::Invariant;
 use crate::blocks::Axis;
 use crate::oddness::{Mention, mentions};
-use crate::wording::literal;
+use crate::wording::{address_from, literal};
 
 pub(super) struct Words<'a> {
     book: &'a Workbook,
@@ -21,7 +21,7 @@ impl<'a> Words<'a> {
     }
 
     fn address(&self, area: Area) -> String {
-        if area.sheet == self.origin.sheet { area.to_a1() } else { self.book.address(area) }
+        address_from(self.book, area, self.origin)
     }
 
     /// A label that begins with a digit would read as a number.

@@ -4,6 +4,8 @@ use crossfoot_calc::Model;
 use crossfoot_workbook::{Area, Cell, Value};
 
 use super::Mention;
+use crate::blocks::Axis;
+use crate::references::grows;
 
 pub(super) fn oddness(model: &Model, found: &[Mention<'_>], cell: Cell) -> f64 {
     let ranges: Vec<_> = found.iter().filter(|mention| !mention.area.is_cell()).take(12).collect();
@@ -29,22 +31,17 @@ pub fn are_ragged(a: Area, b: Area) -> bool {
 
 fn misfit(model: &Model, range: &Mention<'_>, own: Cell) -> f64 {
     let area = range.area;
-    let (rows, cols) = if area.rows() > 1 { (1, 0) } else { (0, 1) };
-    let (first, last) =
-        (range.reference.first, range.reference.last.unwrap_or(range.reference.first));
-    let anchors = |corner: crossfoot_formula::Corner| {
-        (if rows == 1 { corner.row } else { corner.col }).map(|c| c.absolute)
-    };
+    let axis = if area.rows() > 1 { Axis::Down } else { Axis::Across };
     // A running total ends in the middle of its data by design.
-    let grows = anchors(first) != anchors(last);
-    let at_end = |end: Cell, step: i32| {
-        let beyond = end.moved(step * rows, step * cols).filter(|&beyond| beyond != own && !grows);
-        let within = end.moved(-step * rows, -step * cols);
+    let is_running = grows(range.reference, axis);
+    let at_end = |sign: i32| {
+        let end = axis.cell(area.sheet, axis.edge(area, sign), axis.other().place(area.first()));
+        let beyond = axis.step(end, sign).filter(|&beyond| beyond != own && !is_running);
+        let within = axis.step(end, -sign);
         beyond.map_or(0.0, |beyond| left_out(model, end, beyond))
             + within.map_or(0.0, |within| stray_end(model, end, within))
     };
-    let end = if rows == 1 { Cell { col: area.left, ..area.last() } } else { area.last() };
-    at_end(area.first(), -1) + at_end(end, 1) + counted_twice(model, area)
+    at_end(-1) + at_end(1) + counted_twice(model, area)
 }
 
 /// The cell beyond the range's end looks like more of its data.

@@ -1,25 +1,26 @@
 //! A formula that differs from the copies around it.
 
-use crossfoot_formula::{Expr, ExprKind, changed_spans, parse};
+use crossfoot_formula::{Expr, ExprKind, UnaryOp, changed_spans, parse};
 use crossfoot_workbook::{Cell, ShapeId};
 
 use crate::algebra::calculate_alike;
 use crate::audit::survey::{Region, Survey};
 use crate::audit::{Finding, Level};
 use crate::blocks::Axis;
-use crate::neighbours::{agreement, differences, is_filled, own_agreement};
-use crate::oddness::mentions;
+use crate::neighbours::{agreement, differences, own_agreement};
+use crate::oddness::{Mention, mentions};
 
 /// The agreement of two copies in a line beside a cell, across a blank.
 const TWO_COPIES: f64 = 4.5;
 /// How many formulas each way tell how regular a line is.
 const LINE: usize = 12;
+/// A line goes on after so many blanks.
+const MAX_GAP: usize = 3;
 const MAX_QUOTED: usize = 60;
 
 pub fn find(survey: &Survey) -> Vec<Finding> {
     let best = |region| {
-        let ways = Axis::BOTH.into_iter().flat_map(|axis| [(axis, -1), (axis, 1)]);
-        let found = ways.flat_map(|(axis, sign)| {
+        let found = Axis::WAYS.into_iter().flat_map(|(axis, sign)| {
             line(survey, region, axis, sign).take(2).map(move |m| (axis, m))
         });
         let found = found.filter_map(|(axis, model)| against(survey, region, axis, model));
@@ -30,14 +31,8 @@ pub fn find(survey: &Survey) -> Vec<Finding> {
 
 /// The filled cells beyond one end of the region, up to a wide gap.
 fn line(survey: &Survey, region: &Region, axis: Axis, sign: i32) -> impl Iterator<Item = Cell> {
-    let along = axis.place(if sign < 0 { region.first() } else { region.area.last() });
-    let (end, mut gap) =
-        (axis.cell(region.area.sheet, along, axis.other().place(region.first())), 0);
-    let within = axis.from(end, sign).take_while(move |&cell| {
-        gap = if is_filled(survey.book, cell) { 0 } else { gap + 1 };
-        gap <= 3
-    });
-    within.filter(|&cell| is_filled(survey.book, cell))
+    let (along, beside) = (axis.edge(region.area, sign), axis.other().place(region.first()));
+    survey.filled_beyond(axis.cell(region.area.sheet, along, beside), (axis, sign), MAX_GAP)
 }
 
 /// How two formulas for one cell differ.
@@ -57,11 +52,7 @@ fn difference(survey: &Survey, cell: Cell, own: &Expr, meant: &Expr) -> Differen
     let parts = |tree| -> Vec<&Expr> {
         Expr::walk(tree)
             .filter(|e| {
-                !matches!(
-                    e.kind,
-                    ExprKind::Parens(_)
-                        | ExprKind::Unary { op: crossfoot_formula::UnaryOp::Plus, .. }
-                )
+                !matches!(e.kind, ExprKind::Parens(_) | ExprKind::Unary { op: UnaryOp::Plus, .. })
             })
             .collect()
     };
@@ -106,7 +97,7 @@ fn difference(survey: &Survey, cell: Cell, own: &Expr, meant: &Expr) -> Differen
 }
 
 /// Whether one formula has the references of the other, but for one at most.
-fn is_part_of(some: &[crate::oddness::Mention<'_>], all: &[crate::oddness::Mention<'_>]) -> bool {
+fn is_part_of(some: &[Mention<'_>], all: &[Mention<'_>]) -> bool {
     !some.is_empty()
         && some.len() + 1 >= all.len()
         && some.iter().all(|a| all.iter().any(|b| a.area == b.area))

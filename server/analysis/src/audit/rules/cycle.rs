@@ -6,6 +6,7 @@ use crossfoot_workbook::Cell;
 use crate::audit::Finding;
 use crate::audit::survey::Survey;
 use crate::blocks::Axis;
+use crate::wording::first_few;
 
 const MAX_CYCLES: usize = 50;
 const MAX_NAMED: usize = 4;
@@ -25,18 +26,11 @@ pub fn find(survey: &Survey) -> Vec<Finding> {
         let circle: Vec<Cell> =
             model.upstream([cell]).iter().filter(|&other| after.contains(other)).collect();
         seen.extend(circle.iter().copied());
-        let others =
-            circle.iter().filter(|&&other| other != cell).map(|&other| survey.address(other, cell));
+        let others = circle.iter().filter(|&&other| other != cell).take(MAX_NAMED);
+        let names: Vec<_> = others.map(|&other| survey.address(other, cell)).collect();
         let through = match circle.len() - 1 {
             0 => String::new(),
-            count => {
-                let more = if count > MAX_NAMED {
-                    format!(" and {} more", count - MAX_NAMED)
-                } else {
-                    String::new()
-                };
-                format!(", through {}{more}", others.take(MAX_NAMED).collect::<Vec<_>>().join(", "))
-            }
+            count => format!(", through {}", first_few(&names, ", ", count)),
         };
         let outcome = match why {
             Opaque::Cycle => "Excel cannot calculate it",

@@ -1,14 +1,17 @@
 //! A range that stops before either end of its data, in one copy or in all.
 
-use crossfoot_workbook::{Area, Cell, Value};
+use crossfoot_workbook::{Area, Cell, FormatKind, Value};
 
 use super::{AGGREGATES, SEARCHES};
 use crate::audit::survey::{Region, Survey, argument_of};
 use crate::audit::{Finding, Level};
 use crate::blocks::{Axis, is_period, says_total};
 use crate::oddness::Mention;
+use crate::references::{grows, pointed_at};
 
 const MAX_MISSED: usize = 200;
+/// So many blanks or dashes may lie between a range and its formula.
+const MAX_FILLERS: usize = 4;
 const MAX_READERS: usize = 40;
 
 pub fn find(survey: &Survey) -> Vec<Finding> {
@@ -46,12 +49,8 @@ impl<'a> Range<'a> {
             "HLOOKUP" => Axis::Across,
             _ => Axis::of(area).filter(|_| is_searched || AGGREGATES.contains(&function))?,
         };
-        let anchor = |corner: crossfoot_formula::Corner| {
-            if axis == Axis::Down { corner.row } else { corner.col }.map(|c| c.absolute)
-        };
         // A window and a running total end in the middle of their data by design.
-        let is_partial = region.moves(mention, axis)
-            || anchor(mention.reference.first) != anchor(mention.reference.last?);
+        let is_partial = region.moves(mention, axis) || grows(mention.reference, axis);
         (!is_partial).then_some(Self { survey, region, mention, own, area, axis, is_searched })
     }
 
@@ -75,12 +74,7 @@ impl<'a> Range<'a> {
             _ => false,
         };
         let kind = |cell| book.format_of(cell).kind;
-        let is_plain = |cell| {
-            matches!(
-                kind(cell),
-                crossfoot_workbook::FormatKind::General | crossfoot_workbook::FormatKind::Number
-            )
-        };
+        let is_plain = |cell| matches!(kind(cell), FormatKind::General | FormatKind::Number);
         let sums_up = || {
             model.precedents(cell).any(|read| read.intersection(self.area).is_some())
                 && book.shape(cell) != book.shape(inner)
@@ -106,28 +100,31 @@ impl<'a> Range<'a> {
     /// The data beyond one end, and whether the formula itself comes right after it.
     fn missed(&self, sign: i32) -> Option<(Vec<Cell>, bool)> {
         let Self { survey, axis, area, .. } = *self;
-        let edge = axis.place(if sign < 0 { area.first() } else { area.last() });
+        let edge = axis.edge(area, sign);
         let end = axis.cell(area.sheet, edge, axis.other().place(area.first()));
-        let inwards = std::iter::once(end)
+        let mut inwards = std::iter::once(end)
             .chain(axis.from(end, -sign))
             .take((axis.length(area) as usize).min(12));
         let is_datum = |&cell: &Cell| {
             if self.is_searched { !survey.is_blank(cell) } else { survey.number(cell).is_some() }
         };
-        let inner = inwards.into_iter().find(is_datum)?;
+        let inner = inwards.find(is_datum)?;
         let faces_formula = self.is_in_line() && (axis.place(self.own) > edge) == (sign > 0);
         let mut missed = Vec::new();
         for (n, cell) in axis.from(end, sign).take(MAX_MISSED).enumerate() {
             let is_filler = survey.is_blank(cell)
                 || survey.value(cell).as_text().is_some_and(|t| !t.contains(char::is_alphanumeric));
-            match () {
-                _ if cell == self.own => return Some((missed, true)),
-                _ if is_filler && faces_formula && n < missed.len() + 4 => {}
-                _ if is_filler || (!faces_formula && inner != end) => break,
-                _ if self.continues(inner, cell) => missed.push(cell),
-                // The heading before the data, or its total after, is where the data ends.
-                _ => break,
+            if cell == self.own {
+                return Some((missed, true));
             }
+            if is_filler && faces_formula && n < missed.len() + MAX_FILLERS {
+                continue;
+            }
+            // The heading before the data, or its total after, is where the data ends.
+            if is_filler || (!faces_formula && inner != end) || !self.continues(inner, cell) {
+                break;
+            }
+            missed.push(cell);
         }
         Some((missed, false))
     }
@@ -181,14 +178,8 @@ impl<'a> Range<'a> {
             other.area.sheet == area.sheet && axis.span(other.area) == axis.span(mention.area)
         });
         let longer = |other: &Mention| {
-            (
-                other.address,
-                crate::references::pointed_at(
-                    other.reference,
-                    axis.between(other.area, first, last),
-                )
-                .to_string(),
-            )
+            let reference = pointed_at(other.reference, axis.between(other.area, first, last));
+            (other.address, reference.to_string())
         };
         let why = format!(
             "{} {} and leaves out {}, which looks like more of the same data.",
@@ -198,13 +189,8 @@ impl<'a> Range<'a> {
         );
         let finding = Finding::new(level, region.area, confidence, why)
             .fixed_by(region.rewritten(&alike.map(longer).collect::<Vec<_>>()));
-        Some(Finding { explains: missed, ..finding }.caused_by((
-            area.sheet,
-            axis,
-            first,
-            last,
-            region.shape,
-        )))
+        let cause = (area.sheet, axis, first, last, region.shape);
+        Some(Finding { explains: missed, ..finding }.caused_by(cause))
     }
 
     /// Whether the columns of both cells are headed by months or years.

@@ -1,13 +1,13 @@
 //! A constant, or a gap, among the copies of a formula.
 
-use crossfoot_calc::Evaluator;
+use crossfoot_calc::{CellSet, Evaluator};
 use crossfoot_workbook::{Area, Cell, SheetId, Value};
 
 use crate::arithmetic::{last_place, significant_digits};
 use crate::audit::survey::{Region, Survey};
 use crate::audit::{Finding, Level};
 use crate::blocks::Axis;
-use crate::neighbours::{agreement, agreement_as_input, is_filled};
+use crate::neighbours::{agreement, agreement_as_input, is_typed_number};
 
 /// How many typed cells in a row are looked at, and how many blanks may come before each.
 const MAX_TYPED: usize = 200;
@@ -18,15 +18,15 @@ const MIN_FORECAST_ROWS: usize = 4;
 
 pub fn find(survey: &Survey) -> Vec<Finding> {
     let (mut findings, mut evaluator) = (Vec::new(), survey.model.view().evaluator());
-    let mut seen = crossfoot_calc::CellSet::default();
+    let mut seen = CellSet::default();
     for region in
         survey.regions.iter().filter(|region| !region.mentions.is_empty() || has_names(region))
     {
-        for (axis, sign) in Axis::BOTH.into_iter().flat_map(|axis| [(axis, -1), (axis, 1)]) {
+        for (axis, sign) in Axis::WAYS {
             if axis.length(region.area) == 1 && axis.other().length(region.area) > 3 {
                 continue;
             }
-            let along = axis.place(if sign < 0 { region.first() } else { region.area.last() });
+            let along = axis.edge(region.area, sign);
             for line in axis.other().span(region.area).take(MAX_LINES) {
                 let end = axis.cell(region.area.sheet, along, line);
                 let beyond = Beyond { survey, region, axis, sign, end };
@@ -37,16 +37,22 @@ pub fn find(survey: &Survey) -> Vec<Finding> {
     }
     findings.sort_by_key(Finding::first);
     let forecasts = forecast_starts(survey);
-    let excused = |finding: Finding| match first_formula_after(survey, finding.first())
-        .filter(|start| forecasts.contains(start))
-    {
-        Some(start) => {
-            let why = "Many rows have typed figures in these columns and formulas after them, as actuals before a forecast do. They will not follow a change.";
-            Finding::new(Level::Note, finding.first(), 0.2, why.to_owned()).caused_by(start)
-        }
-        None => finding,
-    };
-    findings.into_iter().map(excused).collect()
+    if forecasts.is_empty() {
+        return findings;
+    }
+    findings
+        .into_iter()
+        .map(|finding| as_actual(survey, &finding, &forecasts).unwrap_or(finding))
+        .collect()
+}
+
+/// The note to give in place of a finding about a figure that comes before a forecast.
+fn as_actual(survey: &Survey, finding: &Finding, forecasts: &[(SheetId, u32)]) -> Option<Finding> {
+    let cell = finding.first();
+    let start = first_formula_after(survey, cell).filter(|start| forecasts.contains(start))?;
+    let why = "Many rows have typed figures in these columns and formulas after them, as actuals \
+               before a forecast do. They will not follow a change.";
+    Some(Finding::new(Level::Note, cell, 0.2, why.to_owned()).caused_by(start))
 }
 
 /// The sheets and columns at which several rows turn from typed numbers to formulas of their own.
@@ -54,7 +60,7 @@ fn forecast_starts(survey: &Survey) -> Vec<(SheetId, u32)> {
     let follows_history = |first: &Cell| {
         [-1, -2]
             .into_iter()
-            .all(|n| first.moved(0, n).is_some_and(|cell| is_typed_number(survey, cell)))
+            .all(|n| first.moved(0, n).is_some_and(|cell| is_typed_number(survey.book, cell)))
     };
     let rows = survey.regions.iter().filter(|region| region.area.cols() >= 3);
     let mut starts: Vec<_> = rows
@@ -73,15 +79,14 @@ fn forecast_starts(survey: &Survey) -> Vec<(SheetId, u32)> {
 /// Where the row of typed numbers that `cell` is in gives way to formulas, unless one is before it.
 fn first_formula_after(survey: &Survey, cell: Cell) -> Option<(SheetId, u32)> {
     let beyond = |sign| {
-        Axis::Across.from(cell, sign).take(MAX_TYPED).find(|&other| !is_typed_number(survey, other))
+        Axis::Across
+            .from(cell, sign)
+            .take(MAX_TYPED)
+            .find(|&other| !is_typed_number(survey.book, other))
     };
     let is_formula = |cell: &Cell| survey.book.formula(*cell).is_some();
-    let starts_row = is_typed_number(survey, cell) && beyond(-1).filter(is_formula).is_none();
+    let starts_row = is_typed_number(survey.book, cell) && beyond(-1).filter(is_formula).is_none();
     beyond(1).filter(|next| starts_row && is_formula(next)).map(|next| (next.sheet, next.col))
-}
-
-fn is_typed_number(survey: &Survey, cell: Cell) -> bool {
-    survey.book.is_input(cell) && survey.book.value(cell).as_number().is_some()
 }
 
 fn has_names(region: &Region) -> bool {
@@ -110,12 +115,7 @@ fn is_rounding_of(typed: f64, given: f64) -> bool {
 
 impl Beyond<'_> {
     fn filled(&self) -> impl Iterator<Item = Cell> {
-        let mut gap = 0;
-        let within = self.axis.from(self.end, self.sign).take_while(move |&cell| {
-            gap = if is_filled(self.survey.book, cell) { 0 } else { gap + 1 };
-            gap <= MAX_GAP
-        });
-        within.filter(|&cell| is_filled(self.survey.book, cell))
+        self.survey.filled_beyond(self.end, (self.axis, self.sign), MAX_GAP)
     }
 
     fn finding(&self, cell: Cell, confidence: f64, why: String) -> Finding {
