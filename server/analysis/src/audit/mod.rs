@@ -58,11 +58,9 @@ fn by_cause(rule: &'static Rule, survey: &Survey) -> Vec<Finding> {
     let (mut merged, mut places) = (Vec::<Finding>::new(), FxHashMap::default());
     for finding in (rule.find)(survey) {
         let key = finding.cause.map(|cause| (cause, finding.first().sheet, finding.level));
-        match key
-            .map(|key| *places.entry(key).or_insert(merged.len()))
-            .filter(|&n| n < merged.len())
-        {
-            Some(place) => merged[place].absorb(finding),
+        let place = key.map_or(merged.len(), |key| *places.entry(key).or_insert(merged.len()));
+        match merged.get_mut(place) {
+            Some(earlier) => earlier.absorb(finding),
             None => merged.push(Finding { rule: rule.name, ..finding }),
         }
     }

@@ -9,6 +9,10 @@ use crate::audit::{Finding, Level};
 use crate::blocks::Axis;
 use crate::explain::cause::{self, Cause};
 
+const MAX_FINDINGS: usize = 200;
+/// A larger range is a table that the formula consults, and not part of a form.
+const MAX_FORM_CELLS: u64 = 200;
+
 pub fn find(survey: &Survey) -> Vec<Finding> {
     let (model, book) = (survey.model, survey.book);
     let error_in = |cell| survey.value(cell).as_error();
@@ -34,7 +38,7 @@ pub fn find(survey: &Survey) -> Vec<Finding> {
         };
         let is_nil = |value: &Value| value.as_number().is_none_or(|number| number == 0.0);
         let is_unfilled = |&cell: &Cell| {
-            let own = model.precedents(cell).filter(|area| area.cell_count() <= 200);
+            let own = model.precedents(cell).filter(|area| area.cell_count() <= MAX_FORM_CELLS);
             own.flat_map(|area| model.view().values_in(area)).all(|(_, value)| is_nil(value))
         };
         // A form that is not filled in divides by zero, and a lookup may be meant to find nothing.
@@ -56,5 +60,5 @@ pub fn find(survey: &Survey) -> Vec<Finding> {
             ..Finding::new(level, first, confidence, why)
         })
     };
-    groups.into_iter().take(200).filter_map(finding).collect()
+    groups.into_iter().take(MAX_FINDINGS).filter_map(finding).collect()
 }

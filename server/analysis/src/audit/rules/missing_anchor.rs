@@ -1,6 +1,6 @@
 //! A reference that should stay put, and drifts as the formula is copied.
 
-use crossfoot_formula::{BinaryOp, ExprKind};
+use crossfoot_formula::{BinaryOp, Expr, ExprKind};
 use crossfoot_workbook::{Area, Value};
 
 use super::SEARCHES;
@@ -64,19 +64,21 @@ fn drift(survey: &Survey, region: &Region, mention: &Mention, axis: Axis) -> Opt
                 || survey.value(before).as_text().is_some()
         });
         let ends_data = axis.step(area.last(), 1).is_none_or(|after| survey.is_blank(after));
-        let is_share = || {
-            region.tree.walk().any(|e| matches!(&e.kind, ExprKind::Binary { op: BinaryOp::Divide, right, .. } if right.span.contains(mention.expr.span)))
-        };
+        let is_share = || has_divisor(region, |by| by.span.contains(mention.expr.span));
         let is_table = has_fixed_twin || (starts_data && ends_data && (is_searched || is_share()));
         return (is_table && !survey.is_blank(area.first()))
             .then_some("and leaves the start of its data behind");
     }
     let first = survey.value(area.first());
     let strays = later.iter().filter(|later| !is_alike(first, survey.value(later.first()))).count();
-    let is_factor = mention.parent.is_some_and(|parent| match &parent.kind {
-        ExprKind::Binary { op, .. } => matches!(op, BinaryOp::Multiply | BinaryOp::Divide | BinaryOp::Power),
+    let scales = |parent: &Expr| match parent.kind {
+        ExprKind::Binary { op, .. } => {
+            matches!(op, BinaryOp::Multiply | BinaryOp::Divide | BinaryOp::Power)
+        }
         _ => false,
-    }) || region.tree.walk().any(|e| matches!(&e.kind, ExprKind::Binary { op: BinaryOp::Divide, right, .. } if right.without_parens().span == mention.expr.span));
+    };
+    let is_factor = mention.parent.is_some_and(scales)
+        || has_divisor(region, |by| by.without_parens().span == mention.expr.span);
     // Cells of the same record, and of a list that is filled in from the top, may well be blank.
     let follows_another = region.mentions.iter().any(|other| {
         other.area != area
@@ -95,18 +97,20 @@ fn drift(survey: &Survey, region: &Region, mention: &Mention, axis: Axis) -> Opt
     });
     let is_own_line = area.sheet == region.area.sheet
         && axis.other().span(region.area).contains(&axis.other().place(area.first()));
-    let is_lost = match is_beside || follows_another {
-        true => {
-            strays == later.len()
-                && later.len() >= 4
-                && (is_factor || is_searched && !area.is_cell())
-        }
-        false => {
-            2 * strays > later.len() || (is_among_settings && !is_own_line && !follows_another)
-        }
+    let is_lost = if is_beside || follows_another {
+        strays == later.len() && later.len() >= 4 && (is_factor || is_searched && !area.is_cell())
+    } else {
+        2 * strays > later.len() || (is_among_settings && !is_own_line)
     };
     let is_setting = !first.is_blank() && first.as_error().is_none() && has_full_partner;
     (is_setting && is_lost).then_some("onto cells that are blank or hold something else")
+}
+
+fn has_divisor(region: &Region, is_wanted: impl Fn(&Expr) -> bool) -> bool {
+    region.tree.walk().any(|expr| match &expr.kind {
+        ExprKind::Binary { op: BinaryOp::Divide, right, .. } => is_wanted(right),
+        _ => false,
+    })
 }
 
 fn is_alike(a: &Value, b: &Value) -> bool {

@@ -7,6 +7,10 @@ use crate::audit::survey::Survey;
 use crate::audit::{Finding, Level};
 use crate::blocks::Axis;
 
+/// Where the file gives no cause for doubt, the difference may be ours.
+const MAY_BE_OURS: &str = "If a full recalculation (Ctrl+Alt+F9) does not change it, Crossfoot \
+                           calculates it differently from Excel.";
+
 pub fn find(survey: &Survey) -> Vec<Finding> {
     let (model, book) = (survey.model, survey.book);
     let volatile = model.downstream(model.volatile_cells());
@@ -26,11 +30,12 @@ pub fn find(survey: &Survey) -> Vec<Finding> {
     let finding = |cells: &[Cell]| {
         let (first, (saved, now)) = (cells[0], computed(cells[0])?);
         let [saved, now] = [saved, now].map(crate::wording::literal);
-        // Where the file gives no cause for doubt, the difference may be ours.
         let (level, cause) = match &book.settings.stale_because {
-            Some(why) if why.contains("manual") => (Level::Warning, format!("That is because {why}. Recalculate it with Ctrl+Alt+F9.")),
+            Some(why) if why.contains("manual") => {
+                (Level::Warning, format!("That is because {why}. Recalculate it with Ctrl+Alt+F9."))
+            }
             Some(why) => (Level::Note, format!("That is because {why}.")),
-            None => (Level::Note, "If a full recalculation (Ctrl+Alt+F9) does not change it, Crossfoot calculates it differently from Excel.".to_owned()),
+            None => (Level::Note, MAY_BE_OURS.to_owned()),
         };
         let why = format!("The file shows {saved} where the formula gives {now}. {cause}");
         Some(Finding {

@@ -1,18 +1,19 @@
 //! Amounts and rates typed into a formula, where nobody sees them.
 
 use crossfoot_calc::coerce::number_text;
-use crossfoot_formula::{Expr, ExprKind, UnaryOp};
+use crossfoot_formula::{BinaryOp, Expr, ExprKind, UnaryOp};
 use crossfoot_workbook::{Cell, Content};
 
 use crate::arithmetic::{IDIOMS, significant_digits};
 use crate::audit::Finding;
 use crate::audit::survey::{Region, Survey};
 use crate::blocks::Axis;
-use crate::references::anchored;
 
 const MAX_QUOTED: usize = 3;
 /// How far along its row a formula's own inputs are looked for.
 const REACH: usize = 12;
+/// Besides the idioms and the powers of ten: halves, quarters of a year, and measures of time.
+const UNITS: [f64; 5] = [0.5, 3.0, 360.0, 3600.0, 1440.0];
 
 pub fn find(survey: &Survey) -> Vec<Finding> {
     survey.regions.iter().filter_map(|region| finding(survey, region)).collect()
@@ -22,9 +23,7 @@ pub fn find(survey: &Survey) -> Vec<Finding> {
 fn amount<'a>((expr, parent): (&'a Expr, Option<&Expr>)) -> Option<(&'a Expr, f64)> {
     let ExprKind::Number(number) = expr.kind else { return None };
     let is_operand = match parent?.kind {
-        ExprKind::Binary { op, .. } => {
-            op.is_arithmetic() && op != crossfoot_formula::BinaryOp::Power
-        }
+        ExprKind::Binary { op, .. } => op.is_arithmetic() && op != BinaryOp::Power,
         ExprKind::Unary { op, .. } => op == UnaryOp::Percent,
         ExprKind::Parens(_) => true,
         _ => false,
@@ -32,7 +31,7 @@ fn amount<'a>((expr, parent): (&'a Expr, Option<&Expr>)) -> Option<(&'a Expr, f6
     let is_unit = number == 0.0
         || IDIOMS.contains(&number)
         || number.log10().fract() == 0.0
-        || [0.5, 3.0, 360.0, 3600.0, 1440.0].contains(&number);
+        || UNITS.contains(&number);
     (is_operand && !is_unit).then_some((expr, number))
 }
 
@@ -96,7 +95,6 @@ fn in_place_of_input(
         .take(REACH)
         .find(is_source)
         .filter(|_| !region.mentions.is_empty() && significant_digits(number) > 1)?;
-    let reference = anchored(crossfoot_workbook::Area::from(input).reference(), false, false);
     let why = format!(
         "The formula holds {}, while {}, which is {}, is used by nothing. The number was probably typed in its place.",
         number_text(number),
@@ -104,6 +102,6 @@ fn in_place_of_input(
         survey.shown(input, survey.value(input))
     );
     let finding = Finding::warning(region.area, 0.45, why)
-        .fixed_by(region.rewritten(&[(expr.span, reference.to_string())]));
+        .fixed_by(region.rewritten(&[(expr.span, input.position().to_string())]));
     Some(Finding { explains: vec![input], ..finding })
 }

@@ -5,6 +5,7 @@ use crossfoot_workbook::{Area, Cell};
 use crate::audit::Finding;
 use crate::audit::survey::Survey;
 use crate::blocks::{Axis, is_period};
+use crate::neighbours::is_typed_number;
 
 /// A longer run that nothing uses is data on show, not an input.
 const MAX_SETTINGS: u32 = 2;
@@ -12,9 +13,8 @@ const MAX_SETTINGS: u32 = 2;
 pub fn find(survey: &Survey) -> Vec<Finding> {
     let (model, book) = (survey.model, survey.book);
     let of_sheet = |sheet| {
-        let typed = book
-            .cells_in(Area::whole_sheet(sheet))
-            .filter(|&cell| book.is_input(cell) && survey.number(cell).is_some());
+        let typed =
+            book.cells_in(Area::whole_sheet(sheet)).filter(|&cell| is_typed_number(book, cell));
         let runs = Axis::Down.strips(typed);
         let idle: Vec<Vec<Cell>> = runs
             .iter()
