@@ -27,6 +27,8 @@ const BUDGET: u64 = 4_000_000;
 const HEAD: usize = 24;
 /// A run is given up after so many cells in a row that nothing explains.
 const MAX_FAILURES: usize = 24;
+/// A longer run of typed numbers is taken for data.
+const MAX_TYPED_RESULTS: u32 = 60;
 
 /// Whose values are to be explained.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -137,7 +139,8 @@ impl Search<'_> {
         let bits = |cell| self.subject(cell).map_or(0.0, digits::bits);
         head.sort_by(|&a, &b| bits(b).total_cmp(&bits(a)));
         // Most typed numbers are data that nothing explains, so a few stand for their run.
-        let is_data = self.subjects == Subjects::Typed && (depth == Depth::Full || run.rows() > 60);
+        let is_data = self.subjects == Subjects::Typed
+            && (depth == Depth::Full || run.rows() > MAX_TYPED_RESULTS);
         let (patience, mut failures) = (if is_data { 1 } else { MAX_FAILURES }, 0);
         for cell in head.into_iter().chain(run.cells().skip(HEAD)) {
             if failures >= patience || self.work > BUDGET {

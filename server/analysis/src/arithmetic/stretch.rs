@@ -12,7 +12,7 @@ const SAMPLE: usize = 24;
 const MAX_LEADS: usize = 100;
 /// A line goes on after so many cells that hold no number.
 const MAX_GAP: u32 = 3;
-/// In bits.
+/// The bits that it costs to fix a reference on one record's own figure.
 const PINNING: f64 = 12.0;
 
 /// A number in line with the cell that is to be explained.
@@ -23,6 +23,15 @@ struct Spot {
     /// Calculated if the subjects are, and else typed.
     is_peer: bool,
     is_total: bool,
+}
+
+/// A term as it might be copied along a line.
+#[derive(Clone, Copy)]
+struct Guess<'t> {
+    term: &'t Term,
+    /// One bit for each reference that does not move with the cell.
+    fixed: u32,
+    rounding: f64,
 }
 
 pub(super) struct Surroundings<'a> {
@@ -94,7 +103,7 @@ impl<'a> Surroundings<'a> {
         (place >= -4 && self.value.abs() > 40.0 * half).then_some(half)
     }
 
-    fn holds(&self, (term, fixed, rounding): (&Term, u32, f64), spot: Spot) -> bool {
+    fn holds(&self, Guess { term, fixed, rounding }: Guess<'_>, spot: Spot) -> bool {
         let given = term.value(self.search.model, self.origin.offset_to(spot.cell), fixed);
         let slack = rounding + 1e-10 * spot.value.abs().max(1e-2 * self.value.abs());
         given.is_some_and(|given| (given - spot.value).abs() <= slack)
@@ -103,7 +112,7 @@ impl<'a> Surroundings<'a> {
     /// One record's own figure is seldom the setting of all the others, though it may equal it.
     fn cost_of_pinning(
         &self,
-        (term, fixed, _): (&Term, u32, f64),
+        Guess { term, fixed, .. }: Guess<'_>,
         axis: Axis,
         reach: &Reach,
     ) -> f64 {
@@ -111,26 +120,22 @@ impl<'a> Surroundings<'a> {
         let [here, there] =
             [self.origin, other].map(|cell| term.areas(self.origin.offset_to(cell), fixed));
         let is_in_a_record = |area: &Area| {
-            let mut places = reach.cells.iter().chain([&self.origin]).map(|&cell| axis.place(cell));
-            let mut between =
-                (axis.other().place(area.first()).min(axis.other().place(self.origin)))
-                    ..axis.other().place(area.first()).max(axis.other().place(self.origin));
-            let is_filled = |line| {
-                self.search
-                    .model
-                    .value(axis.cell(area.sheet, axis.place(area.first()), line))
-                    .is_some_and(|value| !value.is_blank())
+            let record = axis.place(area.first());
+            let [from, to] = [area.first(), self.origin].map(|cell| axis.other().place(cell));
+            let is_filled = |field| {
+                let value = self.search.model.value(axis.cell(area.sheet, record, field));
+                value.is_some_and(|value| !value.is_blank())
             };
             area.sheet == self.origin.sheet
-                && places.any(|place| place == axis.place(area.first()))
-                && between.all(is_filled)
+                && reach.cells.iter().chain([&self.origin]).any(|&cell| axis.place(cell) == record)
+                && (from.min(to)..from.max(to)).all(is_filled)
         };
         let pinned = here.iter().zip(&there).filter(|(a, b)| a == b && is_in_a_record(a));
         PINNING * pinned.count() as f64
     }
 
     /// Whether the value is that of one operand, so that the others only cancel out.
-    fn is_echo(&self, (term, fixed, _): (&Term, u32, f64), cell: Cell, value: f64) -> bool {
+    fn is_echo(&self, Guess { term, fixed, .. }: Guess<'_>, cell: Cell, value: f64) -> bool {
         let is_same = |area: &Area| {
             let number = self.search.model.value(area.first()).and_then(Value::as_number);
             area.is_cell()
@@ -142,7 +147,7 @@ impl<'a> Surroundings<'a> {
 
     fn follow(
         &self,
-        law: (&Term, u32, f64),
+        guess: Guess<'_>,
         axis: Axis,
         mut spots: impl Iterator<Item = (Spot, f64)>,
         reach: &mut Reach,
@@ -152,16 +157,17 @@ impl<'a> Surroundings<'a> {
         let (mut sure, mut is_joined) = (reach.cells.len(), true);
         while let Some((spot, bits)) = spots.next() {
             let is_next = axis.place(spot.cell).abs_diff(axis.place(last)) == 1;
-            if self.holds(law, spot) {
+            if self.holds(guess, spot) {
                 if !is_next {
                     reach.cells.truncate(sure);
                 }
                 is_joined = (is_joined && is_next && spot.is_peer) || spot.value != 0.0;
                 reach.cells.push(spot.cell);
-                reach.evidence += if self.is_echo(law, spot.cell, spot.value) { 0.0 } else { bits };
+                reach.evidence +=
+                    if self.is_echo(guess, spot.cell, spot.value) { 0.0 } else { bits };
                 (last, misses) = (spot.cell, 0);
                 sure = if is_joined { reach.cells.len() } else { sure };
-            } else if spot.is_total || (law.0.is_total() && misses < 2) {
+            } else if spot.is_total || (guess.term.is_total() && misses < 2) {
                 misses += 1;
             } else {
                 let mut rest = vec![spot];
@@ -171,7 +177,7 @@ impl<'a> Surroundings<'a> {
                 });
                 for (&spot, _) in joined.filter(|(spot, _)| !spot.is_total) {
                     reach.left_over += 1;
-                    reach.recurs |= spot.value != 0.0 && self.holds(law, spot);
+                    reach.recurs |= spot.value != 0.0 && self.holds(guess, spot);
                 }
                 break;
             }
@@ -179,10 +185,10 @@ impl<'a> Surroundings<'a> {
         reach.cells.truncate(sure);
     }
 
-    fn sampled(&self, law: (&Term, u32, f64), axis: Axis) -> Reach {
+    fn sampled(&self, guess: Guess<'_>, axis: Axis) -> Reach {
         let mut reach = Reach::default();
         for line in &self.sample[axis as usize] {
-            self.follow(law, axis, line.iter().copied(), &mut reach);
+            self.follow(guess, axis, line.iter().copied(), &mut reach);
         }
         reach
     }
@@ -195,21 +201,21 @@ impl<'a> Surroundings<'a> {
             let choices = (0..=term.bits()).filter(|fixed| fixed & !term.bits() == 0);
             let ways = choices.flat_map(|fixed| Axis::BOTH.map(|axis| (fixed, axis)));
             for (fixed, axis) in ways {
-                let law = (term, fixed, rounding);
+                let guess = Guess { term, fixed, rounding };
                 let mut nearest =
                     self.sample[axis as usize].iter().flat_map(|line| line.iter().take(2));
                 *work += 4;
                 let is_plain = fixed == 0 && axis == self.expected_axis(term);
-                if !is_plain && !nearest.any(|&(spot, _)| self.holds(law, spot)) {
+                if !is_plain && !nearest.any(|&(spot, _)| self.holds(guess, spot)) {
                     continue;
                 }
-                let reach = self.sampled(law, axis);
+                let reach = self.sampled(guess, axis);
                 *work += 10 + 2 * reach.cells.len() as u64;
-                let own = if self.is_echo(law, self.origin, self.value) { 0.0 } else { own };
+                let own = if self.is_echo(guess, self.origin, self.value) { 0.0 } else { own };
                 let margin = own + reach.evidence
                     - cost
                     - 0.3 * f64::from(fixed.count_ones())
-                    - self.cost_of_pinning(law, axis, &reach);
+                    - self.cost_of_pinning(guess, axis, &reach);
                 let worth = |law: &Law| law.margin + 0.05 * law.cells.len() as f64;
                 let is_supported = (is_plain || reach.evidence > 0.0)
                     && self
@@ -259,9 +265,10 @@ impl<'a> Surroundings<'a> {
     /// The law with all the cells that it holds for.
     pub fn extended(&self, mut law: Law) -> Law {
         let mut reach = Reach { cells: vec![self.origin], ..Reach::default() };
+        let guess = Guess { term: &law.term, fixed: law.fixed, rounding: law.rounding };
         for sign in [-1, 1] {
             let spots = self.spots(law.axis, sign).map(|spot| (spot, 0.0));
-            self.follow((&law.term, law.fixed, law.rounding), law.axis, spots, &mut reach);
+            self.follow(guess, law.axis, spots, &mut reach);
         }
         reach.cells.sort_unstable();
         law.cells = reach.cells;

@@ -108,15 +108,14 @@ impl Term {
 
     /// As a formula on the sheet `home` spells it.
     pub fn text(&self, book: &Workbook, home: SheetId, by: Offset, fixed: u32) -> String {
-        let address = |is_fixed| match self.areas(by, fixed).first() {
-            Some(area) if area.sheet == home => {
-                anchored(area.reference(), is_fixed, is_fixed).to_string()
-            }
-            Some(area) => {
-                let reference = anchored(area.reference(), is_fixed, is_fixed);
+        let address = |is_fixed| {
+            let Some(&area) = self.areas(by, fixed).first() else { return "#REF!".to_owned() };
+            let reference = anchored(area.reference(), is_fixed, is_fixed);
+            if area.sheet == home {
+                reference.to_string()
+            } else {
                 format!("{}!{reference}", quote_sheet(book.sheet_name(area.sheet)))
             }
-            None => "#REF!".to_owned(),
         };
         match self {
             Self::Number(number) => coerce::number_text(*number),

@@ -154,26 +154,22 @@ impl Fault {
     pub fn lay_over(&self, model: &Model, reach: &CellSet, overlay: &mut Overlay) -> bool {
         let before = overlay.values.len() + overlay.formulas.len();
         let copies = self.block.copies.iter().copied().filter(|&copy| reach.contains(copy));
-        // The test's own values come last, so that they prevail.
-        match &self.effect {
-            Effect::Edited(_) => overlay
-                .formulas
-                .extend(copies.filter_map(|copy| Some((copy, self.code(model, copy)?)))),
-            Effect::Deleted => {
-                drop(overlay.values.splice(..0, copies.map(|copy| (copy, Value::Blank))))
+        let values: Vec<(Cell, Value)> = match &self.effect {
+            Effect::Edited(_) => {
+                let edited = copies.filter_map(|copy| Some((copy, self.code(model, copy)?)));
+                overlay.formulas.extend(edited);
+                Vec::new()
             }
+            Effect::Deleted => copies.map(|copy| (copy, Value::Blank)).collect(),
             Effect::Frozen => {
-                overlay.values.splice(
-                    ..0,
-                    copies.filter_map(|copy| Some((copy, model.value(copy)?.clone()))),
-                );
+                copies.filter_map(|copy| Some((copy, model.value(copy)?.clone()))).collect()
             }
             Effect::Mistyped(typos) => {
-                overlay
-                    .values
-                    .splice(..0, typos.iter().filter(|typo| reach.contains(typo.0)).cloned());
+                typos.iter().filter(|(cell, _)| reach.contains(*cell)).cloned().collect()
             }
-        }
+        };
+        // The test's own values come last, so that they prevail.
+        overlay.values.splice(..0, values);
         overlay.values.len() + overlay.formulas.len() > before
     }
 

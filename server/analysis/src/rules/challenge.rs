@@ -20,6 +20,8 @@ const MAX_SOLVED: usize = 6;
 const MAX_TRENDS: usize = 16;
 /// A longer range has only its last blank tried.
 const SHORT_RANGE: u64 = 40;
+/// Not even that is tried if it lies so many rows below the last filled cell.
+const MAX_SPARE_ROWS: u32 = 10_000;
 const MAX_COUNTEREXAMPLES: usize = 5;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -125,16 +127,11 @@ fn moves(reasoner: &mut Reasoner, claims: &[Claim], cone: &CellSet) -> Vec<(Cell
     let (model, book) = (reasoner.model, reasoner.model.workbook());
     let mut cells = model.inputs_of(claims.iter().flat_map(Claim::cells));
     for area in cone.iter().flat_map(|cell| model.precedents(cell)) {
-        match area.cell_count() {
-            ..=SHORT_RANGE => cells.extend(area.cells()),
-            _ if book
-                .layout()
-                .trim(area)
-                .is_some_and(|used| area.bottom < used.bottom + 10_000) =>
-            {
-                cells.push(area.last());
-            }
-            _ => {}
+        let ends_near = |used: Area| area.bottom < used.bottom + MAX_SPARE_ROWS;
+        if area.cell_count() <= SHORT_RANGE {
+            cells.extend(area.cells());
+        } else if book.layout().trim(area).is_some_and(ends_near) {
+            cells.push(area.last());
         }
     }
     cells.retain(|&cell| model.code(cell).is_none());

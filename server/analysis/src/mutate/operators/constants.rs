@@ -1,7 +1,7 @@
 //! CRP, CRR and RCR.
 
 use crossfoot_calc::{Model, coerce};
-use crossfoot_formula::{ExprKind, text_literal};
+use crossfoot_formula::{Expr, ExprKind, column_name, text_literal};
 use crossfoot_workbook::{Area, Cell, SheetId, Value};
 use rustc_hash::FxHashMap;
 
@@ -50,8 +50,11 @@ pub fn constant_for_reference(spot: &Spot) -> Vec<Edit> {
     };
     let area = spot.reference(spot.expr).map(|(.., area)| area).or_else(named);
     let value = area.filter(|area| area.is_cell()).and_then(|area| spot.model.value(area.first()));
-    let is_edge = |parent: &crossfoot_formula::Expr| matches!(parent.kind, ExprKind::Binary { op, .. } if op.joins_references());
-    let value = value.filter(|_| !spot.parent.is_some_and(is_edge));
+    let joins_references = |parent: &Expr| match parent.kind {
+        ExprKind::Binary { op, .. } => op.joins_references(),
+        _ => false,
+    };
+    let value = value.filter(|_| !spot.parent.is_some_and(joins_references));
     spot.becomes(value.map(|value| if value.is_blank() { "0".to_owned() } else { literal(value) }))
 }
 
@@ -61,8 +64,7 @@ pub fn reference_for_constant(spot: &Spot) -> Vec<Edit> {
     let may_read = |cell: &Cell| is_plain_constant(spot) && spot.may_read(Area::from(*cell));
     let twin = spot.numbers.0.get(&(spot.cell.sheet, number.to_bits())).copied();
     let twin = twin.filter(|_| number != 0.0 && number != 1.0).filter(may_read);
-    let fixed =
-        twin.map(|twin| format!("${}${}", crossfoot_formula::column_name(twin.col), twin.row + 1));
+    let fixed = twin.map(|twin| format!("${}${}", column_name(twin.col), twin.row + 1));
     let beside = || {
         [(0, -1), (-1, 0)]
             .into_iter()

@@ -7,9 +7,8 @@ use super::{Edit, Spot};
 pub fn replace_connector(spot: &Spot) -> Vec<Edit> {
     let ExprKind::Call { name, name_span, .. } = &spot.expr.kind else { return Vec::new() };
     match name.as_str() {
-        "AND" => vec![(*name_span, "OR".to_owned())],
+        "AND" | "XOR" => vec![(*name_span, "OR".to_owned())],
         "OR" => vec![(*name_span, "AND".to_owned())],
-        "XOR" => vec![(*name_span, "OR".to_owned())],
         _ => Vec::new(),
     }
 }
