@@ -7,7 +7,7 @@ import { SessionApi } from "../api/session-api";
 import type { Session } from "../api/types";
 import { areaAt } from "../cells/address";
 import { Workbook } from "../grid/Workbook";
-import { BrowserHost } from "../host/browser/browser-host";
+import { BrowserHost, startingCell } from "../host/browser/browser-host";
 import logo from "../logo.svg";
 import { runShortcut } from "../state/commands";
 import { PaneContext } from "../state/hooks";
@@ -24,10 +24,7 @@ interface Opened {
 }
 
 function opened(service: Service, session: Session): Opened {
-  const { sheets, next } = session.summary;
-  const sheet = (sheets.find(({ hidden }) => !hidden) ?? sheets[0])?.name ?? "";
-  const start = next.cell?.sheet === sheet ? next.cell : { sheet, row: 0, column: 0 };
-  const host = new BrowserHost(areaAt(start));
+  const host = new BrowserHost(areaAt(startingCell(session.summary)));
   const pane = new Pane(new SessionApi(service, session.id), host, session);
   return { pane, host, name: session.name };
 }

@@ -1,5 +1,6 @@
 import { createStore } from "zustand";
 import type { Service } from "../../api/service";
+import type { At, Summary } from "../../api/types";
 import { areaAt, corner, type Area } from "../../cells/address";
 import type { Host, HostListener, Paint, Selection } from "../host";
 
@@ -60,6 +61,14 @@ export class BrowserHost implements Host {
   write(): Promise<void> {
     return Promise.reject(new Error("This workbook belongs to Excel. Open it there to change it."));
   }
+}
+
+/** Where to open: the first visible sheet with formulas, at the cell to check if it has that. */
+export function startingCell({ sheets, next }: Pick<Summary, "sheets" | "next">): At {
+  const visible = sheets.filter(({ hidden }) => !hidden);
+  const sheet =
+    (visible.find(({ formulas }) => formulas > 0) ?? visible[0] ?? sheets[0])?.name ?? "";
+  return next.cell?.sheet === sheet ? next.cell : { sheet, row: 0, column: 0 };
 }
 
 function selectionOf(area: Area): Selection {
