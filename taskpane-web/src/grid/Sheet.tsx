@@ -36,11 +36,13 @@ interface Props {
   host: BrowserHost;
   sheet: SheetSummary;
   editing: Editing;
-  arrowsOf?: CellDetails;
+  /** The active cell, once it has been fetched. */
+  details?: CellDetails;
+  showsArrows: boolean;
 }
 
 /** One sheet. Only the cells in view are fetched and drawn. */
-export function Sheet({ host, sheet, editing, arrowsOf }: Props) {
+export function Sheet({ host, sheet, editing, details, showsArrows }: Props) {
   const pane = usePane();
   const { selection, paint } = useStore(host.store);
   const showsQuestions = usePaneState((state) => state.shadingMode === "tested");
@@ -121,11 +123,12 @@ export function Sheet({ host, sheet, editing, arrowsOf }: Props) {
     if (shortcutOf(event)) return;
     const end = { row: sheet.rows - 1, column: sheet.columns - 1 };
     const to = destination(event, event.shiftKey ? cursor.current : active, end);
-    const cell = cells.get(pointKey(active));
-    const text = editStart(event, cell?.entry ?? "");
+    // `cells` lacks the active cell when that is scrolled far out of view.
+    const entry = cells.get(pointKey(active))?.entry ?? details?.entry;
+    const text = editStart(event, entry);
     if (to) go(to, event.shiftKey ? "extend" : "move");
     else if (text !== undefined) editing.type(text, "cell");
-    else if (event.key === "Delete" && cell) void pane.change(pane.api.enter(active, ""));
+    else if (event.key === "Delete" && entry) void pane.change(pane.api.enter(active, ""));
     else if (event.key === "z" && (event.ctrlKey || event.metaKey)) void pane.undo();
     else return;
     event.preventDefault();
@@ -216,7 +219,9 @@ export function Sheet({ host, sheet, editing, arrowsOf }: Props) {
         {areas.map((area, index) => (
           <div key={index} className="selection" style={boxOf(area, edges, rowCount)} />
         ))}
-        {arrowsOf && <ArrowLayer details={arrowsOf} box={(it) => boxOf(it, edges, rowCount)} />}
+        {showsArrows && details && (
+          <ArrowLayer details={details} box={(it) => boxOf(it, edges, rowCount)} />
+        )}
         {edit && (
           <input
             className="cell-editor"

@@ -55,7 +55,8 @@ export function Workbook({ host }: { host: BrowserHost }) {
           host={host}
           sheet={sheet}
           editing={editing}
-          arrowsOf={arrows ? details : undefined}
+          details={details}
+          showsArrows={arrows}
         />
       )}
       <TabList

@@ -20,8 +20,13 @@ export function destination(event: KeyboardEvent, from: Point, end: Point): Poin
   return moves[event.key];
 }
 
-/** The text that an edit starts with when this key begins one. */
-export function editStart(event: KeyboardEvent, entry: string): string | undefined {
+type KeyPress = Pick<KeyboardEvent, "key" | "ctrlKey" | "altKey" | "metaKey">;
+
+/**
+ * The text that an edit starts with when this key begins one. An `entry` that is not known yet
+ * cannot be amended: an edit that started blank would erase the cell.
+ */
+export function editStart(event: KeyPress, entry: string | undefined): string | undefined {
   if (event.key === "F2" || event.key === "Enter") return entry;
   if (event.key === "Backspace") return "";
   const shortcut = (event.ctrlKey && !event.altKey) || event.metaKey;

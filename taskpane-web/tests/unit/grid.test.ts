@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import type { Place, SheetSummary } from "../../src/api/types";
+import { editStart } from "../../src/grid/keys";
 import { startingCell } from "../../src/host/browser/browser-host";
 
 function sheet(name: string, formulas: number, hidden = false): SheetSummary {
@@ -19,4 +20,12 @@ test("the grid opens on the first visible sheet that has formulas", () => {
 
 test("without visible formulas, the grid opens on the first visible sheet", () => {
   expect(start([sheet("Workings", 5, true), sheet("Cover", 0)]).sheet).toBe("Cover");
+});
+
+test("F2 amends a cell only once its content is known, and typing replaces it at any time", () => {
+  const press = (key: string) => ({ key, ctrlKey: false, altKey: false, metaKey: false });
+  expect(editStart(press("F2"), "=A1*2")).toBe("=A1*2");
+  expect(editStart(press("F2"), "")).toBe("");
+  expect(editStart(press("F2"), undefined)).toBeUndefined();
+  expect(editStart(press("7"), undefined)).toBe("7");
 });
