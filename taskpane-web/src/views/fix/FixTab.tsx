@@ -19,7 +19,6 @@ export function FixTab() {
   if (failures(summary) > 0) {
     return (
       <>
-        {" "}
         {summary.failing > 0 ? <Failing /> : <Broken />}
         <Search />
         <Suspects />
@@ -45,11 +44,12 @@ function Failing() {
   const { failing } = useSummary();
   const first = useAnswer(["tests", 1], (api) => api.tests(0, 1)).data?.tests[0];
   if (!first?.cell) return null;
+  const { cell, inputs } = first;
+  const verdict = first.sentence.replace(/\.$/, inputs.length > 0 ? ", with other inputs." : ".");
   return (
     <p className="problem">
-      <CellLink cell={first.cell} /> {first.actual && <>is {first.actual.text} but </>}
-      {first.expected}
-      {first.inputs.length > 0 && ", with other inputs"}.{" "}
+      <CellLink cell={cell} />
+      {verdict.startsWith(cell.title) ? verdict.slice(cell.title.length) : `: ${verdict}`}{" "}
       {failing > 1 && (
         <Link onClick={() => pane.show("results")}>{count(failing - 1, "more failing test")}</Link>
       )}

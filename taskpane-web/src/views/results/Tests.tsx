@@ -14,6 +14,7 @@ import { usePane, usePaneState } from "../../state/hooks";
 import { CellLink, Inputs } from "../parts/lists";
 import { MarkSign, TEST_STATES } from "../parts/MarkSign";
 import { TextPrompt } from "../parts/TextPrompt";
+import { outcome, toleranceIn } from "./test-text";
 
 /** What can be changed in a test, each with its item in the menu. */
 const EDITS = {
@@ -33,14 +34,6 @@ export function Tests({ tests }: { tests: TestEntry[] }) {
   );
 }
 
-/** Without the cell's name where the line above has it already. */
-function outcome({ name, cell, state, actual, expected, sentence }: TestEntry): string {
-  if (!cell || !actual || !name.includes(cell.title)) return sentence;
-  return state === "passed"
-    ? `Is ${actual.text}, as expected.`
-    : `Is ${actual.text} but ${expected}.`;
-}
-
 function Test({ test }: { test: TestEntry }) {
   const pane = usePane();
   const active = usePaneState((state) => state.selection?.active);
@@ -49,10 +42,10 @@ function Test({ test }: { test: TestEntry }) {
   const edits: Edited[] = tolerance == null ? ["name", "note"] : ["name", "note", "tolerance"];
   const save = (field: Edited, text: string) => {
     if (field !== "tolerance") return pane.change(pane.api.changeTest(id, { [field]: text }));
-    const room = Number(text.replace(",", "."));
-    if (Number.isFinite(room)) return pane.change(pane.api.changeTest(id, { tolerance: room }));
+    const typed = toleranceIn(text);
+    if (typed !== undefined) return pane.change(pane.api.changeTest(id, { tolerance: typed }));
     return pane.reporting(() =>
-      Promise.reject(new Error("A tolerance is a number, such as 0.01.")),
+      Promise.reject(new Error("A tolerance is a number, such as 0.01 or 1000.")),
     );
   };
   const remarks = [note, tolerance ? `± ${tolerance}` : "", by].filter(Boolean).join(" · ");
