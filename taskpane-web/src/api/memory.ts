@@ -2,8 +2,9 @@
 // then nothing is kept.
 
 type Key = "token" | "toured" | "shading-explained";
+type Where = "localStorage" | "sessionStorage";
 
-export function recall(key: Key, where: "localStorage" | "sessionStorage" = "localStorage") {
+export function recall(key: Key, where: Where = "localStorage") {
   try {
     return window[where].getItem(`crossfoot.${key}`) ?? undefined;
   } catch {
@@ -11,11 +12,7 @@ export function recall(key: Key, where: "localStorage" | "sessionStorage" = "loc
   }
 }
 
-export function keep(
-  key: Key,
-  value = "yes",
-  where: "localStorage" | "sessionStorage" = "localStorage",
-): void {
+export function keep(key: Key, value = "yes", where: Where = "localStorage"): void {
   try {
     window[where].setItem(`crossfoot.${key}`, value);
   } catch {

@@ -19,6 +19,7 @@ export interface Area extends Rect {
 
 export const LAST_ROW = 1_048_575;
 export const LAST_COLUMN = 16_383;
+export const WHOLE_SHEET: Rect = { top: 0, left: 0, bottom: LAST_ROW, right: LAST_COLUMN };
 
 export function columnName(column: number): string {
   const letter = String.fromCharCode(65 + (column % 26));

@@ -2,7 +2,7 @@ import { memo } from "react";
 import type { GridCell, MarkState } from "../api/types";
 import { pointName, type Point } from "../cells/address";
 import type { Tint } from "../host/host";
-import { INK, LOOKS } from "../host/tints";
+import { borderOf, INK, LOOKS } from "../host/tints";
 import { MarkSign } from "../views/parts/MarkSign";
 
 interface Props extends Point {
@@ -19,7 +19,7 @@ interface Props extends Point {
 export const Cell = memo(function Cell(props: Props) {
   const { row, column, cell, left, width, room, tint, mark, onEdit } = props;
   const look = tint && LOOKS[tint];
-  const outline = look?.outline && `1px ${look.outline.style} ${look.outline.color}`;
+  const outline = look && borderOf(look);
   return (
     <div
       id={`cell-${pointName({ row, column })}`}

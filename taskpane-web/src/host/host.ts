@@ -8,11 +8,16 @@ import type {
   Shade,
   Write,
 } from "../api/types";
-import type { Area } from "../cells/address";
+import { corner, type Area } from "../cells/address";
 
 export interface Selection {
   areas: Area[];
   active: At;
+}
+
+/** One area, with its first cell active. */
+export function selectionOf(area: Area): Selection {
+  return { areas: [area], active: { sheet: area.sheet, ...corner(area) } };
 }
 
 /** A shade from the service, or the orange of the top fix. */

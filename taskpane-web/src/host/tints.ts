@@ -50,6 +50,11 @@ export const SUSPECT_TINTS = [
   "suspect_5",
 ] as const;
 
+/** A tint's outline as a CSS border, if it has one. */
+export function borderOf({ outline }: Look): string | undefined {
+  return outline && `1px ${outline.style} ${outline.color}`;
+}
+
 /** How an arrow is drawn: red, purple and blue as in the shading, with dashes that say the same. */
 export function strokeOf(tint: Tint): { color: string; dashes?: string } {
   if (tint === "untested") return { color: "var(--colorPaletteRedForeground1)", dashes: "3 3" };

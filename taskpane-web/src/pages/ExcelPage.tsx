@@ -8,6 +8,7 @@ import { PaneContext } from "../state/hooks";
 import { Pane } from "../state/pane";
 import { PaneView } from "../views/PaneView";
 import { Splash } from "../views/parts/Splash";
+import { grouped } from "../words";
 
 interface Props {
   service: Service;
@@ -59,7 +60,7 @@ export function ExcelPage({ service, host, ribbon }: Props) {
   return (
     <Splash title="Reading the workbook…" action={bar}>
       {progress
-        ? `${progress.done.toLocaleString("en")} of ${progress.total.toLocaleString("en")} cells`
+        ? `${grouped(progress.done)} of ${grouped(progress.total)} cells`
         : "If you are editing a cell, press Enter or Esc."}
     </Splash>
   );

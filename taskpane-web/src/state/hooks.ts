@@ -3,6 +3,7 @@ import { createContext, use, useState } from "react";
 import { useStore } from "zustand";
 import { failedWith } from "../api/service";
 import type { SessionApi } from "../api/session-api";
+import type { At } from "../api/types";
 import type { Pane } from "./pane";
 import type { State } from "./store";
 
@@ -20,6 +21,11 @@ export function usePaneState<T>(select: (state: State) => T): T {
 
 export function useSummary() {
   return usePaneState((state) => state.session.summary);
+}
+
+/** Whether an action of the user is under way. */
+export function useBusy(): boolean {
+  return usePaneState((state) => state.pending > 0);
 }
 
 export function useOnline(): boolean {
@@ -59,6 +65,6 @@ export function useList<T>(
   return { data, error, more: () => setLimit(limit + Math.max(step, limit)) };
 }
 
-export function useCell(cell: { sheet: string; row: number; column: number }) {
+export function useCell(cell: At) {
   return useAnswer(["cell", cell.sheet, cell.row, cell.column], (api) => api.cell(cell));
 }

@@ -16,6 +16,7 @@ import type {
 } from "../api/types";
 import { areaAt, sameCell, size, type Area } from "../cells/address";
 import type { Host, Observation } from "../host/host";
+import { grouped } from "../words";
 import { Changes, type Outdated } from "./changes";
 import { Jobs } from "./jobs";
 import { keepPainted } from "./painter";
@@ -213,7 +214,7 @@ export class Pane {
       await this.changes.send(this.api.refresh());
       const { tests, failing, orphaned } = this.state.session.summary;
       const passing = tests - failing - orphaned;
-      const sentence = `${passing.toLocaleString("en")} of ${tests.toLocaleString("en")} tests pass on the workbook as it is now.`;
+      const sentence = `${grouped(passing)} of ${grouped(tests)} tests pass on the workbook as it is now.`;
       tell(this.store, { tone: passing === tests ? "success" : "warning", sentence });
     }, "everything");
   }

@@ -1,11 +1,11 @@
-import type { Session } from "../api/types";
+import type { At, Session } from "../api/types";
 import { contains, type Area } from "../cells/address";
 import type { State } from "./store";
 
 export interface TourStep {
   text: string;
   /** The cell that the step is about. */
-  cell?: { sheet: string; row: number; column: number };
+  cell?: At;
   /** The user has done what the step asks. A step without this has a button to go on. */
   isDone?: (state: State) => boolean;
 }

@@ -15,15 +15,15 @@ import {
   DocumentTextRegular,
   MoreHorizontalRegular,
 } from "@fluentui/react-icons";
-import { usePane, usePaneState, useSummary } from "../state/hooks";
+import { useBusy, usePane, usePaneState, useSummary } from "../state/hooks";
 import type { ShadingMode } from "../state/store";
-import { chooseFile, download } from "./parts/files";
+import { downloadReport, importTests } from "./parts/files";
 import { ShadingStatus } from "./parts/Shading";
 
 export function Footer() {
   const pane = usePane();
   const mode = usePaneState((state) => state.shadingMode);
-  const busy = usePaneState((state) => state.pending > 0);
+  const busy = useBusy();
   const { undo } = useSummary();
   return (
     <div className="footer">
@@ -58,9 +58,7 @@ export function Footer() {
 
 function MoreMenu() {
   const pane = usePane();
-  const name = usePaneState((state) => state.session.name);
   const inExcel = usePaneState((state) => state.session.host === "excel");
-  const importTests = (file: File) => void pane.change(pane.api.importTests(file));
   return (
     <Menu>
       <MenuTrigger disableButtonEnhancement>
@@ -76,13 +74,10 @@ function MoreMenu() {
           <MenuItem icon={<ArrowExportRegular />} onClick={() => pane.show("hand-over")}>
             Export tests…
           </MenuItem>
-          <MenuItem icon={<ArrowImportRegular />} onClick={() => chooseFile(".json", importTests)}>
+          <MenuItem icon={<ArrowImportRegular />} onClick={() => importTests(pane)}>
             Import tests
           </MenuItem>
-          <MenuItem
-            icon={<DocumentTextRegular />}
-            onClick={() => download(pane, "report", `${name}.report.html`)}
-          >
+          <MenuItem icon={<DocumentTextRegular />} onClick={() => downloadReport(pane)}>
             Download a report
           </MenuItem>
           {inExcel && (

@@ -1,7 +1,7 @@
 import { CounterBadge, Tab, TabList } from "@fluentui/react-components";
 import { useEffect, useRef } from "react";
 import { areaName } from "../cells/address";
-import { usePane, usePaneState, useSummary } from "../state/hooks";
+import { useBusy, usePane, usePaneState, useSummary } from "../state/hooks";
 import { failures, isTab, type Tab as TabName } from "../state/store";
 import { CheckTab } from "./check/CheckTab";
 import { FixTab } from "./fix/FixTab";
@@ -27,7 +27,7 @@ const TABS = {
 export function PaneView() {
   const pane = usePane();
   const tab = usePaneState((state) => state.tab);
-  const busy = usePaneState((state) => state.pending > 0);
+  const busy = useBusy();
   const step = usePaneState((state) => state.confirming?.applied);
   const selection = usePaneState((state) => state.selection?.areas.map(areaName).join());
   const tour = usePaneState((state) => state.tour);

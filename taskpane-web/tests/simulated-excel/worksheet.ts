@@ -1,4 +1,4 @@
-import { LAST_COLUMN, LAST_ROW, parseRect, type Rect } from "../../src/cells/address";
+import { parseRect, WHOLE_SHEET, type Rect } from "../../src/cells/address";
 import { OfficeError, type EventName, type Handler } from "./application";
 import { Collection, Proxy, Scalars, type Context, type Slice, type Source } from "./context";
 import { newSheet, type Name, type Sheet, type Table as TableData } from "./document";
@@ -6,7 +6,6 @@ import { Range, RangeAreas } from "./range";
 
 const ADDRESS_LIMIT = 8192;
 const AREA_LIMIT = 500;
-const WHOLE_SHEET = { top: 0, left: 0, bottom: LAST_ROW, right: LAST_COLUMN };
 
 export function rectOf(address: string): Rect {
   const rect = parseRect(address);

@@ -1,10 +1,10 @@
 import { createStore } from "zustand";
 import type { Service } from "../../api/service";
 import type { At, Summary } from "../../api/types";
-import { areaAt, corner, type Area } from "../../cells/address";
-import type { Host, HostListener, Paint, Selection } from "../host";
+import { areaAt, type Area } from "../../cells/address";
+import { selectionOf, type Host, type HostListener, type Paint, type Selection } from "../host";
 
-export interface GridState {
+interface GridState {
   selection: Selection;
   paint: Paint[];
 }
@@ -69,8 +69,4 @@ export function startingCell({ sheets, next }: Pick<Summary, "sheets" | "next">)
   const sheet =
     (visible.find(({ formulas }) => formulas > 0) ?? visible[0] ?? sheets[0])?.name ?? "";
   return next.cell?.sheet === sheet ? next.cell : { sheet, row: 0, column: 0 };
-}
-
-function selectionOf(area: Area): Selection {
-  return { areas: [area], active: { sheet: area.sheet, ...corner(area) } };
 }

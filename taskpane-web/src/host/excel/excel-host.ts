@@ -10,7 +10,15 @@ import {
   width,
   type Area,
 } from "../../cells/address";
-import type { Edit, Host, HostListener, Observation, Paint, Selection } from "../host";
+import {
+  selectionOf,
+  type Edit,
+  type Host,
+  type HostListener,
+  type Observation,
+  type Paint,
+  type Selection,
+} from "../host";
 import { areaOf, errorCode, patientRun, rangeOf, supports } from "./batch";
 import { identify, locate, remember } from "./identity";
 import { readOutline, type Outline } from "./outline";
@@ -129,7 +137,7 @@ export class ExcelHost implements Host {
   async select(area: Area): Promise<void> {
     if (this.outline?.sheets.some(({ name, hidden }) => name === area.sheet && hidden)) {
       // Excel cannot go to a hidden sheet, but the pane can still describe the cell.
-      this.listener?.selected({ areas: [area], active: { sheet: area.sheet, ...corner(area) } });
+      this.listener?.selected(selectionOf(area));
       return;
     }
     await this.run((context) => {

@@ -1,11 +1,11 @@
 import { Badge, Button } from "@fluentui/react-components";
 import type { Finding } from "../../api/types";
 import { useAnswer, useList, usePane } from "../../state/hooks";
+import { count } from "../../words";
 import { Difference } from "../fix/FixCard";
 import { ChangeButton } from "../parts/ChangeButton";
 import { CellLink, More, Movements } from "../parts/lists";
 import { Loading } from "../parts/Messages";
-import { count } from "../parts/words";
 
 const PREVIEWED = 3;
 

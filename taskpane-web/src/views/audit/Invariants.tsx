@@ -3,13 +3,13 @@ import { useState } from "react";
 import type { Invariant } from "../../api/types";
 import { rectName } from "../../cells/address";
 import { useList, usePane, usePaneState } from "../../state/hooks";
+import { count, grouped } from "../../words";
 import { ChangeButton } from "../parts/ChangeButton";
 import { download } from "../parts/files";
 import { AndMore, More, Remarks, Section } from "../parts/lists";
 import { MarkSign } from "../parts/MarkSign";
 import { Loading } from "../parts/Messages";
 import { TextPrompt } from "../parts/TextPrompt";
-import { count } from "../parts/words";
 
 export function Invariants() {
   const { api } = usePane();
@@ -36,7 +36,7 @@ export function Invariants() {
           </p>
         ) : (
           <ChangeButton request={api.judgeInvariant({ verdict: "keep_all" })}>
-            {`Keep all ${total_suggested.toLocaleString("en")}`}
+            {`Keep all ${grouped(total_suggested)}`}
           </ChangeButton>
         )}
         <List invariants={suggested} />

@@ -4,7 +4,7 @@ import { useState } from "react";
 import type { At, Explanation, Place } from "../../api/types";
 import { sameCell } from "../../cells/address";
 import { useAnswer, usePane } from "../../state/hooks";
-import { Remarks } from "../parts/lists";
+import { Remarks, Sentences } from "../parts/lists";
 import { Loading } from "../parts/Messages";
 
 export function Explain({ at }: { at: At }) {
@@ -44,11 +44,7 @@ export function Explain({ at }: { at: At }) {
       {conditions.length > 0 && (
         <>
           <h3>As long as</h3>
-          <ul className="bullets">
-            {conditions.map((condition, index) => (
-              <li key={index}>{condition}</li>
-            ))}
-          </ul>
+          <Sentences lines={conditions} />
         </>
       )}
     </>

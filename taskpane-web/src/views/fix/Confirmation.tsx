@@ -1,9 +1,9 @@
 import { Button, Field, Textarea } from "@fluentui/react-components";
 import { useState } from "react";
 import type { AcceptedChange, FixStep } from "../../api/types";
-import { usePane, usePaneState } from "../../state/hooks";
+import { useBusy, usePane } from "../../state/hooks";
 import type { State } from "../../state/store";
-import { count } from "../parts/words";
+import { count } from "../../words";
 import { Difference, Effects, Verdict } from "./FixCard";
 
 /** The changes of a step, with what the user made of its first cell copied to the others. */
@@ -16,7 +16,7 @@ function accepted({ changes }: FixStep, text: string | undefined): AcceptedChang
 
 export function Confirmation({ fix, applied, outdated }: NonNullable<State["confirming"]>) {
   const pane = usePane();
-  const busy = usePaneState((state) => state.pending > 0);
+  const busy = useBusy();
   const [texts, setTexts] = useState<Record<number, string>>({});
   const left = fix.steps.map((step, index) => accepted(step, texts[index])).slice(applied);
   const edited = left.flat().some((change) => change.edited !== undefined);

@@ -2,13 +2,13 @@ import { Badge, Button } from "@fluentui/react-components";
 import { CheckmarkCircleFilled, WarningFilled } from "@fluentui/react-icons";
 import { useState } from "react";
 import type { Fix, FixStep, Piece, Remark } from "../../api/types";
-import { usePane, usePaneState } from "../../state/hooks";
+import { useBusy, usePane } from "../../state/hooks";
+import { count } from "../../words";
 import { CellLink, Movements, Remarks } from "../parts/lists";
-import { count } from "../parts/words";
 
 export function FixCard({ fix, rank }: { fix: Fix; rank: number }) {
   const pane = usePane();
-  const busy = usePaneState((state) => state.pending > 0);
+  const busy = useBusy();
   const [open, setOpen] = useState(false);
   const cell = fix.steps[0]?.changes[0]?.cell;
   return (

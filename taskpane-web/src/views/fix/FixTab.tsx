@@ -1,12 +1,12 @@
 import { Button, Link } from "@fluentui/react-components";
 import { useEffect } from "react";
 import type { Job } from "../../api/types";
-import { useAnswer, usePane, usePaneState, useSummary } from "../../state/hooks";
+import { useAnswer, useBusy, usePane, usePaneState, useSummary } from "../../state/hooks";
 import { failures, FIXES_AT_A_TIME, isRunning, proposalKey } from "../../state/store";
+import { count } from "../../words";
 import { RunStatus } from "../parts/gauges";
 import { CellLink, Section } from "../parts/lists";
 import { ProposalCard } from "../parts/ProposalCard";
-import { count } from "../parts/words";
 import { Confirmation } from "./Confirmation";
 import { FixCard } from "./FixCard";
 import { Suspects } from "./Suspects";
@@ -73,7 +73,7 @@ function Search() {
   const pane = usePane();
   const run = usePaneState((state) => state.runs.repair);
   const search = usePaneState((state) => state.search);
-  const busy = usePaneState((state) => state.pending > 0);
+  const busy = useBusy();
   useEffect(() => {
     if (!run && !busy) pane.searchFixes(search);
   }, [pane, run, busy, search]);

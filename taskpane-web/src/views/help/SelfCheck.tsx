@@ -2,8 +2,8 @@ import { Button, Spinner, Textarea } from "@fluentui/react-components";
 import { useRef, useState } from "react";
 import type { Observation } from "../../host/host";
 import { usePane } from "../../state/hooks";
+import { count } from "../../words";
 import { MarkSign } from "../parts/MarkSign";
-import { count } from "../parts/words";
 
 /** What no add-in can try by itself. */
 const BY_HAND = [

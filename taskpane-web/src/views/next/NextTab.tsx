@@ -1,6 +1,6 @@
 import { Button, Link } from "@fluentui/react-components";
 import { useEffect } from "react";
-import { LAST_COLUMN, LAST_ROW, rectName, type Area } from "../../cells/address";
+import { rectName, size, WHOLE_SHEET, type Area } from "../../cells/address";
 import { useList, usePane, usePaneState, useSummary } from "../../state/hooks";
 import { isRunning, proposalKey, type Run } from "../../state/store";
 import { Cases } from "../parts/Cases";
@@ -79,9 +79,8 @@ function Scope({ goal, areas }: { goal: "du" | "mutation"; areas: Area[] }) {
   const pane = usePane();
   const sheet = usePaneState((state) => state.selection?.active.sheet);
   const { sheets } = useSummary();
-  const isSheet = ({ bottom, right }: Area) => bottom === LAST_ROW && right === LAST_COLUMN;
+  const isSheet = (area: Area) => size(area) === size(WHOLE_SHEET);
   const scope = areas.map((area) => (isSheet(area) ? area.sheet : rectName(area))).join(", ");
-  const whole = { top: 0, left: 0, bottom: LAST_ROW, right: LAST_COLUMN };
   return (
     <small className="row wrap">
       <span className="muted">
@@ -90,7 +89,7 @@ function Scope({ goal, areas }: { goal: "du" | "mutation"; areas: Area[] }) {
       </span>
       {scope && <Link onClick={() => pane.propose(goal)}>Whole workbook</Link>}
       {sheet && sheets.length > 1 && scope !== sheet && (
-        <Link onClick={() => pane.propose(goal, [{ sheet, ...whole }])}>This sheet only</Link>
+        <Link onClick={() => pane.propose(goal, [{ sheet, ...WHOLE_SHEET }])}>This sheet only</Link>
       )}
     </small>
   );

@@ -1,6 +1,6 @@
 import { Button, type ButtonProps } from "@fluentui/react-components";
 import type { Request } from "../../api/session-api";
-import { usePane, usePaneState } from "../../state/hooks";
+import { useBusy, usePane } from "../../state/hooks";
 
 interface Props extends Pick<ButtonProps, "appearance" | "title"> {
   request: Request;
@@ -10,7 +10,7 @@ interface Props extends Pick<ButtonProps, "appearance" | "title"> {
 /** A button that makes one change, and rests while any change is under way. */
 export function ChangeButton({ request, ...look }: Props) {
   const pane = usePane();
-  const busy = usePaneState((state) => state.pending > 0);
+  const busy = useBusy();
   return (
     <Button
       size="small"

@@ -3,7 +3,7 @@ import { CheckmarkFilled, DismissFilled } from "@fluentui/react-icons";
 import { useEffect, useState, type ReactNode } from "react";
 import { messageOf } from "../../api/service";
 import type { At, Reading } from "../../api/types";
-import { usePane, usePaneState } from "../../state/hooks";
+import { useBusy, usePane } from "../../state/hooks";
 import type { Judgement } from "../../state/pane";
 
 interface Props {
@@ -23,7 +23,7 @@ interface Props {
 export function Judge({ cell, numeric, disabled, asked = false, onJudge, children }: Props) {
   const pane = usePane();
   const [asking, setAsking] = useState(asked);
-  const busy = usePaneState((state) => state.pending > 0) || disabled;
+  const busy = useBusy() || disabled;
   const close = () => {
     setAsking(false);
     pane.askExpected(undefined);

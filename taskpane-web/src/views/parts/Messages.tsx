@@ -8,7 +8,7 @@ import {
 } from "@fluentui/react-components";
 import { DismissRegular } from "@fluentui/react-icons";
 import { messageOf } from "../../api/service";
-import { useOnline, usePane, usePaneState, useSummary } from "../../state/hooks";
+import { useBusy, useOnline, usePane, usePaneState, useSummary } from "../../state/hooks";
 import { CellLink } from "./lists";
 
 /** What the user must know whichever tab is open. */
@@ -17,7 +17,7 @@ export function Messages() {
   const messages = usePaneState((state) => state.messages);
   const waiting = usePaneState((state) => state.hostWaiting);
   const online = useOnline();
-  const busy = usePaneState((state) => state.pending > 0);
+  const busy = useBusy();
   return (
     <div className="messages">
       {!online && (

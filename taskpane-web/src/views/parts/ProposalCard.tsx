@@ -1,6 +1,6 @@
 import { Button, Link } from "@fluentui/react-components";
 import type { Proposal } from "../../api/types";
-import { usePane, usePaneState } from "../../state/hooks";
+import { useBusy, usePane, usePaneState } from "../../state/hooks";
 import { proposalKey } from "../../state/store";
 import { Judge } from "./Judge";
 import { CellLink, Inputs } from "./lists";
@@ -10,7 +10,7 @@ export function ProposalCard({ title, proposal }: { title: string; proposal: Pro
   const pane = usePane();
   const key = proposalKey(proposal);
   const trying = usePaneState((state) => state.trying === key);
-  const busy = usePaneState((state) => state.pending > 0);
+  const busy = useBusy();
   const { inputs, cell, value, why } = proposal;
   return (
     <section className="card lead" aria-label={title}>

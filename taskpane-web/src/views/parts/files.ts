@@ -18,3 +18,11 @@ export function download(pane: Pane, what: Parameters<SessionApi["download"]>[0]
     setTimeout(() => URL.revokeObjectURL(href), 60_000);
   });
 }
+
+export function downloadReport(pane: Pane): void {
+  download(pane, "report", `${pane.store.getState().session.name}.report.html`);
+}
+
+export function importTests(pane: Pane): void {
+  chooseFile(".json", (file) => void pane.change(pane.api.importTests(file)));
+}

@@ -3,6 +3,7 @@ import { ChevronRightRegular } from "@fluentui/react-icons";
 import { useState, type ReactNode } from "react";
 import type { ChangedInput, Movement, Place, Remark } from "../../api/types";
 import { usePane } from "../../state/hooks";
+import { grouped } from "../../words";
 
 /** A cell's name, which goes there when it is clicked. */
 export function CellLink({ cell, children }: { cell: Place; children?: ReactNode }) {
@@ -87,12 +88,12 @@ export function Sentences({ lines, more = 0 }: { lines: string[]; more?: number 
 }
 
 export function AndMore({ left }: { left: number }) {
-  return left > 0 && <small className="muted">and {left.toLocaleString("en")} more</small>;
+  return left > 0 && <small className="muted">and {grouped(left)} more</small>;
 }
 
 export function More({ left, onMore }: { left: number; onMore: () => void }) {
   if (left <= 0) return null;
-  return <Link onClick={onMore}>Show more ({left.toLocaleString("en")} left)</Link>;
+  return <Link onClick={onMore}>Show more ({grouped(left)} left)</Link>;
 }
 
 export function Section({ title, children }: { title: string; children: ReactNode }) {

@@ -2,9 +2,9 @@ import { Button } from "@fluentui/react-components";
 import type { Mutation } from "../../api/types";
 import { usePane, usePaneState, useSummary } from "../../state/hooks";
 import { isRunning } from "../../state/store";
+import { count } from "../../words";
 import { RunStatus } from "../parts/gauges";
-import { Fold, Remarks } from "../parts/lists";
-import { count } from "../parts/words";
+import { AndMore, Fold, Remarks } from "../parts/lists";
 
 export function FaultsCaught() {
   return (
@@ -65,7 +65,7 @@ function Score({ caught, equivalent, sampling, survivors, more_survivors }: Muta
           </Button>
           <Fold title="Would go unnoticed" note={survivors.length + more_survivors} startOpen>
             <Remarks remarks={survivors} />
-            {more_survivors > 0 && <small className="muted">and {more_survivors} more</small>}
+            <AndMore left={more_survivors} />
           </Fold>
         </>
       )}

@@ -3,7 +3,7 @@ import { useState } from "react";
 import type { Review } from "../../api/types";
 import { useAnswer, usePane, usePaneState } from "../../state/hooks";
 import { ChangeButton } from "../parts/ChangeButton";
-import { chooseFile, download } from "../parts/files";
+import { download, downloadReport, importTests } from "../parts/files";
 import { Fold, Section, Sentences } from "../parts/lists";
 import { Loading } from "../parts/Messages";
 import { TextPrompt } from "../parts/TextPrompt";
@@ -23,7 +23,6 @@ export function HandOver() {
 function TestsFile() {
   const pane = usePane();
   const name = usePaneState((state) => state.session.name);
-  const load = (file: File) => void pane.change(pane.api.importTests(file));
   return (
     <Section title="The tests file">
       <p>
@@ -38,7 +37,7 @@ function TestsFile() {
         <Button size="small" onClick={() => download(pane, "rules-file", `${name}.rules.json`)}>
           Export rules only
         </Button>
-        <Button size="small" onClick={() => chooseFile(".json", load)}>
+        <Button size="small" onClick={() => importTests(pane)}>
           Import
         </Button>
       </div>
@@ -57,7 +56,6 @@ function SignOff({
   contents_sha256,
 }: Review) {
   const pane = usePane();
-  const name = usePaneState((it) => it.session.name);
   const [remark, setRemark] = useState("");
   return (
     <>
@@ -94,7 +92,7 @@ function SignOff({
         >
           Sign off
         </ChangeButton>
-        <Button size="small" onClick={() => download(pane, "report", `${name}.report.html`)}>
+        <Button size="small" onClick={() => downloadReport(pane)}>
           Download the record
         </Button>
       </div>
