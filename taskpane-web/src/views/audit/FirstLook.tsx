@@ -2,8 +2,8 @@ import { Badge, Button } from "@fluentui/react-components";
 import type { Finding } from "../../api/types";
 import { useAnswer, useList, usePane } from "../../state/hooks";
 import { count } from "../../words";
-import { Difference } from "../fix/FixCard";
 import { ChangeButton } from "../parts/ChangeButton";
+import { Difference } from "../parts/Difference";
 import { CellLink, More, Movements } from "../parts/lists";
 import { Loading } from "../parts/Messages";
 

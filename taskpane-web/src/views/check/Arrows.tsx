@@ -1,8 +1,8 @@
 import { Link } from "@fluentui/react-components";
 import type { Arrow } from "../../api/types";
 import { usePane } from "../../state/hooks";
-import { Swatch } from "../parts/gauges";
 import { Fold } from "../parts/lists";
+import { Swatch } from "../parts/Swatch";
 
 /** A cell's references in one direction, each with how tested it is, branch by branch. */
 export function Arrows({ title, arrows }: { title: string; arrows: Arrow[] }) {

@@ -4,7 +4,8 @@ import type { AcceptedChange, FixStep } from "../../api/types";
 import { useBusy, usePane } from "../../state/hooks";
 import type { State } from "../../state/store";
 import { count } from "../../words";
-import { Difference, Effects, Verdict } from "./FixCard";
+import { Difference } from "../parts/Difference";
+import { Effects, Verdict } from "./FixCard";
 
 /** The changes of a step, with what the user made of its first cell copied to the others. */
 function accepted({ changes }: FixStep, text: string | undefined): AcceptedChange[] {

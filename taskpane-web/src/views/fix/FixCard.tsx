@@ -1,9 +1,10 @@
 import { Badge, Button } from "@fluentui/react-components";
 import { CheckmarkCircleFilled, WarningFilled } from "@fluentui/react-icons";
 import { useState } from "react";
-import type { Fix, FixStep, Piece, Remark } from "../../api/types";
+import type { Fix, Remark } from "../../api/types";
 import { useBusy, usePane } from "../../state/hooks";
 import { count } from "../../words";
+import { Difference } from "../parts/Difference";
 import { CellLink, Movements, Remarks } from "../parts/lists";
 
 export function FixCard({ fix, rank }: { fix: Fix; rank: number }) {
@@ -57,26 +58,6 @@ export function FixCard({ fix, rank }: { fix: Fix; rank: number }) {
         </Button>
       </div>
     </article>
-  );
-}
-
-export function Difference({ step }: { step: Pick<FixStep, "before" | "after"> }) {
-  const line = (name: string, pieces: Piece[], Changed: "del" | "ins") => (
-    <>
-      <small className="muted">{name}</small>
-      <code className="formula">
-        {pieces.map(({ text, changed }, index) =>
-          changed ? <Changed key={index}>{text}</Changed> : text,
-        )}
-        {pieces.every(({ text }) => !text) && <span className="muted">(blank)</span>}
-      </code>
-    </>
-  );
-  return (
-    <div className="difference boxed">
-      {line("Now", step.before, "del")}
-      {line("New", step.after, "ins")}
-    </div>
   );
 }
 

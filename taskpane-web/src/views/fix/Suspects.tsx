@@ -1,8 +1,8 @@
 import { LOOKS } from "../../host/tints";
 import { useList } from "../../state/hooks";
-import { Swatch } from "../parts/gauges";
 import { CellLink, More, Remarks, Section } from "../parts/lists";
 import { Loading } from "../parts/Messages";
+import { Swatch } from "../parts/Swatch";
 
 export function Suspects() {
   const { data, error, more } = useList("suspects", 5, (api, limit) => api.suspects(0, limit));

@@ -4,10 +4,10 @@ import { rectName, size, WHOLE_SHEET, type Area } from "../../cells/address";
 import { useList, usePane, usePaneState, useSummary } from "../../state/hooks";
 import { isRunning, proposalKey, type Run } from "../../state/store";
 import { Cases } from "../parts/Cases";
-import { RunStatus } from "../parts/gauges";
 import { Fold, More } from "../parts/lists";
 import { Loading } from "../parts/Messages";
 import { ProposalCard } from "../parts/ProposalCard";
+import { RunStatus } from "../parts/RunStatus";
 
 export function NextTab() {
   const pane = usePane();

@@ -1,6 +1,6 @@
 import { SUSPECT_TINTS, TESTED_TINTS } from "../../host/tints";
 import type { ShadingMode } from "../../state/store";
-import { Swatch } from "./gauges";
+import { Swatch } from "./Swatch";
 
 export function Legend({ mode }: { mode: ShadingMode }) {
   if (mode === "off") return null;

@@ -3,8 +3,8 @@ import type { Mutation } from "../../api/types";
 import { usePane, usePaneState, useSummary } from "../../state/hooks";
 import { isRunning } from "../../state/store";
 import { count } from "../../words";
-import { RunStatus } from "../parts/gauges";
 import { AndMore, Fold, Remarks } from "../parts/lists";
+import { RunStatus } from "../parts/RunStatus";
 
 export function FaultsCaught() {
   return (

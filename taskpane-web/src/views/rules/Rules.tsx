@@ -3,10 +3,10 @@ import type { Challenge, Rule, RuleOffer } from "../../api/types";
 import { useAnswer, usePane, usePaneState } from "../../state/hooks";
 import { isRunning } from "../../state/store";
 import { ChangeButton } from "../parts/ChangeButton";
-import { RunStatus } from "../parts/gauges";
 import { CellLink, Fold, Inputs, Section } from "../parts/lists";
 import { MarkSign, TEST_STATES } from "../parts/MarkSign";
 import { Loading } from "../parts/Messages";
+import { RunStatus } from "../parts/RunStatus";
 import { GapView } from "./GapView";
 import { NewRule } from "./NewRule";
 
