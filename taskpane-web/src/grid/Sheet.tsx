@@ -32,6 +32,10 @@ import { destination, editStart } from "./keys";
 import { tintsIn, useCells } from "./use-cells";
 import type { Editing } from "./use-editing";
 
+/** How far the grid reaches beyond the used range and the active cell. */
+const SPARE_ROWS = 60;
+const SPARE_COLUMNS = 20;
+
 interface Props {
   host: BrowserHost;
   sheet: SheetSummary;
@@ -51,8 +55,11 @@ export function Sheet({ host, sheet, editing, details, showsArrows }: Props) {
   const scroller = useRef<HTMLDivElement>(null);
   const [widths, setWidths] = useState<number[]>();
 
-  const rowCount = Math.min(Math.max(sheet.rows, active.row) + 60, LAST_ROW + 1);
-  const columnCount = Math.min(Math.max(sheet.columns, active.column) + 20, LAST_COLUMN + 1);
+  const rowCount = Math.min(Math.max(sheet.rows, active.row) + SPARE_ROWS, LAST_ROW + 1);
+  const columnCount = Math.min(
+    Math.max(sheet.columns, active.column) + SPARE_COLUMNS,
+    LAST_COLUMN + 1,
+  );
   const edges = useMemo(() => columnEdges(columnCount, widths ?? []), [columnCount, widths]);
   const widthOf = (column: number) => (edges[column + 1] ?? 0) - (edges[column] ?? 0);
   const rows = useVirtualizer({

@@ -4,6 +4,9 @@ export const ROW_HEIGHT = 24;
 export const HEADER_HEIGHT = 24;
 export const GUTTER_WIDTH = 52;
 const DEFAULT_WIDTH = 88;
+const CHARACTER_WIDTH = 7;
+const CHECK_BOX_WIDTH = 16;
+const MOST_CHARACTERS = 80;
 
 /** Where each column starts, in pixels from the first; one entry more than there are columns. */
 export function columnEdges(count: number, characters: readonly number[]): number[] {
@@ -11,7 +14,9 @@ export function columnEdges(count: number, characters: readonly number[]): numbe
   for (let column = 0, x = 0; column < count; column++) {
     const width = characters[column];
     // Wider than in Excel, for the check box. Hidden columns are shown, as faults hide there too.
-    x += width ? Math.round(Math.min(width, 80) * 7 + 16) : DEFAULT_WIDTH;
+    x += width
+      ? Math.round(Math.min(width, MOST_CHARACTERS) * CHARACTER_WIDTH + CHECK_BOX_WIDTH)
+      : DEFAULT_WIDTH;
     edges.push(x);
   }
   return edges;

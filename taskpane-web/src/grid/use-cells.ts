@@ -9,14 +9,14 @@ const COLUMN_STEP = 20;
 
 /** The cells in and around `view`. The window moves in steps, so scrolling seldom has to fetch. */
 export function useCells(sheet: string, view: Rect) {
-  const down = (at: number, step: number) => Math.max(0, Math.floor(at / step) - 1) * step;
-  const up = (at: number, step: number) => (Math.floor(at / step) + 2) * step - 1;
+  const windowStart = (at: number, step: number) => Math.max(0, Math.floor(at / step) - 1) * step;
+  const windowEnd = (at: number, step: number) => (Math.floor(at / step) + 2) * step - 1;
   const area = {
     sheet,
-    top: down(view.top, ROW_STEP),
-    left: down(view.left, COLUMN_STEP),
-    bottom: Math.min(up(view.bottom, ROW_STEP), LAST_ROW),
-    right: Math.min(up(view.right, COLUMN_STEP), LAST_COLUMN),
+    top: windowStart(view.top, ROW_STEP),
+    left: windowStart(view.left, COLUMN_STEP),
+    bottom: Math.min(windowEnd(view.bottom, ROW_STEP), LAST_ROW),
+    right: Math.min(windowEnd(view.right, COLUMN_STEP), LAST_COLUMN),
   };
   const { data, error } = useAnswer(["grid", area], (api) => api.grid(area));
   const cells = useMemo(

@@ -14,10 +14,10 @@ interface Manner {
   /** Waits for a service that has stopped. Only for what does no harm if it is made twice. */
   patient?: boolean;
   /**
-   * Is sent again when another window has changed the session. What the host holds is still the
-   * truth then; what the user asked for is not, since they asked while looking at something else.
+   * Is sent again if another window has changed the session. That suits the host's cells, which
+   * are still the truth, but not a user's request, which was made while looking at older results.
    */
-  insistent?: boolean;
+  retriesIfStale?: boolean;
 }
 
 /** Keeps the workbook in the host and the session in the service in step. */
@@ -60,7 +60,7 @@ export class Changes {
         const request =
           "cells" in edit ? this.api.edit(edit.cells) : this.api.replace(edit.workbook);
         reread.push(
-          ...(await this.post(request, { quiet, patient: true, insistent: true })).reread,
+          ...(await this.post(request, { quiet, patient: true, retriesIfStale: true })).reread,
         );
       });
     await report(also);
@@ -86,7 +86,7 @@ export class Changes {
       if (!failedWith(error, "stale")) throw error;
       await this.catchUp();
       this.outdate("cells");
-      if (manner.insistent) return this.post(request, { ...manner, insistent: false });
+      if (manner.retriesIfStale) return this.post(request, { ...manner, retriesIfStale: false });
       throw new Error("This workbook was changed in another window. Look again, then retry.", {
         cause: error,
       });

@@ -36,6 +36,7 @@ import {
 } from "./store";
 import { isDemo, TOUR } from "./tour";
 
+/** The most cells of an area that are read again before it is marked. */
 const REREAD_LIMIT = 10_000;
 
 export interface Judgement {
@@ -380,9 +381,9 @@ export class Pane {
 
   /** Shading turns to the suspects when a test starts to fail, and back when none does. */
   private followFailures(now: State, before: State): void {
-    const failing = failures(now.session.summary) > 0;
-    if (failing !== failures(before.session.summary) > 0 && now.shadingMode !== "off") {
-      this.store.setState({ shadingMode: usefulShading(now) });
+    const shadingMode = usefulShading(now);
+    if (shadingMode !== usefulShading(before) && now.shadingMode !== "off") {
+      this.store.setState({ shadingMode });
     }
   }
 }

@@ -36,7 +36,9 @@ export async function legacyArrays(
 ): Promise<Area[]> {
   const alike = new Map<string, Rect[]>();
   for (const { formula, ...point } of entries(blocks)) {
-    if (formula && !alike.get(formula)?.push(rectAt(point))) alike.set(formula, [rectAt(point)]);
+    if (!formula) continue;
+    if (!alike.has(formula)) alike.set(formula, []);
+    alike.get(formula)?.push(rectAt(point));
   }
   const candidates = [...alike.values()]
     .flatMap((cells) => (cells.length > 1 ? merge(cells) : []))
@@ -84,7 +86,8 @@ export async function blankSpills(run: Run, used: Area, blocks: PostedBlock[]): 
       spills.push(...ranges.filter((range) => !range.isNullObject).map(areaOf));
     });
   }
-  return spills.filter((spill) => blocks.filter((block) => blank(block, spill)).length > 0);
+  // A spill can lie across blocks, and each of them must be blanked.
+  return spills.filter((spill) => blocks.map((block) => blank(block, spill)).includes(true));
 }
 
 /** Answers whether that changed anything. */

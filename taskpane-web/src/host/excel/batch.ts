@@ -6,7 +6,7 @@ export type Run = <T>(batch: (context: Excel.RequestContext) => Promise<T>) => P
 const PATIENCE_MS = 1500;
 
 /** Office's own words for these say nothing of what to do. */
-const PLAINLY: Partial<Record<string, string>> = {
+const PLAIN_MESSAGES: Partial<Record<string, string>> = {
   AccessDenied: "Excel refused, probably because the sheet or the workbook is protected.",
   InvalidOperationInCellEditMode: "A cell is being edited. Press Enter or Esc, then try again.",
   UnsupportedSheet:
@@ -25,7 +25,7 @@ export function patientRun(waiting: (waiting: boolean) => void): Run {
     try {
       return await Excel.run({ delayForCellEdit: true }, batch);
     } catch (error) {
-      const plain = PLAINLY[errorCode(error) ?? ""];
+      const plain = PLAIN_MESSAGES[errorCode(error) ?? ""];
       throw plain && error instanceof Error ? Object.assign(error, { message: plain }) : error;
     } finally {
       clearTimeout(timer);

@@ -50,10 +50,11 @@ export class ExcelHost implements Host {
   private outline?: Outline;
   private listening = false;
   private settling?: ReturnType<typeof setTimeout>;
-  private selections = 0;
+  /** Counts reads of the selection, so that one that was overtaken is ignored. */
+  private selectionReads = 0;
   private opened?: { location?: string | null; post: (request: OpenRequest) => Promise<Session> };
   private disguisedSpills: Area[] = [];
-  private secretive: string[] = [];
+  private hidingFormulas: string[] = [];
 
   /** Reads the whole workbook for `post`, and remembers in it which session that opened. */
   async open(
@@ -77,7 +78,7 @@ export class ExcelHost implements Host {
   watch(listener: HostListener): void {
     this.listener = listener;
     void this.readSelection();
-    this.warnOf(this.secretive);
+    this.warnOfHiddenFormulas(this.hidingFormulas);
     if (this.hints.everything || this.hints.edited.length > 0) listener.edited();
   }
 
@@ -171,20 +172,23 @@ export class ExcelHost implements Host {
   }
 
   private async read(outline: Outline, progress?: Progress): Promise<PostedWorkbook> {
-    const { workbook, disguisedSpills, secretive } = await readWorkbook(
+    const { workbook, disguisedSpills, hidingFormulas } = await readWorkbook(
       this.run,
       outline,
       progress,
     );
-    this.warnOf(secretive.filter((sheet) => !this.secretive.includes(sheet)));
-    Object.assign(this, { disguisedSpills, secretive });
+    this.warnOfHiddenFormulas(
+      hidingFormulas.filter((sheet) => !this.hidingFormulas.includes(sheet)),
+    );
+    this.disguisedSpills = disguisedSpills;
+    this.hidingFormulas = hidingFormulas;
     return workbook;
   }
 
-  private warnOf(secretive: string[]): void {
-    if (secretive.length === 0) return;
+  private warnOfHiddenFormulas(sheets: string[]): void {
+    if (sheets.length === 0) return;
     this.listener?.warned(
-      `Formulas are hidden on ${secretive.join(", ")}. If Excel keeps them from Crossfoot too, they count as inputs and are not tested.`,
+      `Formulas are hidden on ${sheets.join(", ")}. If Excel keeps them from Crossfoot too, they count as inputs and are not tested.`,
     );
   }
 
@@ -241,10 +245,10 @@ export class ExcelHost implements Host {
   }
 
   private async readSelection(): Promise<void> {
-    const turn = ++this.selections;
+    const turn = ++this.selectionReads;
     try {
       const selection = await this.selection();
-      if (turn !== this.selections) return;
+      if (turn !== this.selectionReads) return;
       this.listener?.selected(selection);
       // A sheet that was renamed without an event first shows up here.
       if (!this.outline?.sheets.some(({ name }) => name === selection.active.sheet)) {

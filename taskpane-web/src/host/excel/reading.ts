@@ -12,9 +12,12 @@ import { areaOf, chunks, errorCode, rangeOf, type Run } from "./batch";
 import type { Outline } from "./outline";
 import { readValidations } from "./validations";
 
-/** Cells per read. It is halved whenever Excel finds the answer too large. */
+/** Cells per read. A read whose answer Excel finds too large is halved. */
 export const CELL_BUDGET = 20_000;
 const RANGES_PER_BATCH = 200;
+const BANDS_PER_BATCH = 1000;
+/** How many pieces a band of hidden and visible rows is cut into. */
+const PIECES_PER_BAND = 8;
 
 /** Hears the cells read so far and the cells in all. */
 export type Progress = (done: number, total: number) => void;
@@ -24,7 +27,7 @@ export interface Reading {
   /** Spills whose cells Excel reports as if they were inputs. */
   disguisedSpills: Area[];
   /** Protected sheets that hide formulas, which Excel may then keep from add-ins too. */
-  secretive: string[];
+  hidingFormulas: string[];
 }
 
 export async function readWorkbook(
@@ -38,7 +41,7 @@ export async function readWorkbook(
   const sheets: PostedSheet[] = [];
   const validations: PostedValidation[] = [];
   const disguisedSpills: Area[] = [];
-  const secretive: string[] = [];
+  const hidingFormulas: string[] = [];
   for (const [index, { name, hidden }] of outline.sheets.entries()) {
     const area = used[index];
     const blocks: PostedBlock[] = [];
@@ -55,9 +58,9 @@ export async function readWorkbook(
     const arrays = await legacyArrays(run, name, blocks);
     sheets.push({ name, hidden, blocks, arrays, hidden_rows: await hiddenRows(run, area) });
     validations.push(...(await readValidations(run, name)));
-    if (await hidesFormulas(run, area)) secretive.push(name);
+    if (await hidesFormulas(run, area)) hidingFormulas.push(name);
   }
-  return { workbook: { ...outline, sheets, validations }, disguisedSpills, secretive };
+  return { workbook: { ...outline, sheets, validations }, disguisedSpills, hidingFormulas };
 }
 
 function hidesFormulas(run: Run, used: Area): Promise<boolean> {
@@ -142,7 +145,7 @@ function hiddenRows(run: Run, used: Area): Promise<number[]> {
     let bands: Area[] = [{ ...used, right: used.left }];
     while (bands.length > 0) {
       const mixed: Area[] = [];
-      for (const batch of chunks(bands, 5 * RANGES_PER_BATCH)) {
+      for (const batch of chunks(bands, BANDS_PER_BATCH)) {
         const ranges = batch.map((band) => ({
           band,
           range: rangeOf(context, band).load("rowHidden"),
@@ -154,7 +157,10 @@ function hiddenRows(run: Run, used: Area): Promise<number[]> {
         }
       }
       bands = mixed.flatMap((band) =>
-        cut(band, Math.ceil(size(band) / 8)).map((rect) => ({ sheet: band.sheet, ...rect })),
+        cut(band, Math.ceil(size(band) / PIECES_PER_BAND)).map((rect) => ({
+          sheet: band.sheet,
+          ...rect,
+        })),
       );
     }
     return hidden.sort((a, b) => a - b);

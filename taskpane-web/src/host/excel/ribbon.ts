@@ -22,6 +22,7 @@ export class Ribbon {
   }
 
   private async run(name: CommandName): Promise<void> {
+    // The race gives the pane only if it has already opened.
     const ready = await Promise.race([this.pane, Promise.resolve(undefined)]).catch(
       () => undefined,
     );

@@ -3,6 +3,8 @@ import { size, type Area } from "../../cells/address";
 import { halve } from "../../cells/rectangles";
 import { areaOf, chunks, rangeOf, type Run } from "./batch";
 
+const AREAS_PER_BATCH = 200;
+
 /** Excel describes a range as a whole, so areas with several rules are halved until each has one. */
 export function readValidations(run: Run, sheet: string): Promise<PostedValidation[]> {
   return run(async (context) => {
@@ -17,7 +19,7 @@ export function readValidations(run: Run, sheet: string): Promise<PostedValidati
     let areas = ranges.items.map(areaOf);
     while (areas.length > 0) {
       const mixed: Area[] = [];
-      for (const batch of chunks(areas, 200)) {
+      for (const batch of chunks(areas, AREAS_PER_BATCH)) {
         const loaded = batch.map((area) => ({
           area,
           validation: rangeOf(context, area).dataValidation.load("type,rule"),
