@@ -36,13 +36,14 @@ pub fn secant(excess: impl Fn(f64) -> f64, guess: f64) -> Option<f64> {
     None
 }
 
-/// Halves a range over which `excess` changes sign, until `is_close` takes its ends.
+/// Halves a range over which `excess` changes sign, until `is_close` takes its ends. The root may
+/// be one of the ends.
 pub fn bisect(
     excess: impl Fn(f64) -> f64,
     (mut low, mut high): (f64, f64),
     is_close: impl Fn(f64, f64) -> bool,
 ) -> f64 {
-    let rises = excess(high) > 0.0;
+    let rises = excess(high) > excess(low);
     for _ in 0..64 {
         if is_close(low, high) {
             break;
