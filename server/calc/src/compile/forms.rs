@@ -7,6 +7,15 @@ use super::Compiler;
 use crate::functions::{self, Param};
 use crate::{Call, Choice, ChoiceKind, LambdaCode, Node, Op, Special};
 
+/// What SWITCH compares each of its cases with.
+#[derive(Clone, Copy)]
+enum Subject<'e> {
+    /// Compiled afresh for each case.
+    Written(&'e Expr),
+    /// Evaluated once, into the variable with this index.
+    Bound(usize, Span),
+}
+
 impl Compiler<'_> {
     /// `None` unless `name` is such a function and the arguments suit it.
     pub(super) fn form(
@@ -35,7 +44,7 @@ impl Compiler<'_> {
                 return Some(self.cases(None, args, wanted, span));
             }
             ("SWITCH", [subject, cases @ ..]) if cases.len() >= 2 => {
-                return Some(self.cases(Some(subject), cases, wanted, span));
+                return Some(self.switch(subject, cases, wanted, span));
             }
             ("LET", [_, _, _, ..]) if args.len() % 2 == 1 => {
                 return self.with_arrays(|compiler| compiler.bindings(args, span));
@@ -81,8 +90,27 @@ impl Compiler<'_> {
         arms.iter().map(|arm| self.arm(arm, wanted)).collect()
     }
 
+    fn switch(&mut self, subject: &Expr, cases: &[Expr], wanted: Param, span: Span) -> Node {
+        if is_repeatable(subject) {
+            return self.cases(Some(Subject::Written(subject)), cases, wanted, span);
+        }
+        let value = self.compile(subject, Param::Value);
+        let bound = Subject::Bound(self.variables.len(), subject.span);
+        // It has no name, so nothing in the cases can refer to it.
+        self.variables.push(String::new());
+        let body = self.cases(Some(bound), cases, wanted, span);
+        self.variables.pop();
+        self.node(Op::Let([value, body].into()), span)
+    }
+
     /// Pairs of a test and a result as nested IFs; with a subject, each test is equality with it.
-    fn cases(&mut self, subject: Option<&Expr>, cases: &[Expr], wanted: Param, span: Span) -> Node {
+    fn cases(
+        &mut self,
+        subject: Option<Subject<'_>>,
+        cases: &[Expr],
+        wanted: Param,
+        span: Span,
+    ) -> Node {
         let [case, result, rest @ ..] = cases else {
             return match cases.first() {
                 Some(default) => self.arm(default, wanted),
@@ -91,7 +119,11 @@ impl Compiler<'_> {
         };
         let mut test = self.compile(case, Param::Value);
         if let Some(subject) = subject {
-            let pair = [self.compile(subject, Param::Value), test];
+            let compared = match subject {
+                Subject::Written(expr) => self.compile(expr, Param::Value),
+                Subject::Bound(index, written) => self.node(Op::Variable(index), written),
+            };
+            let pair = [compared, test];
             test = self.node(Op::Binary(BinaryOp::Equal, pair.into()), case.span);
         }
         let arms = vec![self.arm(result, wanted), self.cases(subject, rest, wanted, span)];
@@ -138,6 +170,15 @@ impl Compiler<'_> {
         let code = LambdaCode { parameters: parameters.len(), required, body };
         Some(self.node(Op::Special(Special::Lambda(code.into())), span))
     }
+}
+
+/// Copies of a random subject would differ, and those of a nested SWITCH would multiply.
+fn is_repeatable(subject: &Expr) -> bool {
+    const UNREPEATABLE: [&str; 4] = ["RAND", "RANDARRAY", "RANDBETWEEN", "SWITCH"];
+    subject.walk().all(|part| match &part.kind {
+        ExprKind::Call { name, .. } => !UNREPEATABLE.contains(&name.as_str()),
+        _ => true,
+    })
 }
 
 /// The name that a LET or LAMBDA declares, and whether it is optional, as in `[rate]`.
