@@ -100,7 +100,7 @@ impl<'a> Compiler<'a> {
                     }
                 }
                 Op::Call(call) => {
-                    reaches_out |= call.function.reaches_out || stretches_its_amounts(call);
+                    reaches_out |= call.function.reaches_out || stretches_a_range(call);
                     is_subtotal |= matches!(call.function.name, "SUBTOTAL" | "AGGREGATE");
                     let is_read = |(arg, param): &(&Node, &Param)| {
                         **param != Param::Place || !matches!(arg.op, Op::Reference(_))
@@ -291,13 +291,20 @@ fn may_be_range(node: &Node) -> bool {
     }
 }
 
-/// SUMIF and AVERAGEIF give their third range the size of the first.
-fn stretches_its_amounts(call: &Call) -> bool {
-    let ("SUMIF" | "AVERAGEIF", [tested, _, amounts]) = (call.function.name, &*call.args) else {
-        return false;
-    };
-    match (&tested.op, &amounts.op) {
-        (Op::Reference(a), Op::Reference(b)) => !a.iter().zip(b).all(|(a, b)| a.is_sized_like(b)),
-        _ => true,
+/// SUMIF and AVERAGEIF give their amounts the size of the tested range, and LOOKUP reads on past
+/// the end of results that are fewer than its keys.
+fn stretches_a_range(call: &Call) -> bool {
+    match (call.function.name, &*call.args) {
+        ("SUMIF" | "AVERAGEIF", [tested, _, amounts]) => {
+            sizes_differ(tested, amounts).unwrap_or(true)
+        }
+        ("LOOKUP", [_, keys, results]) => sizes_differ(keys, results).unwrap_or(false),
+        _ => false,
     }
+}
+
+/// `None` unless both are plain references.
+fn sizes_differ(a: &Node, b: &Node) -> Option<bool> {
+    let (Op::Reference(a), Op::Reference(b)) = (&a.op, &b.op) else { return None };
+    Some(!a.iter().zip(b).all(|(a, b)| a.is_sized_like(b)))
 }

@@ -158,6 +158,13 @@ fn computed_references_are_dependencies() {
 }
 
 #[test]
+fn a_lookup_depends_on_what_it_reads_past_the_end_of_its_results() {
+    let model = model("A1:B3: 1|10|2|20|3|30\nC1: =LOOKUP(3,A1:A3,B1:B2)");
+    holds(&model, "C1=30");
+    what_if(&model, "B3=7", "C1=7");
+}
+
+#[test]
 fn a_focus_skips_other_cells_and_never_reports_them() {
     let model = model("A1: 1\nB1: =A1*2\nC1: =A1*3");
     let mut scenario = model.scenario();
