@@ -101,6 +101,12 @@ impl Array {
         &self.values
     }
 
+    /// The last stored row, which all later ones repeat.
+    #[inline]
+    pub(crate) fn last_row(&self) -> &[Value] {
+        &self.values[self.values.len() - self.cols as usize..]
+    }
+
     /// The value at a place; `#N/A` outside the array.
     #[inline]
     pub fn get(&self, row: u32, col: u32) -> &Value {
@@ -119,9 +125,8 @@ impl Array {
 
     /// Every value in reading order, repeated rows included.
     pub fn iter(&self) -> impl Iterator<Item = &Value> + Clone {
-        let last_row = &self.values[self.values.len() - self.cols as usize..];
         let repeats = (self.rows - self.stored_rows()) as usize;
-        self.values.iter().chain(std::iter::repeat_n(last_row, repeats).flatten())
+        self.values.iter().chain(std::iter::repeat_n(self.last_row(), repeats).flatten())
     }
 
     pub fn map(&self, change: impl FnMut(&Value) -> Value) -> Self {

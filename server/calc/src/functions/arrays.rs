@@ -157,9 +157,8 @@ fn flatten(cx: &mut dyn Context, args: &[Operand], axis: Axis) -> Outcome {
         Value::Error(_) => ignored & 2 == 0,
         _ => true,
     };
-    let last_row = (0..array.cols()).map(|col| array.get(array.rows() - 1, col));
-    let rows =
-        if last_row.filter(is_kept).count() > 0 { array.rows() } else { array.stored_rows() };
+    let keeps_repeats = array.last_row().iter().any(|value| is_kept(&value));
+    let rows = if keeps_repeats { array.rows() } else { array.stored_rows() };
     within_limit(rows, array.cols())?;
     let order = if args.truth(2)? { Across } else { Down };
     let (lines, length) = order.turn(rows, array.cols());

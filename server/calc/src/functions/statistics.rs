@@ -5,7 +5,8 @@ use crossfoot_workbook::{ErrorKind, Value};
 use super::Function;
 use super::support::Counting::{self, Everything, Numbers};
 use super::support::{Args, Fallible, Grid, Tally, numbers, require};
-use crate::{Context, Operand, Outcome};
+use crate::array::within_limit;
+use crate::{Array, Context, Operand, Outcome};
 
 use Of::{Population, Sample};
 
@@ -137,10 +138,16 @@ pub fn pairs(cx: &mut dyn Context, args: &[Operand]) -> Fallible<(Vec<f64>, Vec<
     let count = |grid: Grid| u64::from(grid.rows()) * u64::from(grid.cols());
     require(count(Grid::of(args.at(0))?) == count(Grid::of(args.at(1))?), ErrorKind::NA)?;
     let (first, second) = (cx.array(args.at(0))?, cx.array(args.at(1))?);
+    // The unused rows of whole columns matter only where both lists make numbers of them.
+    let ends_in_number = |list: &Array| list.last_row().iter().any(|v| v.as_number().is_some());
+    let places = if ends_in_number(&first) && ends_in_number(&second) {
+        within_limit(first.rows(), first.cols())?;
+        usize::MAX
+    } else {
+        first.stored().len().max(second.stored().len())
+    };
     let mut pairs = (Vec::new(), Vec::new());
-    for pair in
-        first.iter().zip(second.iter()).take(first.stored().len().max(second.stored().len()))
-    {
+    for pair in first.iter().zip(second.iter()).take(places) {
         match pair {
             (Value::Error(error), _) | (_, Value::Error(error)) => return Err(*error),
             (Value::Number(a), Value::Number(b)) => pairs.extend([(*a, *b)]),

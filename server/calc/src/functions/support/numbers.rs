@@ -25,9 +25,8 @@ pub fn each_value(
     let mut visit = |value: &Value| if value.is_blank() { Ok(()) } else { visit(value) };
     match operand {
         Operand::Array(array) => {
-            let stored = array.stored();
-            if stored[stored.len() - array.cols() as usize..].iter().all(Value::is_blank) {
-                return stored.iter().try_for_each(visit);
+            if array.last_row().iter().all(Value::is_blank) {
+                return array.stored().iter().try_for_each(visit);
             }
             within_limit(array.rows(), array.cols())?;
             array.iter().try_for_each(visit)

@@ -95,11 +95,10 @@ impl Tally {
     }
 
     fn add_array(&mut self, array: &Array) {
-        let stored = array.stored();
-        self.add_all(stored);
+        self.add_all(array.stored());
         if array.rows() > array.stored_rows() {
             let mut row = Self::EMPTY;
-            row.add_all(&stored[stored.len() - array.cols() as usize..]);
+            row.add_all(array.last_row());
             self.absorb(&row, array.rows() - array.stored_rows());
         }
     }
