@@ -15,7 +15,7 @@ pub const ROWS: &[Function] = &[
 ];
 
 /// The most multiplications that one call may take.
-pub const MAX_STEPS: u64 = 1 << 31;
+const MAX_STEPS: u64 = 1 << 31;
 
 pub struct Matrix {
     pub rows: u32,
@@ -71,7 +71,8 @@ impl Matrix {
     }
 }
 
-fn within_budget(cx: &mut dyn Context, sizes: [u32; 3]) -> Fallible<()> {
+/// Gives up on work of as many steps as the product of `sizes`, if that is too many.
+pub fn within_budget(cx: &mut dyn Context, sizes: [u32; 3]) -> Fallible<()> {
     if sizes.map(f64::from).iter().product::<f64>() > MAX_STEPS as f64 {
         cx.give_up("its matrices are too large");
         return Err(ErrorKind::Num);

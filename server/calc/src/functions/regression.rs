@@ -3,7 +3,7 @@
 use crossfoot_workbook::{ErrorKind, Value};
 
 use super::Function;
-use super::matrices::{MAX_STEPS, Matrix};
+use super::matrices::{Matrix, within_budget};
 use super::statistics::mean;
 use super::support::{Args, Axis, Fallible, require};
 use crate::{Array, Context, Operand, Outcome};
@@ -22,6 +22,8 @@ const CURVE: Shape = (f64::ln, f64::exp);
 
 /// A variable of which the earlier ones leave less than this share is left out.
 const COLLINEAR: f64 = 1e-12;
+
+const MAX_VARIABLES: usize = 1024;
 
 fn dot(a: &[f64], b: &[f64]) -> f64 {
     a.iter().zip(b).map(|(a, b)| a * b).sum()
@@ -54,7 +56,11 @@ impl Observations {
         let ys: Vec<f64> = ys.values.into_iter().map(shape.0).collect();
         require(ys.iter().all(|y| y.is_finite()), ErrorKind::Num)?;
         let count = xs.values.len() / ys.len();
-        require((xs.values.len() * count) as u64 <= MAX_STEPS && count <= 1024, ErrorKind::Num)?;
+        if count > MAX_VARIABLES {
+            cx.give_up(&format!("it fits more than {MAX_VARIABLES} variables"));
+            return Err(ErrorKind::Num);
+        }
+        within_budget(cx, [xs.rows, xs.cols, count as u32])?;
         Ok(Self { ys, xs, variables })
     }
 
