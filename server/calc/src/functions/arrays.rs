@@ -44,8 +44,7 @@ fn padding(args: &[Operand], index: usize) -> &Value {
 
 fn sequence(cx: &mut dyn Context, args: &[Operand]) -> Outcome {
     let (rows, cols) = new_size(cx, args)?;
-    let or_one = |index| args.given(index).map_or(Ok(1.0), |_| args.number(cx, index));
-    let (start, step) = (or_one(2)?, or_one(3)?);
+    let (start, step) = (args.optional_number(cx, 2, 1.0)?, args.optional_number(cx, 3, 1.0)?);
     Ok(Array::from_fn(rows, cols, |row, col| (start + step * f64::from(row * cols + col)).into())?
         .into())
 }

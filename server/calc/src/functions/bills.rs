@@ -53,7 +53,7 @@ fn received(cx: &mut dyn Context, args: &[Operand]) -> Outcome {
 
 fn accrued_at_maturity(cx: &mut dyn Context, args: &[Operand]) -> Outcome {
     let [_, _, rate] = args.strict_numbers(cx)?;
-    let par = args.given(3).map_or(Ok(1000.0), |_| args.strict_number(cx, 3))?;
+    let par = args.optional_strict_number(cx, 3, 1000.0)?;
     let (issue, end) = (strict_date(cx, args, 0)?, strict_date(cx, args, 1)?);
     require(issue <= end && rate > 0.0 && par > 0.0, ErrorKind::Num)?;
     Ok((par * rate * Basis::at(cx, args, 4)?.years(issue, end)).into())

@@ -41,7 +41,7 @@ fn net_present_value(cx: &mut dyn Context, args: &[Operand]) -> Outcome {
 
 fn internal_rate(cx: &mut dyn Context, args: &[Operand]) -> Outcome {
     let flows = numbers(cx, &args[..1], Counting::Numbers).map_err(|_| ErrorKind::Value)?;
-    let guess = args.given(1).map_or(Ok(0.1), |_| args.number(cx, 1))?;
+    let guess = args.optional_number(cx, 1, 0.1)?;
     require(guess > -1.0, ErrorKind::Value)?;
     require(goes_both_ways(&flows), ErrorKind::Num)?;
     let excess = |rate| worth(flows.iter().copied(), rate);
@@ -117,7 +117,7 @@ fn dated_rate(cx: &mut dyn Context, args: &[Operand]) -> Outcome {
         Value::Bool(_) => Err(ErrorKind::Value),
         _ => coerce::number(value, dates),
     })?;
-    let guess = args.given(2).map_or(Ok(0.0), |_| args.strict_number(cx, 2))?;
+    let guess = args.optional_strict_number(cx, 2, 0.0)?;
     require(dated.flows.len() > 1, ErrorKind::NA)?;
     require(guess > -1.0 && goes_both_ways(&dated.flows), ErrorKind::Num)?;
     let excess = |rate: f64| dated.present_values(rate.max(TOLERANCE - 1.0)).sum::<f64>();

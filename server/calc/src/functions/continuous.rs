@@ -223,7 +223,7 @@ fn chi_squared(cx: &dyn Context, args: &[Operand], asked: Asked) -> Outcome {
 fn beta(cx: &dyn Context, args: &[Operand], asked: Asked, bounds: usize) -> Outcome {
     let [x, a, b] = args.numbers(cx)?;
     let low = args.number(cx, bounds)?;
-    let high = args.given(bounds + 1).map_or(Ok(1.0), |_| args.number(cx, bounds + 1))?;
+    let high = args.optional_number(cx, bounds + 1, 1.0)?;
     require(a > 0.0 && b > 0.0, ErrorKind::Num)?;
     Ok(Law::Beta(a, b).answer(asked, args, x, low, high - low)?.into())
 }

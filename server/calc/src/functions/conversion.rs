@@ -28,7 +28,7 @@ pub const ROWS: &[Function] = &[
     }),
     Function::new("VALUE", 1, "v", value),
     Function::new("VALUETOTEXT", 1, "vv", |cx, args| {
-        Ok(spelt(args.value(0), is_strict(cx, args)?).into())
+        Ok(spelt(args.value(0), args.switch(cx, 1)?).into())
     }),
 ];
 
@@ -104,12 +104,6 @@ fn fixed(cx: &dyn Context, args: &[Operand], code: fn(&str) -> String) -> Outcom
     Ok(format_value(&rounded, &code(digits.trim_end_matches('.')), dates(cx).system).into())
 }
 
-fn is_strict(cx: &dyn Context, args: &[Operand]) -> Fallible<bool> {
-    let format = args.integer(cx, 1)?;
-    require(matches!(format, 0 | 1), ErrorKind::Value)?;
-    Ok(format == 1)
-}
-
 fn spelt(value: &Value, strict: bool) -> String {
     match value {
         Value::Text(text) if strict => text_literal(text),
@@ -118,7 +112,7 @@ fn spelt(value: &Value, strict: bool) -> String {
 }
 
 fn array_to_text(cx: &mut dyn Context, args: &[Operand]) -> Outcome {
-    let (array, strict) = (cx.array(args.at(0))?, is_strict(cx, args)?);
+    let (array, strict) = (cx.array(args.at(0))?, args.switch(cx, 1)?);
     let mut text = String::new();
     for (index, value) in array.iter().enumerate() {
         text.push_str(match (index, strict) {

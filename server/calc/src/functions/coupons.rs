@@ -95,7 +95,7 @@ fn accrued_interest(cx: &mut dyn Context, args: &[Operand]) -> Outcome {
     let [issue, first, settlement] = [0, 1, 2].map(|index| strict_date(cx, args, index));
     let (issue, first, settlement, rate) =
         (issue?, first?, settlement?, args.strict_number(cx, 3)?);
-    let par = args.given(4).map_or(Ok(1000.0), |_| args.strict_number(cx, 4))?;
+    let par = args.optional_strict_number(cx, 4, 1000.0)?;
     let (schedule, from_issue) = (Schedule::read(cx, args, 5, first)?, args.truth_or(7, true)?);
     require(issue < settlement && rate > 0.0 && par > 0.0, ErrorKind::Num)?;
     let basis = schedule.basis;

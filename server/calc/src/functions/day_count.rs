@@ -19,7 +19,7 @@ impl Basis {
     /// The basis that an optional argument names by its number.
     pub fn at(cx: &dyn Context, args: &[Operand], index: usize) -> Fallible<Self> {
         use Basis::{Actual, Actual360, Actual365, American360, European360};
-        let number = args.given(index).map_or(Ok(0.0), |_| args.strict_number(cx, index))?;
+        let number = args.optional_strict_number(cx, index, 0.0)?;
         let all = [American360, Actual, Actual360, Actual365, European360];
         all.get(number as usize).copied().filter(|_| number >= 0.0).ok_or(ErrorKind::Num)
     }

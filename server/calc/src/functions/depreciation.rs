@@ -68,7 +68,7 @@ fn declining(cx: &mut dyn Context, args: &[Operand]) -> Outcome {
 
 fn variable_declining(cx: &mut dyn Context, args: &[Operand]) -> Outcome {
     let [cost, salvage, life, start, end] = args.numbers(cx)?;
-    let factor = args.given(5).map_or(Ok(2.0), |_| args.number(cx, 5))?;
+    let factor = args.optional_number(cx, 5, 2.0)?;
     let may_switch = !args.truth(6)?;
     let in_order = 0.0 <= start && start <= end && end <= life.min(MAX_PERIODS);
     require(cost >= 0.0 && factor >= 0.0 && in_order, ErrorKind::Num)?;

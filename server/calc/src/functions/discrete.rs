@@ -51,7 +51,7 @@ fn binomial(cx: &mut dyn Context, args: &[Operand]) -> Outcome {
 
 fn binomial_range(cx: &mut dyn Context, args: &[Operand]) -> Outcome {
     let [trials, p, least] = args.numbers(cx)?;
-    let most = args.given(3).map_or(Ok(least), |_| args.number(cx, 3))?;
+    let most = args.optional_number(cx, 3, least)?;
     let [trials, least, most] = [trials, least, most].map(f64::floor);
     require(fits_binomial(most, trials, p) && (0.0..=most).contains(&least), ErrorKind::Num)?;
     let (before, through) =

@@ -135,7 +135,7 @@ fn periods(cx: &mut dyn Context, args: &[Operand]) -> Outcome {
 
 fn rate(cx: &mut dyn Context, args: &[Operand]) -> Outcome {
     let [periods, payment, present, future, timing] = args.numbers(cx)?;
-    let guess = args.given(5).map_or(Ok(0.1), |_| args.number(cx, 5))?;
+    let guess = args.optional_number(cx, 5, 0.1)?;
     require(periods > 0.0, ErrorKind::Num)?;
     require(guess > -1.0, ErrorKind::Value)?;
     let excess = |rate| Terms::new(rate, periods, timing).balance(payment, present) + future;

@@ -110,7 +110,7 @@ fn random_between(cx: &mut dyn Context, args: &[Operand]) -> Outcome {
 fn random_array(cx: &mut dyn Context, args: &[Operand]) -> Outcome {
     let (rows, cols) = super::arrays::new_size(cx, args)?;
     let low = args.number(cx, 2)?;
-    let high = args.given(3).map_or(Ok(1.0), |_| args.number(cx, 3))?;
+    let high = args.optional_number(cx, 3, 1.0)?;
     let whole = args.truth(4)?;
     require(
         low <= high && !(whole && (low.fract() != 0.0 || high.fract() != 0.0)),

@@ -49,9 +49,8 @@ pub fn compile(cx: &mut dyn Context, pattern: &str, ignore_case: bool) -> Fallib
 
 /// The second argument, with letter case ignored if the one at `case` is 1.
 fn pattern(cx: &mut dyn Context, args: &[Operand], case: usize) -> Fallible<Regex> {
-    let (pattern, case) = (args.text(1)?, args.integer(cx, case)?);
-    require(matches!(case, 0 | 1), ErrorKind::Value)?;
-    compile(cx, &pattern, case == 1)
+    let (pattern, ignore_case) = (args.text(1)?, args.switch(cx, case)?);
+    compile(cx, &pattern, ignore_case)
 }
 
 fn test(cx: &mut dyn Context, args: &[Operand]) -> Outcome {

@@ -98,7 +98,7 @@ fn to_signed_step(cx: &dyn Context, args: &[Operand], toward: Toward) -> Outcome
 /// A third argument other than zero asks for the `other` direction.
 fn to_step(cx: &dyn Context, args: &[Operand], usual: Toward, other: Toward) -> Outcome {
     let number = args.number(cx, 0)?;
-    let step = args.given(1).map_or(Ok(1.0), |_| args.number(cx, 1))?;
+    let step = args.optional_number(cx, 1, 1.0)?;
     multiple(number, step.abs(), if args.number(cx, 2)? == 0.0 { usual } else { other })
 }
 

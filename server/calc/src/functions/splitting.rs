@@ -5,7 +5,7 @@ use std::ops::Range;
 use crossfoot_workbook::{ErrorKind, Value};
 
 use super::Function;
-use super::support::{Args, Fallible, require, single};
+use super::support::{Args, require, single};
 use super::text::{length, texts};
 use crate::coerce::fold_case;
 use crate::{Array, Context, Operand, Outcome};
@@ -56,18 +56,11 @@ impl Delimiters {
     }
 }
 
-/// An argument that must be 0 or 1.
-fn switch(cx: &dyn Context, args: &[Operand], index: usize) -> Fallible<bool> {
-    let number = args.integer(cx, index)?;
-    require(matches!(number, 0 | 1), ErrorKind::Value)?;
-    Ok(number == 1)
-}
-
 fn beside(cx: &mut dyn Context, args: &[Operand], side: fn(&str, Range<usize>) -> &str) -> Outcome {
     let (text, texts) = (args.text(0)?, texts(cx, args.at(1))?);
-    let instance = args.given(2).map_or(Ok(1.0), |_| args.number(cx, 2))?.floor();
-    let delimiters = Delimiters { texts, ignore_case: switch(cx, args, 3)? };
-    let end_counts = switch(cx, args, 4)?;
+    let instance = args.optional_number(cx, 2, 1.0)?.floor();
+    let delimiters = Delimiters { texts, ignore_case: args.switch(cx, 3)? };
+    let end_counts = args.switch(cx, 4)?;
     let too_many = instance.abs() > length(&text) as f64;
     let too_long = delimiters.texts.iter().all(|delimiter| length(delimiter) > length(&text));
     // Excel makes these checks only if it is told which instance to find.

@@ -166,7 +166,7 @@ fn sum_of_pairs(cx: &mut dyn Context, args: &[Operand], term: fn(f64, f64) -> f6
 fn probability(cx: &mut dyn Context, args: &[Operand]) -> Outcome {
     let (outcomes, chances) = pairs(cx, args)?;
     let low = args.number(cx, 2)?;
-    let high = args.given(3).map_or(Ok(low), |_| args.number(cx, 3))?;
+    let high = args.optional_number(cx, 3, low)?;
     require(!chances.is_empty(), ErrorKind::Div0)?;
     require((chances.iter().sum::<f64>() - 1.0).abs() < 1e-7, ErrorKind::Num)?;
     let within = outcomes.iter().zip(chances).filter(|(x, _)| (low..=high).contains(*x));

@@ -82,6 +82,22 @@ pub trait Args {
         }
     }
 
+    /// `default` stands for an argument that is absent or left empty.
+    #[inline]
+    fn optional_number(&self, cx: &dyn Context, index: usize, default: f64) -> Fallible<f64> {
+        self.given(index).map_or(Ok(default), |_| self.number(cx, index))
+    }
+
+    /// `default` stands for an argument that is absent or left empty.
+    fn optional_strict_number(
+        &self,
+        cx: &dyn Context,
+        index: usize,
+        default: f64,
+    ) -> Fallible<f64> {
+        self.given(index).map_or(Ok(default), |_| self.strict_number(cx, index))
+    }
+
     /// The first `N` arguments as numbers.
     #[inline]
     fn numbers<const N: usize>(&self, cx: &dyn Context) -> Fallible<[f64; N]> {
@@ -103,6 +119,13 @@ pub trait Args {
     #[inline]
     fn integer_or(&self, cx: &dyn Context, index: usize, default: i64) -> Fallible<i64> {
         self.given(index).map_or(Ok(default), |_| self.integer(cx, index))
+    }
+
+    /// Whether an argument that must be 0 or 1 is 1.
+    fn switch(&self, cx: &dyn Context, index: usize) -> Fallible<bool> {
+        let number = self.integer(cx, index)?;
+        require(matches!(number, 0 | 1), ErrorKind::Value)?;
+        Ok(number == 1)
     }
 
     fn text(&self, index: usize) -> Fallible<Cow<'_, str>> {
