@@ -58,6 +58,11 @@ impl Array {
         Self { rows: 1, cols: 1, values: vec![value] }
     }
 
+    /// One column of these values, or one blank if there are none.
+    pub(crate) fn column_or_blank(values: Vec<Value>) -> Self {
+        Self::new(1, values).unwrap_or_else(|_| Self::single(Value::Blank))
+    }
+
     /// Asks for each value in reading order. Refused beyond [`MAX_ARRAY_CELLS`], or with more
     /// text than memory could be trusted to hold.
     pub fn from_fn(

@@ -34,6 +34,14 @@ pub struct Lambda {
     pub(crate) captured: Vec<Operand>,
 }
 
+impl Lambda {
+    /// Whether it may be called with so many arguments.
+    #[inline]
+    pub(crate) fn takes(&self, count: usize) -> bool {
+        (self.code.required..=self.parameters).contains(&count)
+    }
+}
+
 impl Operand {
     /// The value of an argument that its function's row declares as `v`: blank if left out.
     /// Anything that is not a plain value reads as `#VALUE!`.

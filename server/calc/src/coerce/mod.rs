@@ -8,6 +8,7 @@ mod typed_number;
 use std::borrow::Cow;
 use std::cmp::Ordering;
 
+use crossfoot_formula::text_literal;
 use crossfoot_workbook::{ErrorKind, Value};
 
 pub(crate) use collate::fold_case;
@@ -37,6 +38,16 @@ pub fn text(value: &Value) -> Result<Cow<'_, str>, ErrorKind> {
         Value::Number(number) => number_text(*number).into(),
         Value::Error(error) => return Err(*error),
     })
+}
+
+/// Like [`text`], with an error written out.
+pub(crate) fn spelling(value: &Value) -> String {
+    text(value).map_or_else(|error| error.to_string(), String::from)
+}
+
+/// A value as a formula spells it, with text in quotes.
+pub(crate) fn literal(value: &Value) -> String {
+    value.as_text().map_or_else(|| spelling(value), text_literal)
 }
 
 #[inline]

@@ -1,9 +1,8 @@
 //! Dates and times in text, as Excel reads them in English.
 
+use crossfoot_workbook::calendar::{Date, MONTH_NAMES, SECONDS_A_DAY, days_in_month, this_year};
 use crossfoot_workbook::{DateSystem, Settings};
 use smallvec::SmallVec;
-
-use crossfoot_workbook::calendar::{Date, MONTH_NAMES, SECONDS_A_DAY, days_in_month, this_year};
 
 /// What decides the serial number that a date in text stands for.
 #[derive(Clone, Copy, Debug)]

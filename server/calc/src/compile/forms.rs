@@ -149,7 +149,7 @@ impl Compiler<'_> {
         let is_taken = self.variables.contains(&upper)
             || self.book.defined_name(name, Some(self.origin.sheet)).is_some();
         let function = functions::find(upper.strip_prefix("_XLETA.").unwrap_or(&upper))?;
-        if is_taken || !(function.min_args..=function.max_args).contains(&parameters) {
+        if is_taken || !function.takes(parameters) {
             return None;
         }
         let first = self.variables.len();

@@ -222,8 +222,7 @@ impl<'a> Compiler<'a> {
         }
         let is_variable = self.variables.iter().any(|variable| variable == name);
         let function = functions::find(name);
-        let takes_these = |f: &&Function| (f.min_args..=f.max_args).contains(&args.len());
-        if let Some(function) = function.filter(takes_these) {
+        if let Some(function) = function.filter(|function| function.takes(args.len())) {
             return self.function(function, args, span);
         }
         if is_variable || self.book.defined_name(name, Some(self.origin.sheet)).is_some() {

@@ -1,5 +1,6 @@
 //! Present values and rates of return of uneven payments.
 
+use crossfoot_workbook::calendar::Date;
 use crossfoot_workbook::{ErrorKind, Value};
 
 use super::Function;
@@ -8,7 +9,6 @@ use super::support::solve::{bisect, secant, solve_for_rate};
 use super::support::{Args, Counting, Fallible, dates, each_number, numbers, require};
 use crate::array::within_limit;
 use crate::{Context, Operand, Outcome, coerce};
-use crossfoot_workbook::calendar::Date;
 
 pub const ROWS: &[Function] = &[
     Function::new("FVSCHEDULE", 2, "sa", compound),

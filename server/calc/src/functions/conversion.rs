@@ -1,6 +1,5 @@
 //! Between text and numbers, values and character codes.
 
-use crossfoot_formula::text_literal;
 use crossfoot_workbook::{ErrorKind, Value, format_value, try_format_value};
 
 use super::Function;
@@ -105,10 +104,7 @@ fn fixed(cx: &dyn Context, args: &[Operand], code: fn(&str) -> String) -> Outcom
 }
 
 fn spelt(value: &Value, strict: bool) -> String {
-    match value {
-        Value::Text(text) if strict => text_literal(text),
-        _ => coerce::text(value).map_or_else(|error| error.to_string(), String::from),
-    }
+    if strict { coerce::literal(value) } else { coerce::spelling(value) }
 }
 
 fn array_to_text(cx: &mut dyn Context, args: &[Operand]) -> Outcome {

@@ -78,7 +78,7 @@ fn fields(cx: &mut dyn Context, args: &[Operand]) -> Fallible<Vec<Value>> {
 }
 
 fn apply(cx: &mut dyn Context, args: &[Operand], name: &str) -> Outcome {
-    let values = Array::new(1, fields(cx, args)?).unwrap_or_else(|_| Array::single(Value::Blank));
+    let values = Array::column_or_blank(fields(cx, args)?);
     (find(name).ok_or(ErrorKind::Name)?.body)(cx, &[values.into()])
 }
 

@@ -1,5 +1,6 @@
 //! Dates and times of day.
 
+use crossfoot_workbook::calendar::{Date, SECONDS_A_DAY, day_of_week};
 use crossfoot_workbook::{ErrorKind, Value};
 
 use super::Function;
@@ -7,7 +8,6 @@ use super::day_count::{Basis, days_360};
 use super::support::{Args, Fallible, dates, require};
 use crate::coerce::parse_moment;
 use crate::{Context, Operand, Outcome};
-use crossfoot_workbook::calendar::{Date, SECONDS_A_DAY, day_of_week};
 
 pub const ROWS: &[Function] = &[
     Function::new("DATE", 3, "vvv", date),

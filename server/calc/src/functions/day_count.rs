@@ -1,10 +1,10 @@
 //! The conventions by which finance counts days and years.
 
 use crossfoot_workbook::ErrorKind;
+use crossfoot_workbook::calendar::{Date, days_in_month};
 
 use super::support::{Args, Fallible};
 use crate::{Context, Operand};
-use crossfoot_workbook::calendar::{Date, days_in_month};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Basis {
@@ -27,19 +27,10 @@ impl Basis {
     pub fn days(self, start: Date, end: Date) -> f64 {
         match self {
             Self::American360 => {
-                let last = if ends_february(start) && ends_february(end)
-                    || start.day >= 30 && end.day == 31
-                {
-                    30
-                } else {
-                    end.day
-                };
-                thirty_a_month(
-                    start,
-                    if ends_february(start) { 30 } else { start.day.min(30) },
-                    end,
-                    last,
-                )
+                let both_end_months = (ends_february(start) && ends_february(end))
+                    || (start.day >= 30 && end.day == 31);
+                let last = if both_end_months { 30 } else { end.day };
+                thirty_a_month(start, day_of_thirty(start), end, last)
             }
             Self::European360 => thirty_a_month(start, start.day.min(30), end, end.day.min(30)),
             _ => (end.day_number() - start.day_number()) as f64,
@@ -48,8 +39,7 @@ impl Basis {
 
     /// The American count between two coupon dates, in which any month's end is its 30th.
     pub fn days_between_month_ends(start: Date, end: Date) -> f64 {
-        let day = |date: Date| if ends_february(date) { 30 } else { date.day.min(30) };
-        thirty_a_month(start, day(start), end, day(end))
+        thirty_a_month(start, day_of_thirty(start), end, day_of_thirty(end))
     }
 
     /// The length of a year, for the time from `start` to `end`.
@@ -68,8 +58,13 @@ impl Basis {
 
 /// The American count as DAYS360 has it, which differs from the basis around February's end.
 pub fn days_360(start: Date, end: Date) -> f64 {
-    let first = if ends_february(start) { 30 } else { start.day.min(30) };
+    let first = day_of_thirty(start);
     thirty_a_month(start, first, end, if first == 30 { end.day.min(30) } else { end.day })
+}
+
+/// The day of the month, where every month ends on its 30th.
+fn day_of_thirty(date: Date) -> i32 {
+    if ends_february(date) { 30 } else { date.day.min(30) }
 }
 
 fn ends_february(date: Date) -> bool {

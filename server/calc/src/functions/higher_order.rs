@@ -30,11 +30,7 @@ pub fn lambda_parameters(name: &str, args: usize) -> Option<usize> {
 /// The last argument, which must be a LAMBDA that takes so many values.
 fn function(args: &[Operand], parameters: usize) -> Fallible<&Lambda> {
     match args.last() {
-        Some(Operand::Lambda(lambda))
-            if (lambda.code.required..=lambda.parameters).contains(&parameters) =>
-        {
-            Ok(lambda)
-        }
+        Some(Operand::Lambda(lambda)) if lambda.takes(parameters) => Ok(lambda),
         Some(Operand::Value(Value::Error(error))) => Err(*error),
         _ => Err(ErrorKind::Value),
     }

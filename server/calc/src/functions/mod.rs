@@ -118,6 +118,11 @@ impl Function {
         Self { reaches_out: true, ..self }
     }
 
+    /// Whether it may be called with so many arguments.
+    pub(crate) fn takes(&self, count: usize) -> bool {
+        (self.min_args..=self.max_args).contains(&count)
+    }
+
     fn letter(&self, index: usize) -> Option<u8> {
         let (fixed, repeated) = self.params.split_once('|').unwrap_or((self.params, ""));
         fixed.bytes().chain(repeated.bytes().cycle()).nth(index)

@@ -78,7 +78,7 @@ impl Skipped {
             }
             kept.extend(arg.areas().iter().flat_map(|&area| self.read(cx, area)));
         }
-        Ok(Array::new(1, kept).unwrap_or_else(|_| Array::single(Value::Blank)).into())
+        Ok(Array::column_or_blank(kept).into())
     }
 
     /// Applies the function with this number to references. `tag` stands for what is skipped.

@@ -6,6 +6,7 @@ use crossfoot_workbook::{ErrorKind, Value};
 
 use super::Function;
 use super::support::{Args, Fallible, Pattern, each_value, require, truncate};
+use crate::operators::MAX_TEXT_LENGTH;
 use crate::{Context, Operand, Outcome, coerce};
 
 pub const ROWS: &[Function] = &[
@@ -38,15 +39,12 @@ pub const ROWS: &[Function] = &[
     }),
 ];
 
-/// The most that a cell holds.
-const MAX_LENGTH: usize = 32_767;
-
 pub fn length(text: &str) -> usize {
     if text.is_ascii() { text.len() } else { text.encode_utf16().count() }
 }
 
 /// The byte at which unit `place` starts, or the end. A pair of units is never split.
-pub fn byte_at(text: &str, place: usize) -> usize {
+fn byte_at(text: &str, place: usize) -> usize {
     if text.is_ascii() {
         return place.min(text.len());
     }
@@ -62,7 +60,10 @@ pub fn byte_at(text: &str, place: usize) -> usize {
 /// Adds to `text`, unless that makes it too long for a cell.
 pub fn append(text: &mut String, more: &str, too_long: ErrorKind) -> Fallible<()> {
     text.push_str(more);
-    require(more.is_empty() || text.len() <= MAX_LENGTH || length(text) <= MAX_LENGTH, too_long)
+    require(
+        more.is_empty() || text.len() <= MAX_TEXT_LENGTH || length(text) <= MAX_TEXT_LENGTH,
+        too_long,
+    )
 }
 
 /// A count or a place that may not lie below `least`.
@@ -101,13 +102,13 @@ fn middle(cx: &mut dyn Context, args: &[Operand]) -> Outcome {
 fn replace(cx: &mut dyn Context, args: &[Operand]) -> Outcome {
     let mut text = args.text(0)?.into_owned();
     text.replace_range(span(cx, args, &text)?, &args.text(3)?);
-    require(length(&text) <= MAX_LENGTH, ErrorKind::Value)?;
+    require(length(&text) <= MAX_TEXT_LENGTH, ErrorKind::Value)?;
     Ok(text.into())
 }
 
 fn repeat(cx: &mut dyn Context, args: &[Operand]) -> Outcome {
     let (text, times) = (args.text(0)?, at_least(cx, args, 1, 0)?);
-    require(length(&text).saturating_mul(times) <= MAX_LENGTH, ErrorKind::Value)?;
+    require(length(&text).saturating_mul(times) <= MAX_TEXT_LENGTH, ErrorKind::Value)?;
     Ok(text.repeat(times).into())
 }
 
@@ -145,13 +146,9 @@ fn substitute(cx: &mut dyn Context, args: &[Operand]) -> Outcome {
 }
 
 fn trim(_: &mut dyn Context, args: &[Operand]) -> Outcome {
-    Ok(args
-        .text(0)?
-        .split(' ')
-        .filter(|word| !word.is_empty())
-        .collect::<Vec<_>>()
-        .join(" ")
-        .into())
+    let text = args.text(0)?;
+    let words: Vec<_> = text.split(' ').filter(|word| !word.is_empty()).collect();
+    Ok(words.join(" ").into())
 }
 
 /// A letter whose capital is two letters, like ß, stays as it is.
@@ -181,7 +178,7 @@ fn concatenate(cx: &mut dyn Context, args: &[Operand]) -> Outcome {
 pub fn texts(cx: &mut dyn Context, operand: &Operand) -> Fallible<Vec<String>> {
     let array = cx.array(operand)?;
     require(
-        u64::from(array.rows()) * u64::from(array.cols()) <= MAX_LENGTH as u64,
+        u64::from(array.rows()) * u64::from(array.cols()) <= MAX_TEXT_LENGTH as u64,
         ErrorKind::Value,
     )?;
     array.iter().map(|value| coerce::text(value).map(Cow::into_owned)).collect()

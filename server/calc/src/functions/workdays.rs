@@ -1,12 +1,12 @@
 //! Counting working days.
 
+use crossfoot_workbook::calendar::{Date, day_of_week, origin};
 use crossfoot_workbook::{ErrorKind, Value};
 
 use super::Function;
 use super::dates::strict_date;
 use super::support::{Args, Fallible, dates, each_value, require};
 use crate::{Context, Operand, Outcome, coerce};
-use crossfoot_workbook::calendar::{Date, day_of_week, origin};
 
 pub const ROWS: &[Function] = &[
     Function::new("NETWORKDAYS", 2, "ssa", |cx, args| {

@@ -103,7 +103,7 @@ impl Machine<'_> {
     }
 
     pub(super) fn call_lambda(&mut self, lambda: &Lambda, args: &[Operand]) -> Operand {
-        if !(lambda.code.required..=lambda.parameters).contains(&args.len()) {
+        if !lambda.takes(args.len()) {
             return ErrorKind::Value.into();
         }
         let mut variables = [&lambda.captured, args].concat();

@@ -1,13 +1,15 @@
 //! Terms written out for people.
 
-use crossfoot_formula::{BinaryOp, UnaryOp, text_literal};
+use crossfoot_formula::{BinaryOp, UnaryOp};
 use crossfoot_workbook::{Area, Value};
 
 use super::{Term, TermId, Terms};
-use crate::{ChoiceKind, coerce};
+use crate::ChoiceKind;
+use crate::coerce::literal;
 
 /// Shared parts are written out each time, so text can grow far faster than the term.
 const MAX_LENGTH: usize = 2_000;
+/// How tightly a sign binds, on the scale of [`BinaryOp::precedence`].
 const SIGN: u8 = 6;
 
 impl Terms {
@@ -91,12 +93,5 @@ impl Writer<'_> {
             self.term(arg, 0);
         }
         self.text.push(')');
-    }
-}
-
-fn literal(value: &Value) -> String {
-    match value {
-        Value::Text(text) => text_literal(text),
-        _ => coerce::text(value).map_or_else(|error| error.to_string(), Into::into),
     }
 }

@@ -5,8 +5,7 @@ use std::cmp::Ordering;
 use crossfoot_workbook::{ErrorKind, Value};
 
 use super::{Key, Keys, Pattern};
-use crate::coerce::DateRules;
-use crate::coerce::{self, compare_text, equal_text, parse_number};
+use crate::coerce::{self, DateRules, compare_text, equal_text, parse_number};
 
 #[derive(Clone, Copy)]
 pub struct Criterion<'a> {

@@ -12,8 +12,7 @@ use rustc_hash::FxHasher;
 
 use super::{MEMO_ROWS, dates, recall_or_start};
 use crate::Context;
-use crate::coerce::DateRules;
-use crate::coerce::{fold_case, parse_number};
+use crate::coerce::{DateRules, fold_case, parse_number};
 
 const TAG: &str = "key index";
 
