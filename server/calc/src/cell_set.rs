@@ -2,6 +2,9 @@
 
 use crossfoot_workbook::{Area, Cell};
 
+/// The rows that one word of [`Column::occupied`] stands for.
+const GROUP_ROWS: u32 = 64 * 64;
+
 #[derive(Clone, Debug, Default)]
 pub struct CellSet {
     sheets: Vec<Vec<Column>>,
@@ -30,7 +33,8 @@ impl Column {
             let mut occupied = from(&self.occupied, word + 1)?;
             while occupied == 0 {
                 group += 1;
-                occupied = *self.occupied.get(group).filter(|_| group <= bottom as usize / 4096)?;
+                let is_within = group <= (bottom / GROUP_ROWS) as usize;
+                occupied = *self.occupied.get(group).filter(|_| is_within)?;
             }
             word = group * 64 + occupied.trailing_zeros() as usize;
             bits = self.rows[word];
@@ -62,7 +66,7 @@ impl CellSet {
         let word = grown(&mut column.rows, cell.row / 64);
         let is_new = *word >> (cell.row % 64) & 1 == 0;
         *word |= 1 << (cell.row % 64);
-        *grown(&mut column.occupied, cell.row / 4096) |= 1 << (cell.row / 64 % 64);
+        *grown(&mut column.occupied, cell.row / GROUP_ROWS) |= 1 << (cell.row / 64 % 64);
         self.len += usize::from(is_new);
         is_new
     }
@@ -76,7 +80,7 @@ impl CellSet {
         let word = &mut column.rows[cell.row as usize / 64];
         *word &= !(1 << (cell.row % 64));
         if *word == 0 {
-            column.occupied[cell.row as usize / 4096] &= !(1 << (cell.row / 64 % 64));
+            column.occupied[(cell.row / GROUP_ROWS) as usize] &= !(1 << (cell.row / 64 % 64));
         }
         self.len -= 1;
         true

@@ -3,9 +3,13 @@
 use std::any::Any;
 use std::sync::Arc;
 
+use crossfoot_workbook::calendar::SECONDS_A_DAY;
 use crossfoot_workbook::{Area, Cell, ErrorKind, Value, Workbook};
 
 use crate::{Array, Lambda, Operand, Outcome};
+
+/// The serial number of 1 January 1970.
+const UNIX_EPOCH: f64 = 25_569.0;
 
 /// What TODAY, NOW and the random functions give, held still so that results repeat.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -18,7 +22,7 @@ pub struct Pins {
 impl Pins {
     /// The pins of the moment `unix_seconds`, which should have the local time zone added.
     pub fn at_unix_time(unix_seconds: f64, seed: u64) -> Self {
-        Self { now: 25_569.0 + unix_seconds / 86_400.0, seed }
+        Self { now: UNIX_EPOCH + unix_seconds / SECONDS_A_DAY, seed }
     }
 }
 

@@ -1,7 +1,7 @@
 //! Whether 3/4/2025 is in March or in April. That is a setting of the author's computer, which
 //! files do not record, so it is told from the workbook's texts and from its saved values.
 
-use crossfoot_workbook::{Value, Workbook};
+use crossfoot_workbook::{Cell, Value, Workbook};
 
 use crate::{Model, Opaque};
 
@@ -44,7 +44,7 @@ impl Model {
         other.filter(|other| other.mismatches().len() < count).unwrap_or(self)
     }
 
-    fn mismatches(&self) -> Vec<(crossfoot_workbook::Cell, Value)> {
+    fn mismatches(&self) -> Vec<(Cell, Value)> {
         let mismatch = |(cell, why): (_, &Opaque)| match why {
             Opaque::Mismatch { saved, .. } => Some((cell, saved.clone())),
             _ => None,

@@ -10,6 +10,12 @@ use crate::cell_set::grown;
 
 /// Links that sweep more columns than this are kept once for the sheet.
 const WIDE: u32 = 256;
+/// The lengths, in rows, that divide intervals into classes.
+const REACHES: [u32; 3] = [16, 256, 4096];
+/// So many intervals are quicker to walk than to bisect.
+const FEW_INTERVALS: usize = 8;
+/// So many readers are quicker to visit again than to remember.
+const FEW_READERS: u64 = 8;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Link {
@@ -47,7 +53,7 @@ struct Interval {
 impl Intervals {
     fn add(&mut self, interval: Interval, keep_sorted: bool) {
         let length = interval.bottom - interval.top;
-        let reach = [16, 256, 4096].into_iter().find(|&reach| length < reach).unwrap_or(u32::MAX);
+        let reach = REACHES.into_iter().find(|&reach| length < reach).unwrap_or(u32::MAX);
         let class = self.0.iter().position(|(other, _)| *other == reach).unwrap_or_else(|| {
             self.0.push((reach, Vec::new()));
             self.0.len() - 1
@@ -62,7 +68,11 @@ impl Intervals {
     fn each_over(&self, row: u32, mut visit: impl FnMut(u32)) {
         for (reach, list) in &self.0 {
             let earliest = row.saturating_sub(*reach);
-            let start = if list.len() > 8 { list.partition_point(|i| i.top < earliest) } else { 0 };
+            let start = if list.len() > FEW_INTERVALS {
+                list.partition_point(|i| i.top < earliest)
+            } else {
+                0
+            };
             for interval in list[start..].iter().take_while(|interval| interval.top <= row) {
                 if interval.bottom >= row {
                     visit(interval.link);
@@ -134,7 +144,11 @@ impl Visited {
     /// The part of `readers` that may not have been visited yet.
     #[inline]
     pub fn fresh(&mut self, link: u32, readers: Area) -> Option<Area> {
-        if readers.cell_count() <= 8 { Some(readers) } else { self.fresh_part(link, readers) }
+        if readers.cell_count() <= FEW_READERS {
+            Some(readers)
+        } else {
+            self.fresh_part(link, readers)
+        }
     }
 
     fn fresh_part(&mut self, link: u32, readers: Area) -> Option<Area> {

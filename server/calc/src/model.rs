@@ -159,11 +159,12 @@ impl Model {
         let mut open: Vec<Cell> = cells.into_iter().collect();
         let mut found: CellSet = open.iter().copied().collect();
         // Small cones are the common case; only a large range is worth a copy of the whole set.
+        const SMALL_RANGE: u64 = 64;
         let mut unseen: Option<CellSet> = None;
         while let Some(cell) = open.pop() {
             for area in self.precedents(cell) {
                 let start = open.len();
-                if area.cell_count() <= 64 {
+                if area.cell_count() <= SMALL_RANGE {
                     open.extend(self.computed().within(area).filter(|&cell| found.insert(cell)));
                 } else if self.computed().any_in(area) {
                     let unseen = unseen.get_or_insert_with(|| self.computed().clone());

@@ -10,6 +10,14 @@ use crate::CellSet;
 use crate::dependents::Visited;
 use crate::program::Program;
 
+/// A computed slot's place in the order of calculation.
+#[derive(Clone, Copy)]
+pub(crate) struct Ranked {
+    pub slot: u32,
+    pub rank: u32,
+    pub tangled: bool,
+}
+
 struct Visit {
     cell: Cell,
     slot: usize,
@@ -32,11 +40,11 @@ struct Search<'a> {
     earliest_in: FxHashMap<Area, Cell>,
     path: Vec<Visit>,
     discovered: u32,
-    ranked: Vec<(u32, u32, bool)>,
+    ranked: Vec<Ranked>,
 }
 
-/// Every computed slot with its rank and whether it is tangled, lowest rank first.
-pub(crate) fn rank(program: &Program) -> Vec<(u32, u32, bool)> {
+/// Every computed slot, lowest rank first.
+pub(crate) fn rank(program: &Program) -> Vec<Ranked> {
     let mut search = Search {
         program,
         unvisited: program.computed.clone(),
@@ -121,7 +129,7 @@ impl Search<'_> {
         let rank = self.ranked.len() as u32 + 1;
         for slot in self.open_slots.drain(start..).rev() {
             self.open.remove(self.program.book.layout().cell(slot));
-            self.ranked.push((slot as u32, rank, visit.meets_open_cell));
+            self.ranked.push(Ranked { slot: slot as u32, rank, tangled: visit.meets_open_cell });
         }
     }
 }

@@ -8,7 +8,8 @@ use rustc_hash::FxHashMap;
 
 use crate::cell_set::grown;
 use crate::dependents::{Dependents, Visited};
-use crate::{CellSet, Code, Target, order};
+use crate::order::{self, Ranked};
+use crate::{CellSet, Code, Target};
 
 #[derive(Clone, Debug)]
 pub(crate) struct Program {
@@ -115,10 +116,10 @@ impl Program {
         });
         self.dependents = Dependents::new(written.chain(reached));
         let ranked = order::rank(self);
-        for &(slot, rank, tangled) in &ranked {
+        for &Ranked { slot, rank, tangled } in &ranked {
             self.slots[slot as usize] = SlotPlan { rank, tangled, ..self.slots[slot as usize] };
         }
-        ranked.into_iter().map(|(slot, ..)| slot).collect()
+        ranked.into_iter().map(|each| each.slot).collect()
     }
 
     /// Rectangles of cells with one code that together cover all computed cells.

@@ -7,6 +7,8 @@ use crate::{Node, NodeId, Operand};
 
 /// A LAMBDA over a long range evaluates its parts without end; the first ones tell the story.
 const MAX_STEPS: usize = 20_000;
+/// How many of the latest references are searched for a repeat.
+const RECENT_REFERENCES: usize = 64;
 
 #[derive(Clone, Debug, Default)]
 pub struct Trace {
@@ -57,7 +59,7 @@ impl Trace {
     }
 
     pub(crate) fn refer(&mut self, node: NodeId, area: Area) {
-        if !self.references.iter().rev().take(64).any(|&seen| seen == (node, area)) {
+        if !self.references.iter().rev().take(RECENT_REFERENCES).any(|&seen| seen == (node, area)) {
             self.references.push((node, area));
         }
     }

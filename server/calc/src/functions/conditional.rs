@@ -32,6 +32,9 @@ type Places = SmallVec<[(u32, u32); 64]>;
 /// So many cells are read one by one, and not by a scan.
 const FEW_PLACES: usize = 16;
 
+/// With fewer places than one in so many rows, reading them one by one beats a scan.
+const SPARSE_ROWS: usize = 256;
+
 /// Beyond this share of a column, putting the places of a span in order costs more than a scan.
 const MAX_SORTED_SHARE: f64 = 0.1;
 
@@ -240,7 +243,7 @@ fn find_places(
 
 /// Whether a scan would mostly pass over the rows down to the last place.
 fn is_sparse(places: &Places) -> bool {
-    places.last().is_some_and(|&(_, row)| places.len() < row as usize / 256)
+    places.last().is_some_and(|&(_, row)| places.len() < row as usize / SPARSE_ROWS)
 }
 
 /// Shows the value at each of the places, blank or not.

@@ -117,14 +117,12 @@ fn french_declining(cx: &mut dyn Context, args: &[Operand]) -> Outcome {
     let Purchase { cost, salvage, period, rate, first_year } = Purchase::read(cx, args)?;
     let life = rate.recip().ceil();
     require(life > 2.0 && period <= MAX_PERIODS, ErrorKind::Num)?;
-    let mut rate = rate
-        * if life <= 4.0 {
-            1.5
-        } else if life <= 6.0 {
-            2.0
-        } else {
-            2.5
-        };
+    let coefficient = match life as u32 {
+        0..=4 => 1.5,
+        5 | 6 => 2.0,
+        _ => 2.5,
+    };
+    let mut rate: f64 = rate * coefficient;
     let periods = life + f64::from(first_year != 1.0);
     let mut written_off = (cost * rate * first_year).min(cost - salvage).round();
     let mut worth = cost - written_off;

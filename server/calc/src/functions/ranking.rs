@@ -58,7 +58,9 @@ fn median(cx: &mut dyn Context, args: &[Operand]) -> Outcome {
 fn modes(cx: &mut dyn Context, args: &[Operand]) -> Fallible<Vec<Value>> {
     let all = numbers(cx, args, Counting::Numbers)?;
     let mut counts = FxHashMap::<u64, u32>::default();
-    all.iter().for_each(|number| *counts.entry(number.to_bits()).or_default() += 1);
+    for number in &all {
+        *counts.entry(number.to_bits()).or_default() += 1;
+    }
     let most = counts.values().copied().max().filter(|&most| most > 1).ok_or(ErrorKind::NA)?;
     let commonest = all.into_iter().filter(|number| counts.remove(&number.to_bits()) == Some(most));
     Ok(commonest.map(Value::from).collect())

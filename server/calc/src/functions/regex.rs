@@ -20,6 +20,9 @@ pub const ROWS: &[Function] = &[
 const BACKTRACKING: [&str; 11] =
     ["(?=", "(?!", "(?<=", "(?<!", "(?>", "(?R", "(?(", r"\1", r"\2", r"\K", r"\k"];
 
+/// Words in the errors of patterns that no engine takes.
+const SLIPS: [&str; 3] = ["unclosed", "unopened", "missing expression"];
+
 thread_local! {
     /// Copies of a formula follow each other, and nearly always share their pattern.
     static LATEST: RefCell<Option<(Regex, bool)>> = const { RefCell::new(None) };
@@ -38,7 +41,10 @@ pub fn compile(cx: &mut dyn Context, pattern: &str, ignore_case: bool) -> Fallib
             Ok(regex)
         }
         Err(error) => {
-            let is_plain_slip = matches!(&error, regex::Error::Syntax(why) if why.contains("unclosed") || why.contains("unopened") || why.contains("missing expression"));
+            let is_plain_slip = match &error {
+                regex::Error::Syntax(why) => SLIPS.iter().any(|&slip| why.contains(slip)),
+                _ => false,
+            };
             if !is_plain_slip || BACKTRACKING.iter().any(|feature| pattern.contains(feature)) {
                 cx.give_up("its regular expression uses a feature that Crossfoot lacks");
             }

@@ -85,13 +85,8 @@ impl Fit {
     fn new(ys: &[f64], variables: Vec<Vec<f64>>, has_constant: bool) -> Self {
         let centre = |all: &[f64]| if has_constant { mean(all) } else { 0.0 };
         let means: Vec<f64> = variables.iter().map(|variable| centre(variable)).collect();
-        let mut rest: Vec<f64> = ys
-            .iter()
-            .map({
-                let mean = centre(ys);
-                move |y| y - mean
-            })
-            .collect();
+        let mean_y = centre(ys);
+        let mut rest: Vec<f64> = ys.iter().map(|y| y - mean_y).collect();
         let (mut slopes, mut explained) = (vec![0.0; means.len()], 0.0);
         let (mut basis, mut directions) = (Vec::<Vec<f64>>::new(), Vec::<Vec<f64>>::new());
         for (index, mut column) in variables.into_iter().enumerate() {
@@ -117,7 +112,7 @@ impl Fit {
                 directions.push(weights);
             }
         }
-        let intercept = centre(ys) - dot(&slopes, &means);
+        let intercept = mean_y - dot(&slopes, &means);
         Self { slopes, intercept, means, directions, explained, residual: dot(&rest, &rest) }
     }
 }

@@ -18,6 +18,13 @@ use crate::functions::{Toward, round};
 use crate::memos::Memos;
 use crate::{Array, CellSet, Code, Context, Operand, Trace, View, interpret};
 
+/// Passing over so many values of a range is as much work as one plain formula.
+const VALUES_PER_FORMULA: u64 = 32;
+/// A value made for an array counts as so many that are passed over.
+const ARRAY_VALUE_COST: u64 = 8;
+/// How many of the areas last reached are searched for one that holds a new read.
+const RECENT_REACHES: usize = 16;
+
 /// Buffers and caches that outlive one evaluation.
 #[derive(Default)]
 pub(crate) struct Scratch {
@@ -34,7 +41,7 @@ pub(crate) struct Scratch {
 
 impl Scratch {
     pub fn effort(&self) -> u64 {
-        self.evaluations + self.values_handled / 32
+        self.evaluations + self.values_handled / VALUES_PER_FORMULA
     }
 
     /// Counts an evaluation that was made without the machine.
@@ -45,7 +52,7 @@ impl Scratch {
     }
 
     fn count_array(&mut self, array: &Array) {
-        self.values_handled += 8 * array.stored().len() as u64;
+        self.values_handled += ARRAY_VALUE_COST * array.stored().len() as u64;
     }
 }
 
@@ -192,7 +199,8 @@ impl<'a> Machine<'a> {
 
     fn note_reach(&mut self, area: Area) {
         let written = self.code.targets.iter().filter_map(|target| target.area(self.cell));
-        let mut known = written.chain(self.scratch.reached.iter().rev().take(16).copied());
+        let mut known =
+            written.chain(self.scratch.reached.iter().rev().take(RECENT_REACHES).copied());
         if !known.any(|known| known.intersection(area) == Some(area)) {
             self.scratch.reached.push(area);
         }

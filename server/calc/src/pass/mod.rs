@@ -68,7 +68,7 @@ pub(crate) struct Work {
     /// The cells of the spills in `resized`.
     spilled: u64,
     flags: Vec<u8>,
-    /// Rank above slot.
+    /// Entries made by [`push::entry`], lowest rank first.
     queue: BinaryHeap<Reverse<u64>>,
     pending: CellSet,
     visited: Visited,

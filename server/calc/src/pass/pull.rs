@@ -4,7 +4,7 @@
 use crossfoot_workbook::{Area, Cell};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::push::entry;
+use super::push::{entry, slot_of};
 use super::{OutOfFocus, Pass, QUEUED};
 use crate::Opaque;
 use crate::dependents::Visited;
@@ -26,31 +26,28 @@ impl Pass<'_> {
         let mut entries: Vec<u64> = self.work.queue.drain().map(|entry| entry.0).collect();
         let mut woken = FxHashSet::default();
         entries.retain(|&entry| {
-            let (slot, cell) = (entry as u32 as usize, self.layout.cell(entry as u32 as usize));
+            let slot = slot_of(entry);
+            let cell = self.layout.cell(slot);
             self.work.flags[slot] &= !QUEUED;
             self.code(cell, slot).is_some() && woken.insert(cell) && self.work.pending.insert(cell)
         });
         let (mut visited, mut next, program) = (Visited::default(), 0, self.program);
         while let Some(&source) = entries.get(next) {
             next += 1;
-            program.each_dependent(
-                self.layout.cell(source as u32 as usize),
-                &mut visited,
-                |reader, slot| {
-                    if self.focus.is_some_and(|focus| !focus.contains(reader)) {
-                        self.work.skipped_some = true;
-                    } else if self.code(reader, slot).is_some() && self.work.pending.insert(reader)
-                    {
-                        entries.push(entry(self.rank(slot), slot));
-                    }
-                },
-            );
+            let source = self.layout.cell(slot_of(source));
+            program.each_dependent(source, &mut visited, |reader, slot| {
+                if self.focus.is_some_and(|focus| !focus.contains(reader)) {
+                    self.work.skipped_some = true;
+                } else if self.code(reader, slot).is_some() && self.work.pending.insert(reader) {
+                    entries.push(entry(self.rank(slot), slot));
+                }
+            });
         }
         entries.sort_unstable();
         self.work.scratch.memos.next_epoch();
         entries
             .into_iter()
-            .try_for_each(|entry| self.pull(self.layout.cell(entry as u32 as usize), Some(&woken)))
+            .try_for_each(|entry| self.pull(self.layout.cell(slot_of(entry)), Some(&woken)))
     }
 
     /// Calculates `cell` if it is pending, after the pending cells that it turns out to read.

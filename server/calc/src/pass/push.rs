@@ -39,9 +39,11 @@ impl Pass<'_> {
         let Work { visited, flags, queue, skipped_some, familiar, notes, .. } = &mut *self.work;
         let (program, layout, focus) = (self.program, self.layout, self.focus);
         let mut wake = |entry: u64| {
-            let slot = entry as u32 as usize;
+            let slot = slot_of(entry);
             if flags[slot] & QUEUED != 0 {
-            } else if focus.is_none_or(|focus| focus.contains(layout.cell(slot))) {
+                return;
+            }
+            if focus.is_none_or(|focus| focus.contains(layout.cell(slot))) {
                 flags[slot] |= QUEUED;
                 queue.push(Reverse(entry));
             } else {
@@ -73,7 +75,7 @@ impl Pass<'_> {
     /// Evaluates the woken cells and all that their changes reach.
     pub fn run(&mut self) -> Result<(), OutOfFocus> {
         while let Some(Reverse(entry)) = self.work.queue.pop() {
-            let (slot, rank) = (entry as u32 as usize, (entry >> 32) as u32);
+            let (slot, rank) = (slot_of(entry), rank_of(entry));
             self.work.flags[slot] &= !QUEUED;
             let cell = self.layout.cell(slot);
             if self.settles_plainly(cell)
@@ -125,4 +127,14 @@ impl Work {
 #[inline]
 pub(super) fn entry(rank: u32, slot: usize) -> u64 {
     u64::from(rank) << 32 | slot as u64
+}
+
+#[inline]
+pub(super) fn slot_of(entry: u64) -> usize {
+    entry as u32 as usize
+}
+
+#[inline]
+fn rank_of(entry: u64) -> u32 {
+    (entry >> 32) as u32
 }
