@@ -60,6 +60,18 @@ fn a_selection_is_one_action_and_one_undo() {
 }
 
 #[test]
+fn a_cell_that_is_left_unmarked_keeps_its_test() {
+    let folder = Folder::empty();
+    let service = Service::start(&folder);
+    let mut pane = service.excel(&[("S", &rows("1 | =A1*2 | =A1*3"))], json!({}));
+    pane.mark("S!B1", "right");
+    pane.edit("S!B1", "=MYMACRO(A1)");
+    pane.mark("S!B1:C1", "right");
+    assert_mentions(pane.notices(), "Left unmarked: 1 cell");
+    assert_eq!(pane.tests(), ["S!B1 unknown", "S!C1 passed"]);
+}
+
+#[test]
 fn correcting_a_mistyped_input_mends_the_cross() {
     let folder = Folder::empty();
     let service = Service::start(&folder);

@@ -7,7 +7,7 @@ use crossfoot_analysis::suite::Expectation;
 use crossfoot_workbook::{Area, Cell, Value};
 
 use super::Session;
-use crate::facts::{Check, Clock, Fact, Input, Rewrite, Waiver};
+use crate::facts::{Check, Clock, Fact, FactId, Input, Rewrite, Waiver};
 use crate::verdicts::Runner;
 use crate::wire::{
     self, InputRange, MarkRequest, RangeRequest, Readings, Tone, Typed, Verdict, WaiverRequest,
@@ -40,33 +40,37 @@ impl Session {
                 "An expected value goes with one cell that is marked wrong.",
             ));
         }
-        let is_clear = request.verdict == Verdict::Clear;
-        if cells.is_empty() && !is_clear {
-            return Err(Error::invalid("There is no formula in the selection."));
-        }
-
-        let is_selected =
-            |cell| cells.contains(&cell) || (is_clear && areas.iter().any(|a| a.contains(cell)));
-        let is_superseded = |check: &Check| {
-            !check.rule
-                && check.orphan.is_none()
-                && is_selected(check.cell)
-                && check.inputs == inputs
-        };
-        let superseded = self.facts.checks().filter(|(_, check)| is_superseded(check));
-        let superseded = superseded.map(|(id, _)| id).collect();
-        if is_clear {
-            self.facts.act(format!("Clear the marks of {title}"), Vec::new(), superseded);
+        if request.verdict == Verdict::Clear {
+            let cleared = self.marks_under(&inputs, |cell| areas.iter().any(|a| a.contains(cell)));
+            self.facts.act(format!("Clear the marks of {title}"), Vec::new(), cleared);
             return Ok(());
+        }
+        if cells.is_empty() {
+            return Err(Error::invalid("There is no formula in the selection."));
         }
         let word = if request.verdict == Verdict::Right { "right" } else { "wrong" };
 
-        let checks = self.judge(&cells, inputs, &title, |actual| match &expected {
+        let checks = self.judge(&cells, inputs.clone(), &title, |actual| match &expected {
             Some(expected) => Ok(expected.clone()),
             None => expectation(request.verdict, actual),
         })?;
+        // A cell that could not be judged keeps the mark that it had.
+        let judged: BTreeSet<Cell> = checks.iter().map(|check| check.cell).collect();
+        let superseded = self.marks_under(&inputs, |cell| judged.contains(&cell));
+        let checks = checks.into_iter().map(Fact::Check).collect();
         self.facts.act(format!("Mark {title} as {word}"), checks, superseded);
         Ok(())
+    }
+
+    /// The marks of the selected cells that were made under these inputs.
+    fn marks_under(&self, inputs: &[Input], is_selected: impl Fn(Cell) -> bool) -> Vec<FactId> {
+        let is_wanted = |check: &Check| {
+            !check.rule
+                && check.orphan.is_none()
+                && is_selected(check.cell)
+                && check.inputs[..] == *inputs
+        };
+        self.facts.checks().filter(|(_, check)| is_wanted(check)).map(|(id, _)| id).collect()
     }
 
     /// A check for each cell that can be computed under the inputs.
@@ -76,7 +80,7 @@ impl Session {
         inputs: Arc<[Input]>,
         name: &str,
         expect: impl Fn(Value) -> Result<Expectation>,
-    ) -> Result<Vec<Fact>> {
+    ) -> Result<Vec<Check>> {
         let (mut runner, mut checks) = (Runner::new(&self.model), Vec::new());
         let by = Some(self.signature());
         for &cell in cells {
@@ -84,7 +88,7 @@ impl Session {
             if let Some(actual) = runner.run(&check).actual {
                 check.expectation = expect(actual)?;
                 check.clock = self.is_volatile(cell).then(|| Clock(self.model.pins()));
-                checks.push(Fact::Check(Check { by: by.clone(), ..check }));
+                checks.push(Check { by: by.clone(), ..check });
             }
         }
         drop(runner);
