@@ -156,10 +156,12 @@ impl Differences {
 
     fn compare(&mut self, old: &Workbook, from: Cell, new: &Model, cell: Cell) -> Option<Move> {
         let (before, after, book) = (old.value(from), new.value(cell)?, new.workbook());
+        // Every digit of a typed value counts: it may be an account number.
+        let is_typed = old.is_input(from) && book.is_input(cell);
+        self.changed_inputs += usize::from(is_typed && before != after);
         if before.agrees_with(after) {
             return None;
         }
-        self.changed_inputs += usize::from(old.is_input(from) && book.is_input(cell));
         let [from, to] = [before, after].map(Value::as_number);
         Some(Move { cell, from: from?, to: to? }).filter(|_| !book.format_of(cell).is_date())
     }

@@ -48,16 +48,8 @@ struct Run {
 impl Recorded {
     pub fn of(model: &Model) -> Self {
         let book = model.workbook();
-        let name = |name: &DefinedName| Name {
-            name: name.name.clone(),
-            sheet: name.scope,
-            formula: name.formula.clone(),
-        };
         let sheet = |id| Sheet { name: book.sheet_name(id).to_owned(), runs: runs(model, id) };
-        Self {
-            names: book.names.iter().map(name).collect(),
-            sheets: book.sheet_ids().map(sheet).collect(),
-        }
+        Self { names: names(book), sheets: book.sheet_ids().map(sheet).collect() }
     }
 
     /// Its saved values are the results.
@@ -74,6 +66,15 @@ impl Recorded {
         book.names = self.names.iter().cloned().map(name).collect();
         Ok(book)
     }
+}
+
+pub fn names(book: &Workbook) -> Vec<Name> {
+    let name = |name: &DefinedName| Name {
+        name: name.name.clone(),
+        sheet: name.scope,
+        formula: name.formula.clone(),
+    };
+    book.names.iter().map(name).collect()
 }
 
 fn runs(model: &Model, sheet: u32) -> Vec<Run> {

@@ -8,6 +8,7 @@ use crossfoot_workbook::{Area, Cell};
 
 use super::Session;
 use crate::facts::Fact;
+use crate::invariants::{changed, tracker::Tracker};
 use crate::period::Differences;
 use crate::recorded::{self, Recorded};
 use crate::results::{self, HeatMap};
@@ -16,7 +17,7 @@ use crate::wire::{
     CaseState, ProblemCode, Review, ReviewState, ReviewerRequest, SheetSummary, SignOffRequest,
 };
 use crate::words::{counted, grouped};
-use crate::{Error, Result, first_look};
+use crate::{Error, Result, first_look, follow};
 
 /// The top left part of a sheet that a heat map shows cell by cell.
 const MAP_SIZE: (u32, u32) = (200, 40);
@@ -53,7 +54,7 @@ impl Session {
         };
         Ok(match self.facts.sign_off() {
             None => unsigned,
-            Some(signed) if signed.contents_sha256 == unsigned.contents_sha256 => Review {
+            Some(signed) if self.is_as_signed(signed, &unsigned.contents_sha256)? => Review {
                 state: ReviewState::Signed,
                 sentence: format!("Signed off by {}.", signed.by),
                 note: signed.note.clone(),
@@ -69,6 +70,20 @@ impl Session {
                 ..unsigned
             },
         })
+    }
+
+    /// The hash is of the cells alone, and a defined name can change results as well.
+    fn is_as_signed(&self, signed: &SignOff, contents_sha256: &str) -> Result<bool> {
+        if signed.contents_sha256 != contents_sha256 {
+            return Ok(false);
+        }
+        if signed.workbook.names == recorded::names(self.book()) {
+            return Ok(true);
+        }
+        let old = signed.workbook.workbook()?;
+        let alignment = follow::align_saved(&old, &self.model);
+        let tracker = Tracker::new(&alignment, &old, self.book());
+        Ok(!changed(&tracker, &old, &self.model).iter().any(|change| change.kind == "name"))
     }
 
     fn changes_since(&self, signed: &SignOff) -> Result<Vec<String>> {
@@ -180,5 +195,39 @@ impl Session {
             }
         };
         (0..).zip(sheets).map(map).collect()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crossfoot_workbook::fixture;
+
+    use super::*;
+
+    /// Signs `before` off, and takes the tests file to `after`.
+    fn review(before: &str, after: &str) -> Review {
+        let [mut signed, mut later] = [before, after]
+            .map(|text| Session::from_workbook(fixture::workbook(text).unwrap(), None));
+        signed.run_tests();
+        signed.sign(&SignOffRequest { note: None, contents_sha256: None }).unwrap();
+        later.load_tests("t", signed.export().unwrap().as_bytes()).unwrap();
+        later.run_tests();
+        later.review().unwrap()
+    }
+
+    #[test]
+    fn a_name_with_another_meaning_voids_the_sign_off() {
+        let book = |rate: &str| format!("A1: 100\nB1: =A1*Rate\nname Rate: ={rate}");
+        assert_eq!(review(&book("0.2"), &book("0.2")).state, ReviewState::Signed);
+        let raised = review(&book("0.2"), &book("0.25"));
+        assert_eq!(raised.state, ReviewState::Changed);
+        assert_eq!(raised.changes[0], "The name Rate has changed.");
+    }
+
+    #[test]
+    fn the_last_digit_of_a_long_number_is_a_change() {
+        let book = |account: &str| format!("A1:B1: Account|{account}");
+        let found = review(&book("123456789012"), &book("123456789013"));
+        assert_eq!(found.changes, ["1 typed value changed."]);
     }
 }
