@@ -156,18 +156,8 @@ impl<Cells> Written<Cells> {
         let cells = self.cells.iter().map(area).collect::<Result<Vec<_>>>()?;
         let grows =
             self.grows.map(|way| if matches!(way, Way::Down) { Axis::Down } else { Axis::Across });
-        let first = cells.first().ok_or_else(|| Error::invalid("it names no cells"))?;
-        let is_in_line = |axis: Axis| {
-            cells
-                .iter()
-                .all(|area| axis.other().span(*area) == axis.other().span(first.first().into()))
-        };
-        if cells.iter().any(|area| area.sheet != first.sheet) {
-            return Err(Error::invalid("its cells must lie on one sheet"));
-        } else if cells.iter().map(|area| area.cell_count()).sum::<u64>() > MAX_CELLS {
-            return Err(Error::invalid("it names too many cells; name only those in use"));
-        } else if !grows.is_none_or(is_in_line) {
-            return Err(Error::invalid("cells that grow must lie in one column or row"));
+        if cells.is_empty() {
+            return Err(Error::invalid("it names no cells"));
         }
         Ok(Invariant { cells, grows, rule: rule(&self.rule)? })
     }
@@ -179,7 +169,28 @@ impl Written {
     }
 
     pub fn read(&self, book: &Workbook) -> Result<Invariant> {
-        self.invariant(|address| Ok(book.parse_area(address)?))
+        let invariant = self.invariant(|address| Ok(book.parse_area(address)?))?;
+        ensure_checkable(&invariant.cells, invariant.grows)?;
+        Ok(invariant)
+    }
+}
+
+/// For what comes in. The database is not asked this: a refusal there would lock the user out of
+/// the whole session.
+pub fn ensure_checkable(cells: &[Area], grows: Option<Axis>) -> Result<()> {
+    let Some(first) = cells.first() else { return Err(Error::invalid("it names no cells")) };
+    let is_in_line = |axis: Axis| {
+        let line = axis.other().span(first.first().into());
+        cells.iter().all(|area| axis.other().span(*area) == line)
+    };
+    if cells.iter().any(|area| area.sheet != first.sheet) {
+        Err(Error::invalid("its cells must lie on one sheet"))
+    } else if cells.iter().map(|area| area.cell_count()).sum::<u64>() > MAX_CELLS {
+        Err(Error::invalid("it names too many cells; name only those in use"))
+    } else if !grows.is_none_or(is_in_line) {
+        Err(Error::invalid("cells that grow must lie in one column or row"))
+    } else {
+        Ok(())
     }
 }
 

@@ -9,7 +9,7 @@ use crossfoot_calc::{Model, coerce};
 use crossfoot_formula::{BinaryOp, ExprKind, parse};
 use crossfoot_workbook::{Area, Content, Value};
 
-use super::form::formula;
+use super::form::{ensure_checkable, formula};
 use crate::typed::{Locale, Reader};
 use crate::wire::Expected;
 use crate::{Error, Result, convert};
@@ -38,6 +38,7 @@ const WORDS: [(&[&str], Rule); 10] = [
 
 pub fn invariant(model: &Model, area: Area, text: &str, locale: Locale) -> Result<Invariant> {
     let (cells, grows) = cells(model, area)?;
+    ensure_checkable(&cells, None).map_err(|error| error.at("That is no invariant"))?;
     let origin = cells[0].first();
     let mut rule = rule(Reader { book: model.workbook(), cell: origin, locale }, text.trim())?;
     // Formulas are typed for the first cell that was selected.
@@ -107,14 +108,7 @@ fn rule(reader: Reader, text: &str) -> Result<Rule> {
     }
     if text.starts_with('=') {
         let formula = formula(text)?;
-        let is_test = parse(&formula).is_ok_and(|tree| match &tree.without_parens().kind {
-            ExprKind::Binary { op, .. } => op.is_comparison(),
-            ExprKind::Call { name, .. } => {
-                name.starts_with("IS") || ["AND", "OR", "NOT", "EXACT"].contains(&name.as_str())
-            }
-            _ => false,
-        });
-        return Ok(if is_test {
+        return Ok(if is_condition(&formula) {
             Rule::Condition(Condition(formula))
         } else {
             Rule::Equation(Equation { formula, tolerance: DUST })
@@ -147,5 +141,44 @@ fn rule(reader: Reader, text: &str) -> Result<Rule> {
         None => Err(Error::invalid(
             "That was not understood. Try: 0 to 60; > 0; one of Open, Paid; unique; never blank; <= D2; =B2*C2",
         )),
+    }
+}
+
+/// Whether the formula gives TRUE or FALSE, rather than the value that the cell should have.
+fn is_condition(formula: &str) -> bool {
+    parse(formula).is_ok_and(|tree| match &tree.without_parens().kind {
+        ExprKind::Binary { op, .. } => op.is_comparison(),
+        ExprKind::Call { name, .. } => match name.as_str() {
+            "AND" | "OR" | "NOT" | "EXACT" => true,
+            "ISOWEEKNUM" | "ISO.CEILING" | "ISPMT" => false,
+            name => name.starts_with("IS"),
+        },
+        _ => false,
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use crossfoot_calc::Pins;
+    use crossfoot_workbook::fixture;
+
+    use super::*;
+
+    fn typed(book: &str, address: &str, text: &str) -> Result<Invariant> {
+        let model = Model::new(fixture::workbook(book).unwrap(), Pins::default());
+        invariant(&model, model.workbook().parse_area(address).unwrap(), text, Locale::default())
+    }
+
+    #[test]
+    fn a_week_number_is_a_value_and_not_a_condition() {
+        let rule = |text: &str| typed("A1:B1: 46023|1", "B1", text).unwrap().rule;
+        assert!(matches!(rule("=ISOWEEKNUM(A1)"), Rule::Equation(_)));
+        assert!(matches!(rule("=ISNUMBER(A1)"), Rule::Condition(_)));
+    }
+
+    #[test]
+    fn a_selection_that_reaches_a_stray_far_cell_is_refused() {
+        let refusal = typed("A1: 1\nZ1000000: 2", "A1:Z1000000", "number").unwrap_err();
+        assert!(refusal.to_string().contains("too many cells"), "{refusal}");
     }
 }
