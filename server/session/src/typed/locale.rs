@@ -7,11 +7,10 @@ pub struct Locale {
     pub month_first: Option<bool>,
 }
 
-/// Languages, and regions of other languages, that write a decimal point.
-const POINT: [&str; 19] = [
-    "en", "ja", "zh", "ko", "he", "hi", "th", "ms", "ga", "mt", "ta", "ar", "fil", "ch", "li",
-    "mx", "us", "pr", "in",
-];
+/// The languages that write a decimal point, and the regions where other languages do.
+const POINT_LANGUAGES: [&str; 13] =
+    ["en", "ja", "zh", "ko", "he", "hi", "th", "ms", "ga", "mt", "ta", "ar", "fil"];
+const POINT_REGIONS: [&str; 6] = ["ch", "li", "mx", "us", "pr", "in"];
 
 impl Locale {
     /// Reads a language tag such as `de-CH`.
@@ -24,6 +23,9 @@ impl Locale {
             ["en"] => None,
             _ => Some(parts.contains(&"us") || parts.contains(&"ph")),
         };
-        Self { decimal_comma: Some(!parts.iter().any(|part| POINT.contains(part))), month_first }
+        // `ar` is Arabic in first place, and Argentina after it.
+        let writes_point = parts.iter().take(1).any(|language| POINT_LANGUAGES.contains(language))
+            || parts.iter().skip(1).any(|region| POINT_REGIONS.contains(region));
+        Self { decimal_comma: Some(!writes_point), month_first }
     }
 }
