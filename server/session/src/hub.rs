@@ -43,7 +43,10 @@ impl Hub {
         let source = store::to_json(&workbook)?.into_bytes();
         let fresh = Session::open(header, source, posted::workbook(&workbook)?);
 
-        let claimed = claimed.filter(|id| self.is_stored(id, Host::Excel));
+        // Were a failure to read taken for an unknown id, the pane would store a new one over it.
+        let stored = self.list()?;
+        let is_stored = |id: &String| stored.iter().any(|e| e.id == *id && e.host == Host::Excel);
+        let claimed = claimed.filter(is_stored);
         let original = claimed.as_ref().map(|id| self.read(id, |s| Ok(s.header.location.clone())));
         let original = original.transpose()?.flatten();
         // A workbook that has never been saved has no location, and is no copy when it gets one.
@@ -139,10 +142,6 @@ impl Hub {
         // Freeing a large workbook takes a while, and need not hold up the others.
         drop(slots);
         released.len()
-    }
-
-    fn is_stored(&self, id: &str, host: Host) -> bool {
-        self.list().is_ok_and(|all| all.iter().any(|entry| entry.id == id && entry.host == host))
     }
 
     fn precedes(&self, id: &str, fresh: &Session) -> bool {
