@@ -74,4 +74,7 @@ fn a_kept_counterexample_leads_to_the_blank_line_and_a_rule_covers_a_new_period(
     let rule = pane.get("/rules")["rules"][0].clone();
     assert_eq!((&rule["state"], &rule["cell"]["address"]), (&json!("failed"), &json!("Plan!F9")));
     assert_mentions(&rule["gap"]["sentence"], "2029, at -40");
+
+    pane.change("POST /undo", Value::Null);
+    assert_eq!(pane.get("/rules")["rules"], json!([]), "the new period goes with its rule");
 }

@@ -1,5 +1,7 @@
 //! A rule on a row covers every period, also those that are added later.
 
+use std::collections::BTreeSet;
+
 use crossfoot_analysis::suite::Expectation;
 use crossfoot_workbook::{Cell, Workbook};
 use rustc_hash::FxHashSet;
@@ -22,6 +24,14 @@ pub fn follow(facts: &mut Facts, book: &Workbook, new: &[Cell]) {
     }
     gone.into_iter().for_each(|id| facts.remove(id));
     added.into_iter().for_each(|check| _ = facts.add(Fact::Check(check)));
+}
+
+/// Removes those of the named rules of which only extensions are left.
+pub fn drop_stranded(facts: &mut Facts, names: &BTreeSet<String>) {
+    let mut rules = facts.rules();
+    rules.retain(|rule| rule.iter().all(|(_, c)| c.is_extension && names.contains(&c.name)));
+    let stranded: Vec<FactId> = rules.into_iter().flatten().map(|(id, _)| id).collect();
+    stranded.into_iter().for_each(|id| facts.remove(id));
 }
 
 fn extensions(book: &Workbook, rule: &[&Check], new: &FxHashSet<Cell>) -> Vec<Check> {

@@ -8,6 +8,7 @@ use crossfoot_workbook::{Area, Cell, Value};
 
 use super::Session;
 use crate::facts::{Check, Clock, Fact, FactId, Input, Rewrite, Waiver};
+use crate::rules::growth;
 use crate::verdicts::Runner;
 use crate::wire::{
     self, InputRange, MarkRequest, RangeRequest, Readings, Tone, Typed, Verdict, WaiverRequest,
@@ -165,7 +166,11 @@ impl Session {
     pub fn undo(&mut self) -> Result<()> {
         let latest = self.facts.actions().next().map(|(_, action)| action.clone());
         let action = latest.ok_or_else(|| Error::invalid("There is nothing to undo."))?;
+        let checks = action.added.iter().filter_map(|&id| self.facts.check(id));
+        let rules: BTreeSet<String> =
+            checks.filter(|check| check.rule).map(|check| check.name.clone()).collect();
         self.facts.undo();
+        growth::drop_stranded(&mut self.facts, &rules);
         // A cell may hold its old content still, if Excel refused the change.
         let made = action.rewrites.into_iter().filter(|r| self.book().content(r.cell) != r.before);
         let reverse: Vec<_> =
