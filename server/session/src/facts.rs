@@ -362,6 +362,11 @@ impl Facts {
         self.unsaved.insert(id);
     }
 
+    /// Removes those in force that are `unwanted`, beyond the reach of undo.
+    pub fn remove_where(&mut self, unwanted: impl Fn(&Fact) -> bool) {
+        self.ids(unwanted).into_iter().for_each(|id| self.remove(id));
+    }
+
     /// Adds and retires facts as one action that can be undone.
     pub fn act(&mut self, label: String, add: Vec<Fact>, retire: Vec<FactId>) {
         if !add.is_empty() || !retire.is_empty() {

@@ -2,7 +2,6 @@
 
 use std::collections::BTreeMap;
 
-use crossfoot_analysis::suite::Expectation;
 use crossfoot_calc::{CellSet, Model};
 use crossfoot_workbook::{Cell, Value, Workbook};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -77,7 +76,7 @@ pub fn to_new_version(
     }
     changes.new = after.cells().filter(|&cell| !known.contains(cell)).collect();
 
-    let (bereft, tracker) = (old.downstream(lost), std::cell::OnceCell::new());
+    let (has_lost_inputs, tracker) = (old.downstream(lost), std::cell::OnceCell::new());
     let (mut moved, mut incomplete) = (0, Vec::new());
     for (id, entry) in facts.entries().map(|(id, entry)| (id, entry.clone())).collect::<Vec<_>>() {
         let fact = match entry.fact {
@@ -85,7 +84,7 @@ pub fn to_new_version(
                 let now = relocated(&check, &alignment, old);
                 moved +=
                     usize::from(!entry.retired && now.orphan.is_none() && now.cell != check.cell);
-                if bereft.contains(check.cell) || now.inputs.len() < check.inputs.len() {
+                if has_lost_inputs.contains(check.cell) || now.inputs.len() < check.inputs.len() {
                     incomplete.push(id);
                 }
                 Some(Fact::Check(now))
@@ -154,26 +153,19 @@ fn relocated(check: &Check, alignment: &Alignment, old: &Model) -> Check {
     let input = |input: &Input| Some(Input { cell: alignment.cell(input.cell)?, ..input.clone() });
     let mut now =
         Check { inputs: check.inputs.iter().filter_map(input).collect(), ..check.clone() };
-    let mut gone = |why: &str| {
-        let orphan = || Orphan { was: old.workbook().describe(check.cell), why: why.to_owned() };
-        now.orphan.get_or_insert_with(orphan);
-    };
+    let mut loss = None;
+    if let Some(partner) = now.partner_mut() {
+        let went = alignment.cell(*partner);
+        *partner = went.unwrap_or_default();
+        loss = went.is_none().then_some("the cell that it was compared with was deleted");
+    }
     match alignment.cell(check.cell) {
         Some(cell) => now.cell = cell,
-        None => gone("its cell was deleted"),
+        None => loss = Some("its cell was deleted"),
     }
-    let partner = match (&mut now.expectation, &mut now.response) {
-        (Expectation::SameAs { cell, .. }, _) => Some(cell),
-        (_, response) => response.as_mut().map(|response| &mut response.input),
-    };
-    if let Some(cell) = partner {
-        match alignment.cell(*cell) {
-            Some(other) => *cell = other,
-            None => {
-                *cell = Cell::default();
-                gone("the cell that it was compared with was deleted");
-            }
-        }
+    if now.orphan.is_none() {
+        let was = || old.workbook().describe(check.cell);
+        now.orphan = loss.map(|why| Orphan { was: was(), why: why.to_owned() });
     }
     if now.orphan.is_some() {
         now.cell = Cell::default();

@@ -62,6 +62,6 @@ impl fmt::Display for Signature {
 
 /// The name of the account that Crossfoot runs under.
 pub fn account() -> String {
-    let names = ["USERNAME", "USER"].into_iter().filter_map(|key| std::env::var(key).ok());
-    names.into_iter().find(|name| !name.is_empty()).unwrap_or_else(|| "Unnamed".to_owned())
+    let mut names = ["USERNAME", "USER"].into_iter().filter_map(|key| std::env::var(key).ok());
+    names.find(|name| !name.is_empty()).unwrap_or_else(|| "Unnamed".to_owned())
 }

@@ -23,6 +23,13 @@ pub fn capitalised(text: &str) -> String {
     chars.next().map(|first| first.to_uppercase().chain(chars).collect()).unwrap_or_default()
 }
 
+/// `wanted`, or else the first of `wanted 2`, `wanted 3` and so on that is not taken.
+pub fn unused_name(wanted: &str, is_taken: impl Fn(&str) -> bool) -> String {
+    let numbered = (2..).map(|n| format!("{wanted} {n}"));
+    let mut names = std::iter::once(wanted.to_owned()).chain(numbered);
+    names.find(|name| !is_taken(name.as_str())).unwrap_or_default()
+}
+
 pub fn place(book: &Workbook, cell: Cell) -> Place {
     Place {
         sheet: book.sheet_name(cell.sheet).to_owned(),

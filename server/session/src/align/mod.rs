@@ -73,7 +73,7 @@ impl<'a> Version<'a> {
     }
 
     /// Tells copies of a formula apart by their values.
-    fn print(&self, cell: Cell) -> u64 {
+    fn fingerprint(&self, cell: Cell) -> u64 {
         match self.token(cell) {
             token @ Token::Formula(_) => match (self.value)(cell) {
                 // The order of a sum decides its last digits.

@@ -21,7 +21,7 @@ pub fn find(
 ) -> FxHashMap<Cell, Cell> {
     let (mut displaced, mut explained) = (Vec::new(), FxHashSet::default());
     for cell in old.book.cells() {
-        match expected(cell).filter(|&to| new.print(to) == old.print(cell)) {
+        match expected(cell).filter(|&to| new.fingerprint(to) == old.fingerprint(cell)) {
             Some(to) => drop(explained.insert(to)),
             None => displaced.push(cell),
         }
@@ -35,8 +35,8 @@ pub fn find(
     let (sources, targets) = (lone(old, &displaced), lone(new, &free));
     let mut votes: BTreeMap<Step, Vec<Cell>> = BTreeMap::new();
     for &from in &displaced {
-        let print = old.print(from);
-        if let Some(to) = sources[&print].and(targets.get(&print).copied().flatten()) {
+        let fingerprint = old.fingerprint(from);
+        if let Some(to) = sources[&fingerprint].and(targets.get(&fingerprint).copied().flatten()) {
             let by = from.offset_to(to);
             votes.entry((to.sheet, by.rows, by.cols)).or_default().push(from);
         }
@@ -63,20 +63,23 @@ pub fn find(
         let target = own
             .chain(others)
             .filter_map(|&(sheet, rows, cols)| Cell { sheet, ..from }.moved(rows, cols))
-            .find(|&to| new.print(to) == old.print(from) && free.remove(&to));
+            .find(|&to| new.fingerprint(to) == old.fingerprint(from) && free.remove(&to));
         moved.extend(target.map(|to| (from, to)));
     }
     moved
 }
 
-/// For each print among `cells`, the cell that has it, or `None` if several do.
+/// For each fingerprint among `cells`, the cell that has it, or `None` if several do.
 fn lone<'a>(
     version: &Version,
     cells: impl IntoIterator<Item = &'a Cell>,
 ) -> FxHashMap<u64, Option<Cell>> {
     let mut found = FxHashMap::default();
     for &cell in cells {
-        found.entry(version.print(cell)).and_modify(|only| *only = None).or_insert(Some(cell));
+        found
+            .entry(version.fingerprint(cell))
+            .and_modify(|only| *only = None)
+            .or_insert(Some(cell));
     }
     found
 }

@@ -5,14 +5,13 @@ use crossfoot_calc::Model;
 use crossfoot_workbook::{Cell, Content, Mode, NewSheet, Workbook, with_new_sheet, write_copy};
 
 use crate::wire::ChecksSheet;
-use crate::{Error, Result};
+use crate::{Error, Result, words};
 
+/// The least and the most that a column is wide, in characters.
 const WIDTHS: (u32, u32) = (14, 70);
 
 fn free_name(book: &Workbook) -> String {
-    let numbered = (2..).map(|n| format!("Checks {n}"));
-    let mut names = std::iter::once("Checks".to_owned()).chain(numbered);
-    names.find(|name| book.sheet_id(name).is_none()).unwrap_or_default()
+    words::unused_name("Checks", |name| book.sheet_id(name).is_some())
 }
 
 fn ensure_some(invariants: &[Invariant]) -> Result<()> {

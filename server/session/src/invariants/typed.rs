@@ -38,7 +38,7 @@ const WORDS: [(&[&str], Rule); 10] = [
 
 pub fn invariant(model: &Model, area: Area, text: &str, locale: Locale) -> Result<Invariant> {
     let (cells, grows) = cells(model, area)?;
-    ensure_checkable(&cells, None).map_err(|error| error.at("That is no invariant"))?;
+    ensure_checkable(&cells, grows).map_err(|error| error.at("That is no invariant"))?;
     let origin = cells[0].first();
     let mut rule = rule(Reader { book: model.workbook(), cell: origin, locale }, text.trim())?;
     // Formulas are typed for the first cell that was selected.

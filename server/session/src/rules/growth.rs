@@ -2,7 +2,6 @@
 
 use std::collections::BTreeSet;
 
-use crossfoot_analysis::suite::Expectation;
 use crossfoot_workbook::{Cell, Workbook};
 use rustc_hash::FxHashSet;
 
@@ -35,7 +34,10 @@ pub fn drop_stranded(facts: &mut Facts, names: &BTreeSet<String>) {
 }
 
 fn extensions(book: &Workbook, rule: &[&Check], new: &FxHashSet<Cell>) -> Vec<Check> {
-    let ([first, .., last], false) = (rule, new.is_empty()) else { return Vec::new() };
+    let [first, .., last] = rule else { return Vec::new() };
+    if new.is_empty() {
+        return Vec::new();
+    }
     let down = (first.cell.row != last.cell.row).then_some((1, 0));
     let across = (first.cell.col != last.cell.col).then_some((0, 1));
     let partner_moves = first.partner() != last.partner();
@@ -52,11 +54,7 @@ fn extensions(book: &Workbook, rule: &[&Check], new: &FxHashSet<Cell>) -> Vec<Ch
             let next = check.cell.moved(rows, cols).filter(is_copy);
             let Some(cell) = next.filter(|&cell| covered.insert(cell)) else { continue };
             let mut next = Check { cell, is_extension: true, ..check.clone() };
-            let partner = match (&mut next.expectation, &mut next.response) {
-                (Expectation::SameAs { cell, .. }, _) => Some(cell),
-                (_, response) => response.as_mut().map(|response| &mut response.input),
-            };
-            if let Some(partner) = partner.filter(|_| partner_moves) {
+            if let Some(partner) = next.partner_mut().filter(|_| partner_moves) {
                 *partner = partner.moved(rows, cols).unwrap_or(*partner);
             }
             open.push(next.clone());

@@ -4,9 +4,9 @@ pub mod gap;
 pub mod growth;
 
 use crossfoot_analysis::rules::{self, Claim, Trend};
-use crossfoot_calc::Overlay;
+use crossfoot_analysis::suite::Expectation;
+use crossfoot_calc::{Model, Overlay};
 use crossfoot_workbook::{Area, Cell, Workbook};
-
 use rustc_hash::FxHashSet;
 
 use crate::facts::{Check, FactId, Facts};
@@ -55,7 +55,14 @@ impl Check {
         self.expectation.other_cell().or(self.response.map(|response| response.input))
     }
 
-    pub fn overlay(&self, model: &crossfoot_calc::Model) -> Overlay {
+    pub fn partner_mut(&mut self) -> Option<&mut Cell> {
+        match &mut self.expectation {
+            Expectation::SameAs { cell, .. } => Some(cell),
+            _ => self.response.as_mut().map(|response| &mut response.input),
+        }
+    }
+
+    pub fn overlay(&self, model: &Model) -> Overlay {
         self.setting().overlay(model)
     }
 }

@@ -28,7 +28,7 @@ pub struct Hints {
 impl Session {
     /// With `per_cell`, every copy of a formula is tested on its own.
     pub fn from_file(file: BookFile, per_cell: bool) -> Result<Self> {
-        let model = Model::new(file.workbook()?, file.pins()?);
+        let model = file.model()?;
         let sharing = if per_cell { Sharing::PerCell } else { Sharing::Regions };
         if per_cell && !sharing.suits(&model) {
             let message =
@@ -92,9 +92,7 @@ impl Session {
         let readings = self.reader(cell).expectations(text, now)?;
         let chosen = match (&readings[..], text.parse::<f64>()) {
             ([only], Err(_)) => Some(only),
-            (all, Ok(number)) => all.iter().find(|reading| {
-                matches!(reading.expected, wire::Expected::Value { value: wire::CellValue::Number(n), .. } if n == number)
-            }).or(all.first()),
+            (all, Ok(number)) => all.iter().find(|r| expects_number(r, number)).or(all.first()),
             _ => None,
         };
         let chosen = chosen.ok_or_else(|| {
@@ -176,5 +174,12 @@ impl Session {
             cases: self.cases(0..CASES_LISTED),
             challenges: None,
         }
+    }
+}
+
+fn expects_number(reading: &wire::Reading, number: f64) -> bool {
+    match &reading.expected {
+        wire::Expected::Value { value, .. } => *value == wire::CellValue::Number(number),
+        _ => false,
     }
 }

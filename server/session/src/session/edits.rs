@@ -277,6 +277,6 @@ impl Session {
     pub(super) fn forget_restored_originals(&mut self) {
         let restored =
             |fact: &Fact| matches!(fact, Fact::Original(input) if !input.differs_from(&self.model));
-        self.facts.ids(restored).into_iter().for_each(|id| self.facts.remove(id));
+        self.facts.remove_where(restored);
     }
 }

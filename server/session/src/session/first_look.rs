@@ -5,7 +5,7 @@ use std::ops::Range;
 use crossfoot_analysis::audit::{self, Finding};
 
 use super::Session;
-use crate::facts::{Action, Fact, Rewrite};
+use crate::facts::{Fact, Rewrite};
 use crate::invariants::DISMISSED;
 use crate::wire::{FindingList, FindingVerdict, ProblemCode};
 use crate::{Error, Result, first_look};
@@ -42,9 +42,7 @@ impl Session {
                 if rewrites.is_empty() {
                     return Err(Error::invalid("This finding has no fix."));
                 }
-                self.expect_corrections(&rewrites);
-                self.rewrite(&rewrites);
-                self.facts.record(Action { label, rewrites, is_fix: true, ..Action::default() });
+                self.apply_fix(label, rewrites);
             }
             FindingVerdict::Dismiss { key } => {
                 let finding = find(key)?;
@@ -54,7 +52,10 @@ impl Session {
                 self.facts.act(label, finding.areas.iter().map(dismissal).collect(), Vec::new());
             }
             FindingVerdict::Restore => {
-                let ids = self.facts.ids(|fact| matches!(fact, Fact::Dismissal { rule, .. } if !rule.starts_with(DISMISSED)));
+                let ids = self.facts.ids(|fact| match fact {
+                    Fact::Dismissal { rule, .. } => !rule.starts_with(DISMISSED),
+                    _ => false,
+                });
                 self.facts.act("Bring back dismissed findings".to_owned(), Vec::new(), ids);
             }
         }

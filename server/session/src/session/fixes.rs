@@ -20,10 +20,14 @@ impl Session {
             [only] => format!("Fix {}", self.book().describe(only.cell)),
             all => format!("Fix {}", words::counted(all.len(), "cell")),
         };
+        self.apply_fix(label, rewrites);
+        Ok(())
+    }
+
+    pub(super) fn apply_fix(&mut self, label: String, rewrites: Vec<Rewrite>) {
         self.expect_corrections(&rewrites);
         self.rewrite(&rewrites);
         self.facts.record(Action { label, rewrites, is_fix: true, ..Action::default() });
-        Ok(())
     }
 
     fn checked(&self, change: &AcceptedChange) -> Result<Rewrite> {

@@ -126,7 +126,10 @@ impl Session {
     pub fn waive(&mut self, WaiverRequest { cell, key, reason }: WaiverRequest) -> Result<()> {
         let (cell, graph) = (convert::cell(self.book(), &cell)?, self.coverage.graph());
         let title = self.book().describe(cell);
-        let is_same = |fact: &Fact| matches!(fact, Fact::Waiver(w) if w.case == key && graph.region_at(w.cell) == graph.region_at(cell));
+        let is_same = |fact: &Fact| match fact {
+            Fact::Waiver(w) => w.case == key && graph.region_at(w.cell) == graph.region_at(cell),
+            _ => false,
+        };
         let old = self.facts.ids(is_same);
         let Some(reason) = reason else {
             self.facts.act(format!("Withdraw a waiver of {title}"), Vec::new(), old);
@@ -152,7 +155,10 @@ impl Session {
                 "Only inputs can be limited, and these cells have formulas.",
             ));
         }
-        let is_covered = |fact: &Fact| matches!(fact, Fact::Range { area: old, .. } if area.intersection(*old) == Some(*old));
+        let is_covered = |fact: &Fact| match *fact {
+            Fact::Range { area: old, .. } => area.intersection(old) == Some(old),
+            _ => false,
+        };
         let overlaps = |(old, _): (Area, _)| area.intersection(old).is_some_and(|part| part != old);
         // Lifting the limits needs a record only where a larger range would still apply.
         let needed = range != InputRange::default() || self.facts.ranges().any(overlaps);

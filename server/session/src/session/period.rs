@@ -38,19 +38,14 @@ impl Session {
     }
 
     fn record_period(&mut self) {
-        let old = self.facts.ids(|fact| matches!(fact, Fact::Period(_)));
-        old.into_iter().for_each(|id| self.facts.remove(id));
+        self.facts.remove_where(|fact| matches!(fact, Fact::Period(_)));
         let period = Period { ended: self.signature(), workbook: Recorded::of(&self.model) };
         self.facts.add(Fact::Period(Arc::new(period)));
     }
 
     /// Makes the workbook as it stands what the next period is compared with.
     pub fn close_period(&mut self) -> Result<()> {
-        if self.facts.originals().next().is_some() {
-            return Err(Error::invalid(
-                "Trial inputs are on the sheet. Restore or keep them first.",
-            ));
-        }
+        self.ensure_no_trial()?;
         self.record_period();
         self.notify(
             Tone::Success,

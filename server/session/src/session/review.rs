@@ -32,8 +32,7 @@ impl Session {
         if !(1..=LONGEST_NAME).contains(&name.trim().chars().count()) {
             return Err(Error::invalid(format!("Give a name of 1 to {LONGEST_NAME} characters.")));
         }
-        let old = self.facts.ids(|fact| matches!(fact, Fact::Reviewer(_)));
-        old.into_iter().for_each(|id| self.facts.remove(id));
+        self.facts.remove_where(|fact| matches!(fact, Fact::Reviewer(_)));
         self.facts.add(Fact::Reviewer(name.trim().to_owned()));
         Ok(())
     }
@@ -121,11 +120,7 @@ impl Session {
     }
 
     pub fn sign(&mut self, request: &SignOffRequest) -> Result<()> {
-        if self.facts.originals().next().is_some() {
-            return Err(Error::invalid(
-                "Trial inputs are on the sheet. Restore or keep them first.",
-            ));
-        }
+        self.ensure_no_trial()?;
         let Review { file_sha256, contents_sha256, state, changes, .. } = self.review()?;
         if request.contents_sha256.as_ref().is_some_and(|seen| *seen != contents_sha256) {
             let message = "The workbook has changed since you looked. Nothing was signed.";
@@ -221,7 +216,7 @@ mod tests {
         assert_eq!(review(&book("0.2"), &book("0.2")).state, ReviewState::Signed);
         let raised = review(&book("0.2"), &book("0.25"));
         assert_eq!(raised.state, ReviewState::Changed);
-        assert_eq!(raised.changes[0], "The name Rate has changed.");
+        assert!(raised.changes.iter().any(|change| change == "The name Rate has changed."));
     }
 
     #[test]

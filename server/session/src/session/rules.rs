@@ -140,9 +140,7 @@ impl Session {
 
     fn unused_name(&self, wanted: &str) -> String {
         let taken: FxHashSet<&str> = self.facts.checks().map(|(_, c)| c.name.as_str()).collect();
-        let mut names =
-            std::iter::once(wanted.to_owned()).chain((2..).map(|n| format!("{wanted} {n}")));
-        names.find(|name| !taken.contains(name.as_str())).unwrap_or_default()
+        words::unused_name(wanted, |name| taken.contains(name))
     }
 
     /// The checks, and what they demand in a few words.

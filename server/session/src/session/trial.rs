@@ -37,9 +37,17 @@ impl Session {
     }
 
     pub fn keep_trial(&mut self) -> Result<()> {
-        let originals = self.facts.ids(|fact| matches!(fact, Fact::Original(_)));
-        originals.into_iter().for_each(|id| self.facts.remove(id));
+        self.facts.remove_where(|fact| matches!(fact, Fact::Original(_)));
         Ok(())
+    }
+
+    pub(super) fn ensure_no_trial(&self) -> Result<()> {
+        match self.facts.originals().next() {
+            Some(_) => {
+                Err(Error::invalid("Trial inputs are on the sheet. Restore or keep them first."))
+            }
+            None => Ok(()),
+        }
     }
 
     fn put_on_sheet(&mut self, inputs: &[Input]) {

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::OnceLock;
 
 use crossfoot_analysis::audit::Finding;
-use crossfoot_analysis::invariants::{Invariant, Outcome};
+use crossfoot_analysis::invariants::{Invariant, Outcome, Rule};
 use crossfoot_analysis::reason::Limit;
 use crossfoot_analysis::suite::Test;
 use crossfoot_workbook::{Area, Cell};
@@ -18,6 +18,10 @@ use crate::words;
 
 /// Of each broken invariant, so many cells that break it and so many that do not are evidence.
 const EVIDENCE: usize = 4;
+/// Those that do not break it are looked for among so many of its first cells.
+const SEARCHED: usize = 1_000;
+/// How many dropped invariants get a notice each.
+const LOSSES_TOLD: usize = 4;
 /// How far to each side of a list an edit can add a record to it.
 const MARGIN: u32 = 8;
 
@@ -55,7 +59,7 @@ impl Session {
             let beside = axis.other().between(reach, first.saturating_sub(MARGIN), last + MARGIN);
             let ends = invariant.covered(model).into_iter().map(|strip| axis.place(strip.last()));
             depends_on.extend(ends.map(|end| axis.between(beside, end, end + 1)));
-            if matches!(invariant.rule, crossfoot_analysis::invariants::Rule::NeverBlank(_)) {
+            if matches!(invariant.rule, Rule::NeverBlank(_)) {
                 depends_on.push(beside);
             }
         }
@@ -83,12 +87,11 @@ impl Session {
         if !std::mem::replace(&mut self.watch.is_running, true) {
             return;
         }
-        let mut news = self.watched().filter(|(id, ..)| broken.contains(id)).map(
-            |(id, invariant, outcome)| {
+        let news =
+            self.watched().find(|(id, ..)| broken.contains(id)).map(|(id, invariant, outcome)| {
                 (self.invariant_test(id, invariant, outcome).sentence, outcome.breaches[0])
-            },
-        );
-        if let Some((sentence, cell)) = news.next().inspect(|_| drop(news)) {
+            });
+        if let Some((sentence, cell)) = news {
             let more = match broken.len() - 1 {
                 0 => String::new(),
                 count => format!(
@@ -110,7 +113,7 @@ impl Session {
                 && !self.facts.entries().any(|(other, _)| other == *id)
         };
         let lost: Vec<_> = before.into_iter().filter(|(id, _)| is_lost(id)).collect();
-        for (_, Watched { sentence, .. }) in lost.into_iter().take(EVIDENCE) {
+        for (_, Watched { sentence, .. }) in lost.into_iter().take(LOSSES_TOLD) {
             self.notify(
                 Tone::Warning,
                 format!("An invariant was dropped, since its cells were deleted: {sentence}"),
@@ -169,7 +172,7 @@ impl Session {
         broken
             .map(|(_, invariant, Outcome { breaches, .. })| {
                 let covered = invariant.covered(&self.model);
-                let cells = covered.iter().flat_map(|area| area.cells()).take(1_000);
+                let cells = covered.iter().flat_map(|area| area.cells()).take(SEARCHED);
                 let is_sound =
                     |cell: &Cell| self.model.code(*cell).is_some() && !breaches.contains(cell);
                 let cells: Vec<Cell> = breaches
