@@ -17,6 +17,7 @@ mod follow;
 mod hub;
 mod invariants;
 mod jobs;
+mod json_file;
 mod opening;
 mod period;
 mod posted;

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::form::Written;
 use crate::recorded::{Name, Recorded, Sheet};
-use crate::{Error, Result, tests_file};
+use crate::{Error, Result, json_file};
 
 const VERSION: u64 = 1;
 
@@ -55,7 +55,7 @@ fn list(out: &mut Vec<u8>, key: &str, items: impl Iterator<Item = impl Serialize
 }
 
 pub fn read(bytes: &[u8]) -> Result<Baseline> {
-    let File { invariants, names, sheets, .. } = tests_file::parse_versioned(bytes, VERSION)?;
+    let File { invariants, names, sheets, .. } = json_file::parse(bytes, VERSION)?;
     let book = Recorded { names, sheets }.workbook()?;
     let invariant = |(number, written): (usize, &Written)| {
         let invariant =

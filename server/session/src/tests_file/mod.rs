@@ -12,7 +12,6 @@ use crossfoot_calc::Model;
 use serde::de::{MapAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-pub use read::parse_versioned;
 pub use write::{write, write_rules};
 
 use crate::TestsFile;

@@ -5,13 +5,12 @@ use std::sync::Arc;
 use crossfoot_calc::Pins;
 use crossfoot_workbook::{Cell, Workbook};
 use rustc_hash::FxHashSet;
-use serde::Deserialize;
 
 use super::{File, Orphan, Pairs, Test, VERSION, expectation};
 use crate::facts::{self, Check, Clock, Fact, Input};
 use crate::rules::spread;
 use crate::wire::CellValue;
-use crate::{Error, Result, convert};
+use crate::{Error, Result, convert, json_file};
 
 pub(super) fn facts(file: File, book: &Workbook) -> Result<Vec<Fact>> {
     let mut facts = Vec::new();
@@ -60,67 +59,8 @@ pub(super) fn facts(file: File, book: &Workbook) -> Result<Vec<Fact>> {
     Ok(facts)
 }
 
-/// UTF-8 or UTF-16, with or without a byte order mark, as editors and PowerShell save it.
-fn decode(bytes: &[u8]) -> Result<String> {
-    let utf16 = |unit: fn([u8; 2]) -> u16| {
-        String::from_utf16(&bytes.as_chunks().0.iter().map(|&b| unit(b)).collect::<Vec<_>>()).ok()
-    };
-    let text = match bytes {
-        [0xff, 0xfe, ..] | [1..=0x7f, 0, ..] => utf16(u16::from_le_bytes),
-        [0xfe, 0xff, ..] | [0, 1..=0x7f, ..] => utf16(u16::from_be_bytes),
-        _ => String::from_utf8(bytes.to_vec()).ok(),
-    };
-    let text = text.ok_or_else(|| Error::invalid("it is not UTF-8 or UTF-16 text"))?;
-    Ok(text.trim_start_matches('\u{feff}').to_owned())
-}
-
-/// Puts the keys that are plain words in lower case. Defined names among them ignore case anyway.
-fn fold_keys(text: &mut str) {
-    let (mut opened, mut at) = (None, 0);
-    while let Some(&byte) = text.as_bytes().get(at) {
-        match (byte, opened) {
-            (b'\\', Some(_)) => at += 1,
-            (b'"', None) => opened = Some(at + 1),
-            (b'"', Some(start)) => {
-                let is_word = text[start..at].bytes().all(|b| b.is_ascii_alphabetic() || b == b'_');
-                if is_word && text[at + 1..].trim_start().starts_with(':') {
-                    text[start..at].make_ascii_lowercase();
-                }
-                opened = None;
-            }
-            _ => {}
-        }
-        at += 1;
-    }
-}
-
 pub(super) fn parse(bytes: &[u8]) -> Result<File> {
-    parse_versioned(bytes, VERSION)
-}
-
-/// Reads any JSON file of ours, if it has this format version.
-pub fn parse_versioned<T: serde::de::DeserializeOwned>(bytes: &[u8], known: u64) -> Result<T> {
-    #[derive(Deserialize)]
-    #[serde(expecting = "an object with a \"version\"")]
-    struct Header {
-        version: u64,
-    }
-    let text = &mut decode(bytes)?;
-    fold_keys(text);
-    if text.trim().is_empty() {
-        return Err(Error::invalid("it is empty"));
-    }
-    let complaint = |error: serde_json::Error| match error.is_data() {
-        true => Error::invalid(error.to_string()),
-        false => Error::invalid(format!("it is not valid JSON: {error}")),
-    };
-    // The version comes first, so that a newer file is not refused for a key that we do not know.
-    let Header { version } = serde_json::from_str(text).map_err(complaint)?;
-    if version != known {
-        let message = format!("it has format version {version}, and this Crossfoot reads {known}");
-        return Err(Error::invalid(message));
-    }
-    serde_json::from_str(text).map_err(complaint)
+    json_file::parse(bytes, VERSION)
 }
 
 pub(super) fn checks(

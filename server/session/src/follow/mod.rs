@@ -1,18 +1,17 @@
 //! Keeps facts true to what the user meant while the workbook changes under them.
 
-use std::collections::BTreeMap;
+mod inputs;
 
 use crossfoot_calc::{CellSet, Model};
 use crossfoot_workbook::{Cell, Value, Workbook};
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
+
+pub use inputs::{InputChanges, keep_inputs, narrow_inputs};
 
 use crate::align::{self, Alignment, Version};
 use crate::facts::{Check, Fact, FactId, Facts, Input, Orphan, Waiver};
 use crate::invariants::tracker::Tracker;
 use crate::verdicts::{Runner, Verdict, Verdicts};
-
-/// How many inputs the checks of one test may hold between them.
-const MOST_SHARED_INPUTS: usize = 10_000;
 
 fn compare<T>(old: &Model, new: &Model, with: impl FnOnce(&Version, &Version) -> T) -> T {
     let old_value = |cell| old.value(cell).cloned().unwrap_or_default();
@@ -33,17 +32,6 @@ pub fn align_saved(old: &Workbook, new: &Model) -> Alignment {
 
 pub fn related(old: &Model, new: &Model) -> bool {
     compare(old, new, align::related)
-}
-
-/// What became of a workbook's inputs, by their new addresses.
-#[derive(Default)]
-pub struct InputChanges {
-    /// Inputs that hold something else now, with what they held.
-    pub changed: Vec<Input>,
-    /// Inputs that have become formulas.
-    pub computed: FxHashSet<Cell>,
-    /// Cells that were not there before.
-    pub new: Vec<Cell>,
 }
 
 /// Moves every fact to where its cells are in `new`, and keeps what each check says true.
@@ -193,113 +181,4 @@ fn orphan_incomplete(facts: &mut Facts, verdicts: &Verdicts, model: &Model, ids:
 
 fn same_value(a: &Verdict, b: &Verdict) -> bool {
     a.actual.as_ref().zip(b.actual.as_ref()).is_some_and(|(a, b)| a.agrees_with(b))
-}
-
-/// Gives each check the former values of the changed inputs that it depends on.
-pub fn keep_inputs(facts: &mut Facts, verdicts: &Verdicts, model: &Model, changes: &InputChanges) {
-    let checks = facts.entries().filter_map(|(id, entry)| match &entry.fact {
-        Fact::Check(check) if !check.rule && check.orphan.is_none() => Some((id, check)),
-        _ => None,
-    });
-    let checks: Vec<_> = checks.collect();
-    let former = behind(model, &checks, changes.changed.iter().cloned());
-    let absent =
-        behind(model, &checks, changes.new.iter().map(|&cell| Input { cell, value: Value::Blank }));
-    let in_trial: FxHashSet<Cell> = facts.originals().map(|input| input.cell).collect();
-
-    let (mut runner, mut updates) = (Runner::new(model), Vec::new());
-    for (index, (id, check)) in checks.into_iter().enumerate() {
-        let (former, absent) = (&former[index], &absent[index]);
-        let overrides_formula =
-            check.inputs.iter().any(|input| changes.computed.contains(&input.cell));
-        if former.is_empty() && absent.is_empty() && !overrides_formula {
-            continue;
-        }
-        let before = verdicts.of(id);
-        // A change that brings a wrong value right was the correction of a mistyped input.
-        let may_be_mended = before.failed()
-            && check.expectation.vouches()
-            && !former.iter().any(|input| in_trial.contains(&input.cell));
-        let mut kept = with_inputs(check, &[], model, changes);
-        if !(may_be_mended && runner.run(&kept).passed()) {
-            kept = with_inputs(check, former, model, changes);
-            // New cells are more data, to be left out, or part of the logic, to be kept. They
-            // are data if leaving them out gives the value that the check saw before.
-            if !absent.is_empty() && !same_value(&runner.run(&kept), before) {
-                let without = with_inputs(&kept, absent, model, changes);
-                if same_value(&runner.run(&without), before) {
-                    kept = without;
-                }
-            }
-        }
-        updates.push((id, kept));
-    }
-    updates.into_iter().for_each(|(id, check)| facts.replace(id, Fact::Check(check)));
-}
-
-/// Leaves each check of a large test only the inputs that its cell depends on. Each is stored on
-/// its own, and a ticked column would otherwise store the inputs of all its rows for every row.
-pub fn narrow_inputs(facts: &mut [Fact], model: &Model) {
-    let checks = facts.iter_mut().filter_map(|fact| match fact {
-        Fact::Check(check) if check.orphan.is_none() => Some(check),
-        _ => None,
-    });
-    for test in checks.collect::<Vec<_>>().chunk_by_mut(|a, b| a.runs_with(b)) {
-        if test.len() == 1 || test.len() * test[0].inputs.len() <= MOST_SHARED_INPUTS {
-            continue;
-        }
-        let numbered: Vec<_> = (0..).zip(test.iter().map(|check| &**check)).collect();
-        let needed = behind(model, &numbered, test[0].inputs.iter().cloned());
-        for (check, mut inputs) in test.iter_mut().zip(needed) {
-            inputs.sort_by_key(|input| input.cell);
-            check.inputs = inputs.into();
-        }
-    }
-}
-
-/// For each check, those of `inputs` that it depends on.
-fn behind(
-    model: &Model,
-    checks: &[(FactId, &Check)],
-    inputs: impl Iterator<Item = Input>,
-) -> Vec<Vec<Input>> {
-    let inputs: FxHashMap<Cell, Input> = inputs.map(|input| (input.cell, input)).collect();
-    let mut found = vec![Vec::new(); checks.len()];
-    if inputs.is_empty() || checks.is_empty() {
-        return found;
-    }
-    let affected = model.downstream(inputs.keys().copied());
-    let listed: CellSet = inputs.keys().copied().collect();
-    for (index, (_, check)) in checks.iter().enumerate() {
-        if !check.cells().any(|cell| affected.contains(cell)) {
-            continue;
-        }
-        // The usual edit is of one cell, and needs no walk back from a grand total.
-        let cells: CellSet = if inputs.len() == 1 {
-            listed.clone()
-        } else {
-            let cone = model.upstream(check.cells());
-            let read = cone.iter().flat_map(|cell| model.precedents(cell));
-            let areas: FxHashSet<_> = read.chain(check.cells().map(Into::into)).collect();
-            areas.into_iter().flat_map(|area| listed.within(area)).collect()
-        };
-        found[index] = cells.iter().filter_map(|cell| inputs.get(&cell).cloned()).collect();
-    }
-    found
-}
-
-/// The check with `more` inputs beneath its own, less those that the sheet now has anyway.
-fn with_inputs(check: &Check, more: &[Input], model: &Model, changes: &InputChanges) -> Check {
-    let own = check.inputs.iter().filter(|input| !changes.computed.contains(&input.cell));
-    let all: BTreeMap<Cell, &Input> = more.iter().chain(own).map(|i| (i.cell, i)).collect();
-    let matters = |input: &&Input| input.differs_from(model);
-    Check { inputs: all.into_values().filter(matters).cloned().collect(), ..check.clone() }
-}
-
-impl Input {
-    /// Whether laying it over the model changes anything.
-    pub fn differs_from(&self, model: &Model) -> bool {
-        let book = model.workbook();
-        !book.is_input(self.cell) || *book.value(self.cell) != self.value
-    }
 }
