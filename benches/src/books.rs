@@ -7,7 +7,7 @@ use crossfoot_workbook::{Cell, Value, Workbook, fixture};
 
 use crate::Fallible;
 
-/// The first formula column of the payroll, and how many there are.
+/// The columns of the payroll that hold formulas.
 const FORMULA_COLUMNS: std::ops::Range<u32> = 4..14;
 
 /// Ten formulas a row, and a total under each of their columns.

@@ -25,7 +25,9 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
 fn check(text: &str) {
     let tree = match parse(text) {
         Ok(tree) => tree,
-        Err(error) => return assert!(text.get(error.span.start as usize..error.span.end as usize).is_some()),
+        Err(error) => {
+            return assert!(text.get(error.span.start as usize..error.span.end as usize).is_some());
+        }
     };
     for part in tree.walk() {
         assert!(text.get(part.span.start as usize..part.span.end as usize).is_some());

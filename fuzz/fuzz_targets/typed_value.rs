@@ -49,5 +49,10 @@ fn check_entry(session: &mut Session, typed: &Typed) {
     session.enter(typed).unwrap();
     let first = session.cell(&typed.cell).unwrap();
     session.enter(&Typed { cell: typed.cell.clone(), text: first.entry.clone() }).unwrap();
-    assert_eq!(session.cell(&typed.cell).unwrap().value.value, first.value.value, "{}", first.entry);
+    assert_eq!(
+        session.cell(&typed.cell).unwrap().value.value,
+        first.value.value,
+        "{}",
+        first.entry
+    );
 }
