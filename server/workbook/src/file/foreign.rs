@@ -74,7 +74,8 @@ fn gives_truth(expr: &Expr) -> bool {
                 .skip(1)
                 .all(|arm| gives_truth(arm) || matches!(arm.kind, ExprKind::Text(_))),
             "IFERROR" | "IFNA" => args.iter().all(gives_truth),
-            name => name.starts_with("IS") && !name.starts_with("ISO") && name != "ISPMT",
+            "ISO.CEILING" | "ISOWEEKNUM" | "ISPMT" => false,
+            name => name.starts_with("IS"),
         },
         _ => false,
     }
@@ -92,5 +93,12 @@ mod tests {
         complete_xls(&mut book, &[&records[..], &0.5f64.to_le_bytes()].concat());
         assert_eq!(book.settings.iteration, Some(Iteration { max_rounds: 7, max_change: 0.5 }));
         assert!(book.settings.stale_because.unwrap().contains("manual"));
+    }
+
+    #[test]
+    fn isodd_gives_a_truth_and_isoweeknum_a_number() {
+        let is_logical = |text: &str| gives_truth(&crossfoot_formula::parse(text).unwrap());
+        assert!(is_logical("=ISODD(A1)") && is_logical("=ISEVEN(A1)"));
+        assert!(!is_logical("=ISOWEEKNUM(A1)") && !is_logical("=ISO.CEILING(A1)"));
     }
 }
