@@ -7,9 +7,12 @@ use crate::calendar::{Date, MONTH_NAMES, SECONDS_A_DAY, day_of_week};
 const DAY_NAMES: [&str; 7] =
     ["Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday"];
 
+/// Excel shows seconds to a thousandth at most.
+const MOST_PLACES: usize = 3;
+
 /// `None` beyond the calendar's end.
 pub fn format(serial: f64, tokens: &[Token], dates: DateSystem) -> Option<String> {
-    let places = tokens.iter().filter(|token| token.is_digit()).count().min(3);
+    let places = tokens.iter().filter(|token| token.is_digit()).count().min(MOST_PLACES);
     let per_second = 10i64.pow(places as u32);
     let ticks = (serial * SECONDS_A_DAY * per_second as f64).round() as i64;
     let seconds = ticks / per_second;
@@ -22,7 +25,6 @@ pub fn format(serial: f64, tokens: &[Token], dates: DateSystem) -> Option<String
     let mut fraction = fraction.chars();
 
     let mut shown = String::new();
-    let padded = |number: i64, width: usize| format!("{number:0width$}");
     for token in tokens {
         match *token {
             Token::Part(unit, count) => shown.push_str(&match (unit, count) {
@@ -52,4 +54,10 @@ pub fn format(serial: f64, tokens: &[Token], dates: DateSystem) -> Option<String
         }
     }
     Some(shown)
+}
+
+/// The width comes from a file, and `format!` panics at one above 65,535.
+fn padded(number: i64, width: usize) -> String {
+    let digits = number.to_string();
+    "0".repeat(width.saturating_sub(digits.len())) + &digits
 }

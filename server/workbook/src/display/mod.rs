@@ -205,6 +205,13 @@ mod tests {
     }
 
     #[test]
+    fn elapsed_time_is_padded_to_any_width() {
+        let code = format!("[{}]", "h".repeat(70_000));
+        let shown = format_value(&1.5.into(), &code, DateSystem::From1900);
+        assert_eq!((shown.len(), shown.trim_start_matches('0')), (70_000, "36"));
+    }
+
+    #[test]
     fn text_takes_the_last_section() {
         let show = |code| format_value(&"x".into(), code, DateSystem::From1900);
         assert_eq!([show("0.00"), show("0;0;0;<@>"), show(";;;")], ["x", "<x>", ""]);
