@@ -1,6 +1,7 @@
 //! Finds a cell's column and row headings by looking at a bounded number of cells around it.
 
 use super::tidy;
+use crate::calendar::MONTH_NAMES;
 use crate::{Cell, Value, Workbook};
 
 /// How far up to look before trying the top of the column instead.
@@ -50,13 +51,16 @@ fn is_one_of(text: &str, words: &[&str]) -> bool {
 }
 
 fn names_a_period(heading: &str) -> bool {
-    const MONTHS: &str =
-        "january february march april may june july august september october november december";
     const UNITS: [&str; 10] =
         ["fy", "cy", "year", "yr", "month", "week", "quarter", "qtr", "period", "day"];
     let lower = heading.to_lowercase();
     let numbered = lower.contains(|c: char| c.is_ascii_digit());
-    let month = |word: &str| word.len() >= 3 && MONTHS.split(' ').any(|m| m.starts_with(word));
+    let month = |word: &str| {
+        let begins = |name: &&str| {
+            name.get(..word.len()).is_some_and(|start| start.eq_ignore_ascii_case(word))
+        };
+        word.len() >= 3 && MONTH_NAMES.iter().any(begins)
+    };
     let mut words = lower.split(|c: char| !c.is_alphabetic()).filter(|word| !word.is_empty());
     words.all(|word| month(word) || (numbered && (word.len() == 1 || UNITS.contains(&word))))
 }

@@ -6,6 +6,7 @@ use rustc_hash::FxHashMap;
 use super::Shared;
 use super::features::{area, mark_inputs};
 use super::scan::{Item, Kind, Role, StoredCell, scan};
+use crate::calendar::{Date, origin};
 use crate::file::xml::{self, Element};
 use crate::file::{ReadError, set_arrays};
 use crate::{Area, Cell, DateSystem, FormulaId, Mode, SheetId, Source, Value, Workbook};
@@ -151,16 +152,27 @@ fn serial_of_iso_date(text: &str, dates: DateSystem) -> Option<f64> {
         return Some(days);
     }
     let parts: Option<Vec<u16>> = date.split('-').map(|part| part.parse().ok()).collect();
-    let [year, month, day] = <[u16; 3]>::try_from(parts?).ok()?.map(i64::from);
-    // Years that begin in March have their leap day last.
-    let (year, month) = if month > 2 { (year, month - 3) } else { (year - 1, month + 9) };
-    let serial =
-        365 * year + year / 4 - year / 100 + year / 400 + (153 * month + 2) / 5 + day - 693_900;
-    let serial = match dates {
-        DateSystem::From1904 => serial - 1462,
-        // Excel counts a 29 February 1900.
-        DateSystem::From1900 if (1..=60).contains(&serial) => serial - 1,
-        DateSystem::From1900 => serial,
-    };
-    Some(serial as f64 + days)
+    let [year, month, day] = <[u16; 3]>::try_from(parts?).ok()?.map(i32::from);
+    let number = Date { year, month, day }.day_number();
+    // A time of day alone is stored as on 30 December 1899, the eve of Excel's day zero.
+    let number = if number < 0 { number + 1 } else { number };
+    Some((number - origin(dates)) as f64 + days)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn iso_dates_count_as_excel_does() {
+        for (text, dates, serial) in [
+            ("1899-12-30T18:00:00", DateSystem::From1900, 0.75),
+            ("1900-01-01", DateSystem::From1900, 1.0),
+            ("1900-02-28", DateSystem::From1900, 59.0),
+            ("1900-03-01", DateSystem::From1900, 61.0),
+            ("1904-01-02", DateSystem::From1904, 1.0),
+        ] {
+            assert_eq!(serial_of_iso_date(text, dates), Some(serial), "{text}");
+        }
+    }
 }
