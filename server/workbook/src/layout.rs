@@ -43,8 +43,7 @@ impl Layout {
     /// Whether `area` could be added without going past [`MAX_SLOTS`].
     #[inline]
     pub fn has_room_for(&self, area: Area) -> bool {
-        let claimed = u64::from(area.cols()) * u64::from(area.rows().next_multiple_of(PAGE_ROWS));
-        self.slot_count() as u64 + claimed <= MAX_SLOTS
+        self.slot_count() as u64 + slots_for(area) <= MAX_SLOTS
     }
 
     /// `None` for a cell far from any in use, which is therefore blank.
@@ -127,7 +126,7 @@ impl Layout {
         self.sheets.get(sheet as usize).map_or(0, |columns| columns.len() as u32)
     }
 
-    /// Those that have pages.
+    /// The columns of `area` that have pages.
     #[inline]
     fn columns_of(&self, area: Area) -> impl Iterator<Item = (u32, &Column)> {
         let all = self.sheets.get(area.sheet as usize).map_or(&[][..], Vec::as_slice);
@@ -149,6 +148,12 @@ impl Run {
             .zip(self.slots)
             .map(move |(row, slot)| (Cell { row, ..self.first }, slot))
     }
+}
+
+/// The slots that `area` takes in whole pages, counted from its top.
+#[inline]
+pub fn slots_for(area: Area) -> u64 {
+    u64::from(area.cols()) * u64::from(area.rows().next_multiple_of(PAGE_ROWS))
 }
 
 fn grown<T: Default>(items: &mut Vec<T>, index: u32) -> &mut T {

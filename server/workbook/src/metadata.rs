@@ -85,6 +85,16 @@ pub struct Iteration {
     pub max_change: f64,
 }
 
+impl Iteration {
+    /// With Excel's defaults for what a file leaves out, and Excel's limit on the rounds.
+    pub(crate) fn as_stated(max_rounds: Option<u32>, max_change: Option<f64>) -> Self {
+        Self {
+            max_rounds: max_rounds.unwrap_or(100).min(32_767),
+            max_change: max_change.unwrap_or(0.001),
+        }
+    }
+}
+
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Settings {
     pub dates: DateSystem,

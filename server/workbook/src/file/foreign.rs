@@ -3,9 +3,9 @@
 
 use crossfoot_formula::{Expr, ExprKind};
 
-use super::ReadError;
 use super::package::Package;
 use super::xml::Element;
+use super::{MANUAL_CALCULATION, ReadError};
 use crate::{Cell, Iteration, Value, Workbook};
 
 /// Each sheet of an .xls file opens with these records: calculation mode, most rounds, reference
@@ -27,11 +27,12 @@ pub fn complete_xls(book: &mut Workbook, bytes: &[u8]) {
     if let Some(records) = bytes.windows(36).find(is_settings) {
         let data =
             |record: usize| u16::from_le_bytes([records[6 * record + 4], records[6 * record + 5]]);
-        let max_change = records[28..].try_into().map_or(0.001, f64::from_le_bytes);
-        let max_rounds = data(1).min(32_767).into();
-        book.settings.iteration = (data(3) != 0).then_some(Iteration { max_rounds, max_change });
-        if data(0) == 0 {
-            book.settings.stale_because = Some("the workbook is set to manual calculation".into());
+        let (is_manual, max_rounds, iterates) = (data(0) == 0, u32::from(data(1)), data(3) != 0);
+        let max_change = records[28..].try_into().ok().map(f64::from_le_bytes);
+        book.settings.iteration =
+            iterates.then(|| Iteration::as_stated(Some(max_rounds), max_change));
+        if is_manual {
+            book.settings.stale_because = Some(MANUAL_CALCULATION.into());
         }
     }
     if bytes.windows(SAVED_BY_LIBREOFFICE.len()).any(|at| at == SAVED_BY_LIBREOFFICE) {
@@ -44,11 +45,9 @@ pub fn complete_ods(book: &mut Workbook, package: &mut Package) -> Result<(), Re
     let content = package.text("content.xml")?.unwrap_or_default();
     let tag =
         content.find("<table:iteration ").and_then(|start| Element::parse(&content[start..]).ok());
-    book.settings.iteration =
-        tag.filter(|tag| tag.attribute("status") == Some("enabled")).map(|tag| Iteration {
-            max_rounds: tag.number("steps").unwrap_or(100).min(32_767),
-            max_change: tag.number("minimum-difference").unwrap_or(0.001),
-        });
+    book.settings.iteration = tag
+        .filter(|tag| tag.attribute("status") == Some("enabled"))
+        .map(|tag| Iteration::as_stated(tag.number("steps"), tag.number("minimum-difference")));
     // The format saves an error as empty text, and does not tell TRUE from 1.
     for cell in book.formula_cells().collect::<Vec<Cell>>() {
         let is_logical =

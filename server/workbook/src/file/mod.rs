@@ -13,11 +13,14 @@ use std::path::Path;
 pub use error::{OpenError, ReadError};
 pub use write::{NewSheet, WriteError, with_new_sheet, write_copy};
 
-use crate::{Area, Cell, MAX_SLOTS, PAGE_ROWS, Workbook, library};
+use crate::layout::slots_for;
+use crate::{Area, Cell, MAX_SLOTS, Workbook, library};
 use package::Package;
 
 /// No file may unpack to more bytes than this.
 const MAX_UNPACKED: u64 = 1 << 30;
+
+const MANUAL_CALCULATION: &str = "the workbook is set to manual calculation";
 
 const ZIP_SIGNATURE: &[u8] = b"PK";
 const COMPOUND_FILE_SIGNATURE: &[u8] = b"\xD0\xCF\x11\xE0\xA1\xB1\x1A\xE1";
@@ -123,12 +126,11 @@ pub fn open(path: &Path) -> Result<(Workbook, Vec<u8>), OpenError> {
 
 /// Declares the blocks that array formulas fill, once all cells are stored.
 pub(crate) fn set_arrays(book: &mut Workbook, arrays: &[Area]) -> Result<(), ReadError> {
-    let claimed: u64 = (arrays.iter().filter(|area| !area.is_cell()))
-        .map(|area| u64::from(area.cols()) * u64::from(area.rows().next_multiple_of(PAGE_ROWS)))
-        .sum();
+    let blocks = || arrays.iter().copied().filter(|area| !area.is_cell());
+    let claimed: u64 = blocks().map(slots_for).sum();
     if claimed > 0 && claimed + book.layout().slot_count() as u64 > MAX_SLOTS {
         return Err(ReadError::TooManyCells);
     }
-    arrays.iter().filter(|area| !area.is_cell()).for_each(|&area| book.set_array(area));
+    blocks().for_each(|area| book.set_array(area));
     Ok(())
 }

@@ -18,6 +18,8 @@ use super::{FileFormat, ReadError, read};
 use crate::{Area, Cell, Source, Workbook};
 pub use new_sheet::{NewSheet, with_new_sheet};
 
+const CONTENT_TYPES: &str = "[Content_Types].xml";
+
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum WriteError {
     #[error("only .xlsx and .xlsm files can be written; save the workbook as one and try again")]
@@ -44,20 +46,18 @@ enum Change {
 /// and its values as the saved ones. A formula whose value is blank is left for Excel to
 /// calculate on opening. Parts with no changed cell are copied as they are.
 pub fn write_copy(original: &[u8], edited: &Workbook) -> Result<Vec<u8>, WriteError> {
-    if FileFormat::of(original)? != FileFormat::Xlsx {
-        return Err(WriteError::Format);
-    }
+    let mut package = open_for_writing(original)?;
     let old = read(original)?;
     if old.sheets.len() != edited.sheets.len() {
         return Err(WriteError::OtherSheets);
     }
     let changes = changes(&old, edited);
-    let headings = old.tables.iter().filter(|t| t.has_header).flat_map(|t| t.area.row(0).cells());
-    if let Some(cell) = headings.into_iter().find(|cell| changes.contains_key(cell)) {
+    let mut headings =
+        old.tables.iter().filter(|t| t.has_header).flat_map(|t| t.area.row(0).cells());
+    if let Some(cell) = headings.find(|cell| changes.contains_key(cell)) {
         return Err(WriteError::TableHeading(old.address(cell)));
     }
 
-    let mut package = Package::open(original)?;
     let outline = Outline::read(&mut package)?;
     let mut parts = Parts { package: &mut package, replaced: BTreeMap::new() };
     let cells = cells::CellWriter::new(&old, edited);
@@ -73,7 +73,7 @@ pub fn write_copy(original: &[u8], edited: &Workbook) -> Result<Vec<u8>, WriteEr
     let chain = outline.part_of_kind("calcChain");
     if let Some(chain) = chain.filter(|_| changes.values().any(|&kind| kind == Change::Formula)) {
         parts.replaced.extend(parts.package.index_of(chain).map(|index| (index, None)));
-        parts.edit("[Content_Types].xml", |text| Ok(without_tag(text, "calcChain+xml")))?;
+        parts.edit(CONTENT_TYPES, |text| Ok(without_tag(text, "calcChain+xml")))?;
         parts
             .edit(&relationships_part(&outline.part), |text| Ok(without_tag(text, "/calcChain")))?;
     }
@@ -81,6 +81,13 @@ pub fn write_copy(original: &[u8], edited: &Workbook) -> Result<Vec<u8>, WriteEr
         parts.edit(&outline.part, |text| Ok(asking_for_recalculation(text)))?;
     }
     parts.pack().map_err(|error| WriteError::Packing(error.to_string()))
+}
+
+fn open_for_writing(original: &[u8]) -> Result<Package<'_>, WriteError> {
+    if FileFormat::of(original)? != FileFormat::Xlsx {
+        return Err(WriteError::Format);
+    }
+    Ok(Package::open(original)?)
 }
 
 fn changes(old: &Workbook, new: &Workbook) -> BTreeMap<Cell, Change> {

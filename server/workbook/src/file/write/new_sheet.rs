@@ -7,13 +7,13 @@ use quick_xml::escape::escape;
 use zip::ZipWriter;
 use zip::write::SimpleFileOptions;
 
-use super::super::package::{Package, relationships_part};
-use super::super::xlsx::Outline;
-use super::{FileFormat, Parts, ReadError, WriteError};
+use super::{CONTENT_TYPES, Parts, ReadError, WriteError, open_for_writing};
+use crate::file::package::relationships_part;
+use crate::file::xlsx::Outline;
 
 const MAIN: &str = "http://schemas.openxmlformats.org/spreadsheetml/2006/main";
 const RELATIONS: &str = "http://schemas.openxmlformats.org/officeDocument/2006/relationships";
-const CONTENT_TYPE: &str =
+const WORKSHEET_TYPE: &str =
     "application/vnd.openxmlformats-officedocument.spreadsheetml.worksheet+xml";
 
 /// How a new sheet looks.
@@ -26,12 +26,9 @@ pub struct NewSheet<'a> {
     pub frozen_rows: u32,
 }
 
-/// [`super::write_copy`] can then fill it.
+/// The file `original` with an empty sheet added. [`super::write_copy`] can then fill it.
 pub fn with_new_sheet(original: &[u8], sheet: &NewSheet) -> Result<Vec<u8>, WriteError> {
-    if FileFormat::of(original)? != FileFormat::Xlsx {
-        return Err(WriteError::Format);
-    }
-    let mut package = Package::open(original)?;
+    let mut package = open_for_writing(original)?;
     let outline = Outline::read(&mut package)?;
     let mut number =
         outline.sheets().filter_map(|(tab, _)| tab.number::<u64>("sheetId")).max().unwrap_or(0);
@@ -52,8 +49,8 @@ pub fn with_new_sheet(original: &[u8], sheet: &NewSheet) -> Result<Vec<u8>, Writ
     parts.edit(&relationships_part(&outline.part), |text| {
         with_last_child(text, "Relationships", &link)
     })?;
-    let kind = format!("Override PartName=\"/{part}\" ContentType=\"{CONTENT_TYPE}\"");
-    parts.edit("[Content_Types].xml", |text| with_last_child(text, "Types", &kind))?;
+    let kind = format!("Override PartName=\"/{part}\" ContentType=\"{WORKSHEET_TYPE}\"");
+    parts.edit(CONTENT_TYPES, |text| with_last_child(text, "Types", &kind))?;
     let append = || -> zip::result::ZipResult<Vec<u8>> {
         let mut zip = ZipWriter::new_append(Cursor::new(parts.pack()?))?;
         zip.start_file(

@@ -8,9 +8,9 @@ mod styles;
 
 use crossfoot_formula::{ErrorKind, as_typed};
 
-use super::ReadError;
 use super::package::{Package, Relationship};
 use super::xml::{self, Element};
+use super::{MANUAL_CALCULATION, ReadError};
 use crate::{DateSystem, DefinedName, Iteration, Settings, Text, Value, Workbook};
 use styles::Style;
 
@@ -84,15 +84,20 @@ pub(super) fn read(package: &mut Package) -> Result<Workbook, ReadError> {
         )
     });
     book.names = names.collect();
-    let calculated = outline.root.child("calcPr").is_some_and(|c| c.attribute("calcId").is_some());
-    let saved_by_a_spreadsheet = calculated || outline.root.child("fileVersion").is_some();
-    let suspect = !saved_by_a_spreadsheet || book.settings.stale_because.is_some();
-    let zero = |cell| *book.value(cell) == Value::Number(0.0);
-    if suspect && book.formula_id_count() > 0 && book.formula_cells().all(zero) {
+    if has_zeros_for_results(&book, &outline.root) {
         let reason = "the program that wrote the file saved 0 for every result";
         book.settings.stale_because = Some(reason.to_owned());
     }
     Ok(book)
+}
+
+/// Libraries that cannot calculate save 0 for every formula; a spreadsheet program means it.
+fn has_zeros_for_results(book: &Workbook, root: &Element) -> bool {
+    let calculated = root.child("calcPr").is_some_and(|c| c.attribute("calcId").is_some());
+    let saved_by_a_spreadsheet = calculated || root.child("fileVersion").is_some();
+    let doubtful = !saved_by_a_spreadsheet || book.settings.stale_because.is_some();
+    let zero = |cell| *book.value(cell) == Value::Number(0.0);
+    doubtful && book.formula_id_count() > 0 && book.formula_cells().all(zero)
 }
 
 /// `None` for the hidden names that Excel keeps for its own use.
@@ -107,7 +112,7 @@ fn settings(root: &Element) -> Settings {
     let calculation = root.child("calcPr").unwrap_or(&absent);
     let from_1904 = root.child("workbookPr").and_then(|properties| properties.flag("date1904"));
     let stale_because = if calculation.attribute("calcMode") == Some("manual") {
-        Some("the workbook is set to manual calculation")
+        Some(MANUAL_CALCULATION)
     } else if calculation.flag("fullCalcOnLoad") == Some(true) {
         Some("the file asks to be recalculated when it is opened")
     } else if calculation.flag("calcCompleted") == Some(false) {
@@ -118,9 +123,11 @@ fn settings(root: &Element) -> Settings {
     Settings {
         day_first: false,
         dates: if from_1904 == Some(true) { DateSystem::From1904 } else { DateSystem::From1900 },
-        iteration: (calculation.flag("iterate") == Some(true)).then(|| Iteration {
-            max_rounds: calculation.number("iterateCount").unwrap_or(100).min(32_767),
-            max_change: calculation.number("iterateDelta").unwrap_or(0.001),
+        iteration: (calculation.flag("iterate") == Some(true)).then(|| {
+            Iteration::as_stated(
+                calculation.number("iterateCount"),
+                calculation.number("iterateDelta"),
+            )
         }),
         precision_as_displayed: calculation.flag("fullPrecision") == Some(false),
         stale_because: stale_because.map(str::to_owned),
