@@ -163,16 +163,16 @@ impl BinaryOp {
     }
 
     pub const fn is_comparison(self) -> bool {
-        self.precedence() == 1
+        self.negated().is_some()
     }
 
     pub const fn is_arithmetic(self) -> bool {
-        matches!(self.precedence(), 3..=5)
+        matches!(self, Self::Add | Self::Subtract | Self::Multiply | Self::Divide | Self::Power)
     }
 
     /// `:`, the space and `,`, which make references out of references.
     pub const fn joins_references(self) -> bool {
-        self.precedence() >= 8
+        matches!(self, Self::Range | Self::Intersect | Self::Union)
     }
 
     /// The comparison that holds exactly when this one does not.

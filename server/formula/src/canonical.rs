@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use crate::{Expr, ExprKind, Position, UnaryOp};
+use crate::{BinaryOp, Expr, ExprKind, Position, UnaryOp};
 
 /// Prints `expr` with every operation in parentheses and no leading `=`.
 ///
@@ -74,7 +74,7 @@ impl Printer {
                 self.print(left);
                 self.push(op.symbol());
                 // Side by side, the two could read as one reference.
-                if *op == crate::BinaryOp::Range {
+                if *op == BinaryOp::Range {
                     self.push(' ');
                 }
                 if op.joins_references() {

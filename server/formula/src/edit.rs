@@ -48,11 +48,13 @@ pub fn shift(text: &str, by: Offset) -> String {
 /// and with `@` and `#` for the functions that stand for them.
 pub fn as_typed(stored: &str) -> String {
     let text = format!("={}", stored.strip_prefix('=').unwrap_or(stored));
-    if !text.contains("_xl") {
-        return text;
-    }
+    if text.contains("_xl") { without_prefixes(&with_operators(&text)) } else { text }
+}
+
+/// `SINGLE(x)` becomes `@x`, and `ANCHORARRAY(x)` becomes `x#`.
+fn with_operators(text: &str) -> String {
     let mut edits: Vec<(Span, String)> = Vec::new();
-    let tree = parse(&text).ok();
+    let tree = parse(text).ok();
     for expr in tree.iter().flat_map(|tree| tree.walk()) {
         let ExprKind::Call { name, args, .. } = &expr.kind else { continue };
         let [operand] = &args[..] else { continue };
@@ -66,16 +68,21 @@ pub fn as_typed(stored: &str) -> String {
         edits.push((Span { end: operand.span.start, ..expr.span }, before.to_owned()));
         edits.push((Span { start: operand.span.end, ..expr.span }, after.to_owned()));
     }
-    let text = splice(&text, &edits);
-    let names = tokens(&text).filter(|token| matches!(token.kind, Kind::Name | Kind::Function));
+    splice(text, &edits)
+}
+
+/// The prefix of an optional parameter of LAMBDA becomes brackets.
+fn without_prefixes(text: &str) -> String {
+    let names = tokens(text).filter(|token| matches!(token.kind, Kind::Name | Kind::Function));
     let edits: Vec<_> = names
         .map(|Token { span, .. }| {
-            let (stored, name) = (span.of(&text), without_storage_prefix(span.of(&text)));
+            let stored = span.of(text);
+            let name = without_storage_prefix(stored);
             let optional = stored.starts_with("_xlop.");
             (span, if optional { format!("[{name}]") } else { name.to_owned() })
         })
         .collect();
-    splice(&text, &edits)
+    splice(text, &edits)
 }
 
 /// The stretch of `old`, and of `new`, outside which their tokens are the same.

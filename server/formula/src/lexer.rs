@@ -44,10 +44,11 @@ pub(crate) fn tokens(text: &str) -> impl Iterator<Item = Token> {
 /// A name without the prefixes that files put on newer functions and on variables.
 pub(crate) fn without_storage_prefix(mut name: &str) -> &str {
     const PREFIXES: [&str; 5] = ["_xlnm.", "_xlfn.", "_xlws.", "_xlpm.", "_xlop."];
-    while name.get(..6).is_some_and(|head| PREFIXES.iter().any(|p| p.eq_ignore_ascii_case(head)))
-        && name[6..].starts_with(|c: char| c.is_alphabetic() || c == '_' || c == '\\')
+    while let Some((head, rest)) = name.split_at_checked("_xlfn.".len())
+        && PREFIXES.iter().any(|prefix| prefix.eq_ignore_ascii_case(head))
+        && rest.starts_with(|c: char| c.is_alphabetic() || c == '_' || c == '\\')
     {
-        name = &name[6..];
+        name = rest;
     }
     name
 }

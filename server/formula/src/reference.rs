@@ -76,6 +76,7 @@ impl Corner {
     }
 }
 
+/// The column or row at the start of `text`, and its length; zero if there is none.
 #[inline]
 fn scan_coord(
     text: &[u8],

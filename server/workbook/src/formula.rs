@@ -60,6 +60,7 @@ pub(crate) struct Formulas {
 impl Formulas {
     pub fn intern(&mut self, text: &str, cell: Cell, mode: Mode) -> FormulaId {
         self.key.clear();
+        // The key starts with the mode and the sheet, in pieces of seven bits to stay ASCII.
         let context = [mode as u32, cell.sheet & 0x7f, (cell.sheet >> 7) & 0x7f, cell.sheet >> 14];
         self.key.extend(context.map(|part| char::from(part as u8)));
         write_copy_key(text, cell.position(), &mut self.key);

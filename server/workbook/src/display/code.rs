@@ -38,7 +38,7 @@ pub enum Unit {
     Second,
 }
 
-/// `[<100]`: the orders to the limit that pass.
+/// `[<100]`: whether a number below, at and above the limit passes.
 #[derive(Clone, Copy, Debug)]
 struct Condition {
     less: bool,
@@ -184,7 +184,7 @@ impl Section {
                     let (inside, rest) = rest.split_once(']')?;
                     return self.read_brackets(inside).map(|()| rest);
                 }
-                // What fills the width of a cell has none to fill here.
+                // `*x` repeats x to fill the cell, and there is no width to fill here.
                 '*' => return letters.next().map(|_| letters.as_str()),
                 '\\' => (Token::Literal(letters.next()?), letters.as_str()),
                 '_' => (letters.next().map(|_| Token::Literal(' '))?, letters.as_str()),

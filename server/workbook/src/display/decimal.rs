@@ -1,6 +1,6 @@
 //! Numbers as the 15 decimal digits that Excel shows and rounds.
 
-/// A size: 0.`digits` times ten to the power `point`. Zero has no digits.
+/// A number without its sign: 0.`digits` times ten to the power `point`. Zero has no digits.
 #[derive(Clone)]
 pub struct Decimal {
     digits: Vec<u8>,
@@ -72,7 +72,7 @@ impl Decimal {
     }
 }
 
-/// The size of a number in the General format, which has room for 11 characters.
+/// A number without its sign in the General format, which has room for 11 characters.
 pub fn general(number: f64) -> String {
     const WIDTH: usize = 11;
     let decimal = Decimal::of(number);

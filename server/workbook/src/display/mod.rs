@@ -106,11 +106,8 @@ fn format_text(text: &str, sections: &[Section]) -> String {
 fn format_number(number: f64, sections: &[Section], dates: DateSystem) -> Option<String> {
     let sections = split_off_text(sections).0;
     if sections.is_empty() {
-        return Some(format!(
-            "{}{}",
-            if number < 0.0 { "-" } else { "" },
-            decimal::general(number)
-        ));
+        let sign = if number < 0.0 { "-" } else { "" };
+        return Some(format!("{sign}{}", decimal::general(number)));
     }
     let Some((section, shows_sign)) = code::choose(sections, number) else {
         return format_number(number, &[], dates);

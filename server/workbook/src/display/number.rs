@@ -3,7 +3,7 @@
 use super::code::{Section, Token};
 use super::decimal::{Decimal, general};
 
-/// The text for a size, and whether its digits came to zero.
+/// The text for a number without its sign, and whether its digits came to zero.
 pub fn format(size: f64, section: &Section) -> (String, bool) {
     let (tokens, mut shown) = (&section.tokens[..], String::new());
     let decimal = Decimal::of(size).shifted(section.scale);
@@ -151,7 +151,7 @@ fn fraction(size: f64, section: &Section, bar: usize, shown: &mut String) -> boo
     is_zero
 }
 
-/// That of the last convergent of the continued fraction that has no more than so many digits.
+/// The denominator of the last convergent of the continued fraction that fits in `digits` digits.
 fn best_denominator(number: f64, digits: usize) -> f64 {
     let (mut previous, mut denominator, mut rest) = (0.0, 1.0, number.fract());
     while rest > 1e-9 {

@@ -7,6 +7,9 @@ use zip::ZipArchive;
 use super::xml::Element;
 use super::{MAX_UNPACKED, ReadError};
 
+/// The most bytes that are set aside on the strength of a part's stated size.
+const MOST_RESERVED: u64 = 1 << 28;
+
 pub struct Package<'a> {
     pub archive: ZipArchive<Cursor<&'a [u8]>>,
     /// Bytes that may still be unpacked. The sizes that an archive states prove nothing.
@@ -41,7 +44,7 @@ impl<'a> Package<'a> {
         let Some(index) = self.index_of(part) else { return Ok(None) };
         let mut bytes = Vec::new();
         self.unpack(index, |source, size| {
-            bytes.reserve(size.min(1 << 28) as usize);
+            bytes.reserve(size.min(MOST_RESERVED) as usize);
             source.read_to_end(&mut bytes).map(|count| count as u64)
         })?;
         Ok(Some(decode(bytes)))

@@ -13,7 +13,7 @@ use crate::file::xml::{self, Element, Reader};
 pub enum Item<'a, 'b> {
     /// A child of the worksheet other than its cells.
     Other(Element),
-    /// `<sheetData>`, or with `None` for `row`; else `<row>`.
+    /// The start tag of a `<row>`, or of `<sheetData>` if `row` is `None`.
     Open {
         row: Option<u32>,
         tag: &'b BytesStart<'a>,
@@ -35,7 +35,7 @@ pub struct StoredCell<'a> {
     pub style: usize,
     /// Cell metadata marks a formula that spills.
     pub has_metadata: bool,
-    /// Counted from one.
+    /// Points to a newer error, counting from one; zero for none.
     pub value_metadata: usize,
     pub formula: Option<StoredFormula<'a>>,
     pub value: Option<Cow<'a, str>>,
