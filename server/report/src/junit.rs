@@ -1,33 +1,36 @@
 //! JUnit XML, which CI systems display.
 
 use crossfoot_session::results::TestRun;
-use crossfoot_session::wire::{TestEntry, TestState};
+use crossfoot_session::wire::{Challenge, ChallengeOutcome, TestEntry, TestState};
 
 use crate::markup::Escaped;
 
-/// One test case for each expectation, and one for `min_coverage` if there is one.
+const FAILURE: &str = "failure";
+const ERROR: &str = "error";
+const SKIPPED: &str = "skipped";
+
+struct Case {
+    name: String,
+    /// The element that holds the message; `None` for a pass, which shows no message.
+    tag: Option<&'static str>,
+    message: String,
+}
+
+/// One test case for each expectation, one for `min_coverage` if there is one, and one for each
+/// rule that a search tried to break.
 pub fn junit(run: &TestRun, min_coverage: Option<f64>) -> String {
     let (name, tested) = (Escaped(&run.name), &run.summary.tested);
-    let mut cases: Vec<String> = run.results.iter().map(|result| case(&run.name, result)).collect();
-    let mut failures = run.count(TestState::Failed);
+    let mut cases: Vec<Case> = run.results.iter().map(expectation).collect();
     if let Some(least) = min_coverage {
-        let missed = (!tested.reaches(least)).then_some(("failure", tested.sentence.as_str()));
-        failures += usize::from(missed.is_some());
-        cases.push(element(&run.name, &format!("at least {least}% of paths are tested"), missed));
-    }
-    for found in run.challenges.iter().flatten() {
-        let example = found.counterexamples.first().map(|example| {
-            let inputs = example
-                .inputs
-                .iter()
-                .map(|input| format!("With {} = {}. ", input.cell.title, input.text));
-            inputs.collect::<String>() + &example.sentence
+        cases.push(Case {
+            name: format!("at least {least}% of paths are tested"),
+            tag: (!tested.reaches(least)).then_some(FAILURE),
+            message: tested.sentence.clone(),
         });
-        failures += usize::from(example.is_some());
-        let name = format!("{}: no inputs that were tried break it", found.rule);
-        cases.push(element(&run.name, &name, example.as_deref().map(|why| ("failure", why))));
     }
-    let (errors, skipped) = (run.count(TestState::Unknown), run.count(TestState::Orphaned));
+    cases.extend(run.challenges.iter().flatten().map(search));
+    let count = |tag: &str| cases.iter().filter(|case| case.tag == Some(tag)).count();
+    let (failures, errors, skipped) = (count(FAILURE), count(ERROR), count(SKIPPED));
     let counts = format!(r#"tests="{}" failures="{failures}" errors="{errors}""#, cases.len());
     format!(
         r#"<?xml version="1.0" encoding="UTF-8"?>
@@ -36,30 +39,62 @@ pub fn junit(run: &TestRun, min_coverage: Option<f64>) -> String {
 {}  </testsuite>
 </testsuites>
 "#,
-        cases.concat()
+        cases.iter().map(|case| element(&run.name, case)).collect::<String>()
     )
 }
 
-fn case(book: &str, result: &TestEntry) -> String {
-    let outcome = match result.state {
+fn expectation(result: &TestEntry) -> Case {
+    let tag = match result.state {
         TestState::Passed => None,
-        TestState::Failed => Some("failure"),
-        TestState::Unknown => Some("error"),
-        TestState::Orphaned => Some("skipped"),
+        TestState::Failed => Some(FAILURE),
+        TestState::Unknown => Some(ERROR),
+        TestState::Orphaned => Some(SKIPPED),
     };
     let name = match &result.cell {
         Some(cell) => format!("{}: {}", result.name, cell.address),
         None => result.name.clone(),
     };
-    element(book, &name, outcome.map(|tag| (tag, result.sentence.as_str())))
+    Case { name, tag, message: result.sentence.clone() }
 }
 
-fn element(book: &str, name: &str, outcome: Option<(&str, &str)>) -> String {
-    let open = format!(r#"    <testcase classname="{}" name="{}""#, Escaped(book), Escaped(name));
+fn search(found: &Challenge) -> Case {
+    let message = match found.counterexamples.first() {
+        Some(example) => {
+            let inputs = example.inputs.iter();
+            let inputs =
+                inputs.map(|input| format!("With {} = {}. ", input.cell.title, input.text));
+            inputs.collect::<String>() + &example.sentence
+        }
+        None => found.sentence.clone(),
+    };
+    let name = format!("{}: no inputs that were tried break it", found.rule);
+    Case { name, tag: tag_of_search(&found.outcome), message }
+}
+
+fn tag_of_search(outcome: &ChallengeOutcome) -> Option<&'static str> {
     match outcome {
+        ChallengeOutcome::Broken => Some(FAILURE),
+        ChallengeOutcome::Unknown => Some(SKIPPED),
+        ChallengeOutcome::Proved | ChallengeOutcome::NoneFound => None,
+    }
+}
+
+fn element(book: &str, Case { name, tag, message }: &Case) -> String {
+    let open = format!(r#"    <testcase classname="{}" name="{}""#, Escaped(book), Escaped(name));
+    match tag {
         None => format!("{open}/>\n"),
-        Some((tag, message)) => {
+        Some(tag) => {
             format!("{open}>\n      <{tag} message=\"{}\"/>\n    </testcase>\n", Escaped(message))
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_rule_that_cannot_be_computed_does_not_pass() {
+        assert_eq!(tag_of_search(&ChallengeOutcome::Unknown), Some("skipped"));
     }
 }
