@@ -9,6 +9,7 @@ use crossfoot_session::wire::{
 
 use crate::heat_map::heat_map;
 use crate::markup::Escaped;
+use crate::text::broken_rules;
 
 /// The most rows that a list of the report shows.
 const LONGEST_LIST: usize = 500;
@@ -148,7 +149,11 @@ fn verdict(run: &TestRun) -> String {
         (_, 0) => ("passed", format!("✓ {} passed, and none failed.", counted(passed, "test"))),
         _ => ("failed", format!("✗ {} failed, and {passed} passed.", counted(failed, "test"))),
     };
-    format!("<p class=\"verdict {class}\">{sentence}</p>\n")
+    let tests = format!("<p class=\"verdict {class}\">{sentence}</p>\n");
+    match broken_rules(run) {
+        Some(broken) => format!("{tests}<p class=\"verdict failed\">✗ {broken}</p>\n"),
+        None => tests,
+    }
 }
 
 fn levels(run: &TestRun) -> String {

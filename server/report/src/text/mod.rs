@@ -119,10 +119,8 @@ pub fn test_run(run: &TestRun, min_coverage: Option<f64>) -> String {
             &format!("{passed} passed, {failed} failed."),
         ),
     }
-    let challenges = run.challenges.iter().flatten();
-    match challenges.filter(|found| found.outcome == ChallengeOutcome::Broken).count() {
-        0 => {}
-        count => page.line(0, BAD, &format!("{} can be broken.", counted(count, "rule"))),
+    if let Some(broken) = broken_rules(run) {
+        page.line(0, BAD, &broken);
     }
     page.level(&run.summary.checked);
     page.level(&run.summary.tested);
@@ -136,6 +134,13 @@ pub fn test_run(run: &TestRun, min_coverage: Option<f64>) -> String {
         );
     }
     page.finish()
+}
+
+/// "2 rules can be broken.", if a search broke any.
+pub(crate) fn broken_rules(run: &TestRun) -> Option<String> {
+    let challenges = run.challenges.iter().flatten();
+    let count = challenges.filter(|found| found.outcome == ChallengeOutcome::Broken).count();
+    (count > 0).then(|| format!("{} can be broken.", counted(count, "rule")))
 }
 
 pub fn generation(found: &Generation) -> String {
