@@ -2,11 +2,10 @@
 
 use crossfoot_session::counted;
 use crossfoot_session::results::{Audit, AuditEntry, BaselineCheck, FormulaChange, NewBaseline};
-use crossfoot_session::wire::{FindingLevel, Invariant, Movement};
+use crossfoot_session::wire::{FindingLevel, Invariant};
 
+use super::entries::DETAILS_SHOWN;
 use super::page::{BAD, BOLD, DIM, GOOD, PLAIN, Page, SHOWN, WARN};
-
-const MOVES_SHOWN: usize = 3;
 
 /// With `all`, no list is cut short.
 pub fn audit(audit: &Audit, all: bool) -> String {
@@ -55,12 +54,10 @@ pub fn baseline_check(check: &BaselineCheck, all: bool) -> String {
         |page, violation| {
             let invariant = &violation.invariant;
             page.invariant(BAD, invariant);
-            let listed = invariant
-                .breaches
-                .iter()
-                .take(MOVES_SHOWN)
-                .map(|breach| page.line(5, PLAIN, &breach.sentence))
-                .count();
+            let listed = invariant.breaches.len().min(DETAILS_SHOWN);
+            for breach in &invariant.breaches[..listed] {
+                page.line(5, PLAIN, &breach.sentence);
+            }
             page.more(5, invariant.broken - listed);
         },
     );
@@ -101,11 +98,6 @@ impl Page {
             2,
             [(style, invariant.sentence.as_str()), (DIM, &format!("  {}", invariant.address))],
         );
-    }
-
-    fn moves(&mut self, moves: &[Movement], more: usize) {
-        moves.iter().take(MOVES_SHOWN).for_each(|movement| self.movement(7, movement));
-        self.more(7, moves.len().saturating_sub(MOVES_SHOWN) + more);
     }
 
     fn finding(&mut self, AuditEntry { finding, .. }: &AuditEntry) {

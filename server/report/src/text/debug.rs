@@ -1,14 +1,13 @@
 //! The reports of `debug` and `explain`.
 
-use anstyle::Style;
 use crossfoot_session::counted;
 use crossfoot_session::results::Diagnosis;
-use crossfoot_session::wire::{Explanation, Fix, Piece, TestState};
+use crossfoot_session::wire::{Explanation, Fix, TestState};
 
+use super::entries::DETAILS_SHOWN;
 use super::page::{BAD, BOLD, DIM, GOOD, PLAIN, Page, SHOWN, WARN};
 
 const SUSPECTS_SHOWN: usize = 5;
-const MOVES_SHOWN: usize = 3;
 
 /// Parts of a formula wider than this do not push the column of values further right.
 const PART_WIDTH: usize = 48;
@@ -73,17 +72,10 @@ impl Page {
         }
         self.line(5, PLAIN, &fix.why);
         self.line(5, if fix.complete && !fix.plug { GOOD } else { WARN }, &fix.verdict);
-        for test in fix.breaks.iter().chain(&fix.leaves).take(MOVES_SHOWN) {
+        for test in fix.breaks.iter().chain(&fix.leaves).take(DETAILS_SHOWN) {
             self.line(7, WARN, &test.sentence);
         }
-        fix.moves.iter().take(MOVES_SHOWN).for_each(|movement| self.movement(7, movement));
-        self.more(7, fix.moves.len().saturating_sub(MOVES_SHOWN) + fix.more_moves);
-    }
-
-    pub(super) fn pieces(&mut self, lead: &str, pieces: &[Piece], changed: Style) {
-        let style = |piece: &Piece| if piece.changed { changed.bold() } else { PLAIN };
-        let parts = pieces.iter().map(|piece| (style(piece), piece.text.as_str()));
-        self.styled(7, std::iter::once((DIM, lead)).chain(parts));
+        self.moves(&fix.moves, fix.more_moves);
     }
 }
 

@@ -3,65 +3,19 @@
 
 mod audit;
 mod debug;
+mod entries;
 mod page;
 mod review;
 
 use crossfoot_session::counted;
 use crossfoot_session::results::{Calculation, Generation, MutationRun, TestRun};
-use crossfoot_session::wire::{
-    Case, CaseState, ChallengeOutcome, ChangedInput, Level, Movement, Remark, TestEntry, TestState,
-};
+use crossfoot_session::wire::{CaseState, ChallengeOutcome, TestState};
 
 pub use audit::{audit, baseline, baseline_check};
 pub use debug::{diagnosis, explanation};
 pub use page::printable;
 use page::{BAD, BOLD, DIM, GOOD, PLAIN, Page, SHOWN, WARN};
 pub use review::{period, review, rules};
-
-impl Page {
-    fn remark(&mut self, remark: &Remark) {
-        self.line(2, PLAIN, &format!("{}: {}", remark.cell.title, remark.sentence));
-    }
-
-    fn case(&mut self, case: &Case) {
-        self.line(2, PLAIN, &format!("{}: {}", case.cell.title, case.sentence));
-        if let Some(reason) = &case.reason {
-            self.line(4, DIM, reason);
-        }
-    }
-
-    fn movement(&mut self, indent: usize, Movement { cell, from, to, by }: &Movement) {
-        let by = by.as_ref().map(|by| format!(" ({by})")).unwrap_or_default();
-        self.line(indent, PLAIN, &format!("{}: {from} → {to}{by}", cell.title));
-    }
-
-    fn input(&mut self, indent: usize, input: &ChangedInput) {
-        let text = format!("with {} = {}", input.cell.title, input.text);
-        self.styled(indent, [(PLAIN, text.as_str()), (DIM, &format!(" (now {})", input.now))]);
-    }
-
-    fn failure(&mut self, result: &TestEntry) {
-        let (style, sign) =
-            if result.state == TestState::Failed { (BAD, "✗ ") } else { (WARN, "? ") };
-        let name = format!("  [{}]", result.name);
-        self.styled(2, [(style, sign), (PLAIN, &result.sentence), (DIM, &name)]);
-        result.inputs.iter().for_each(|input| self.input(6, input));
-        self.more(6, result.more_inputs);
-    }
-
-    fn level(&mut self, level: &Level) {
-        self.styled(
-            0,
-            [(BOLD, format!("{:>4}%  ", level.percent).as_str()), (PLAIN, &level.sentence)],
-        );
-    }
-
-    fn cut_short(&mut self, cut_short: bool) {
-        if cut_short {
-            self.paragraph(WARN, "The search was cut short, so this may be incomplete.");
-        }
-    }
-}
 
 pub fn calculation(result: &Calculation) -> String {
     let mut page = Page::default();

@@ -1,9 +1,8 @@
 //! Rules, a new period and the sign-off.
 
-use crossfoot_session::wire::{
-    Challenge, ChallengeOutcome, Gap, PeriodReview, Review, RuleList, TestState,
-};
+use crossfoot_session::wire::{Challenge, ChallengeOutcome, Gap, PeriodReview, Review, RuleList};
 
+use super::entries::{FAILS, HOLDS, UNDECIDED, sign};
 use super::page::{BAD, BOLD, DIM, GOOD, PLAIN, Page, SHOWN, WARN};
 
 impl Page {
@@ -18,12 +17,12 @@ impl Page {
             "Trying to break the rules",
             (challenges, challenges.len(), usize::MAX),
             |page, found| {
-                let sign = match found.outcome {
-                    ChallengeOutcome::Broken => (BAD, "✗ "),
-                    ChallengeOutcome::Proved => (GOOD, "✓ "),
-                    ChallengeOutcome::NoneFound | ChallengeOutcome::Unknown => (WARN, "? "),
+                let mark = match found.outcome {
+                    ChallengeOutcome::Broken => FAILS,
+                    ChallengeOutcome::Proved => HOLDS,
+                    ChallengeOutcome::NoneFound | ChallengeOutcome::Unknown => UNDECIDED,
                 };
-                page.styled(2, [sign, (PLAIN, &format!("{}: {}", found.rule, found.sentence))]);
+                page.styled(2, [mark, (PLAIN, &format!("{}: {}", found.rule, found.sentence))]);
                 for (n, example) in found.counterexamples.iter().enumerate() {
                     example.inputs.iter().for_each(|input| page.input(4, input));
                     page.line(6, PLAIN, &example.sentence);
@@ -55,17 +54,16 @@ impl Page {
 pub fn rules(list: &RuleList) -> String {
     let mut page = Page::default();
     page.section("Rules", (&list.rules, list.rules.len(), usize::MAX), |page, rule| {
-        let sign = if rule.state == TestState::Passed { (GOOD, "✓ ") } else { (BAD, "✗ ") };
-        page.styled(2, [sign, (PLAIN, &rule.sentence), (DIM, &format!("  [{}]", rule.name))]);
+        page.styled(
+            2,
+            [sign(rule.state), (PLAIN, &rule.sentence), (DIM, &format!("  [{}]", rule.name))],
+        );
         page.line(4, DIM, &rule.outcome);
         rule.gap.iter().for_each(|gap| page.gap(gap));
     });
     let offers = (&list.offers, list.offers.len(), usize::MAX);
     page.section("The workbook's own checks, which could be rules", offers, |page, offer| {
-        page.styled(
-            2,
-            [if offer.holds { (GOOD, "✓ ") } else { (BAD, "✗ ") }, (PLAIN, &offer.sentence)],
-        );
+        page.styled(2, [if offer.holds { HOLDS } else { FAILS }, (PLAIN, &offer.sentence)]);
     });
     let advice = match (list.rules.is_empty(), list.offers.is_empty()) {
         (true, true) => "There is no rule, and no check cell was found to make one of.",
