@@ -1,6 +1,7 @@
-//! Results as terminal text, JSON, HTML and JUnit. A user's text stays text in all of them.
+//! Results as terminal text, JSON, HTML, JUnit and SARIF.
+//!
+//! A user's text stays text in all of them.
 
-mod audit_json;
 mod heat_map;
 mod html;
 pub mod json;

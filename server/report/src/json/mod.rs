@@ -1,16 +1,18 @@
 //! The commands' `--json`. Scripts rely on these fields: add to them, but never rename one.
 
+mod audit;
+
 use crossfoot_session::results::{
     Calculation, Counts, Diagnosis, Generation, MutationRun, Survivor, TestRun,
 };
 use crossfoot_session::wire::{
-    Case, CaseState, CellValue, ChangedInput, Content, Explanation, Fix, Level, Remark, TestEntry,
-    TestState,
+    Case, CaseState, CellValue, ChangedInput, Content, Explanation, Fix, Level, Movement, Remark,
+    TestEntry, TestState,
 };
 use serde::{Serialize, Serializer};
 use serde_json::{Value as Json, json};
 
-pub use crate::audit_json::{audit, baseline, baseline_check};
+pub use audit::{audit, baseline, baseline_check};
 
 pub(crate) fn list<T>(items: impl IntoIterator<Item = T>, entry: impl FnMut(T) -> Json) -> Json {
     items.into_iter().map(entry).collect()
@@ -20,8 +22,12 @@ fn inputs(inputs: &[ChangedInput]) -> Json {
     inputs.iter().map(|input| (&input.cell.address, json!(input.value))).collect()
 }
 
-pub(crate) fn content(content: &Content) -> Json {
+fn content(content: &Content) -> Json {
     content.formula.as_ref().map_or_else(|| json!(content.value), |formula| json!(formula))
+}
+
+fn moves(moves: &[Movement]) -> Json {
+    list(moves, |m| json!({"cell": m.cell.address, "from": m.from, "to": m.to}))
 }
 
 fn remarks(remarks: &[Remark], key: &str) -> Json {
@@ -97,10 +103,10 @@ pub fn test_run(run: &TestRun) -> Json {
     if let Some(challenges) = &run.challenges {
         let found =
             challenges.iter().flat_map(|c| c.counterexamples.iter().map(|found| (&c.rule, found)));
-        report["counterexamples"] = list(
-            found,
-            |(rule, found)| json!({"rule": rule, "inputs": inputs(&found.inputs), "cell": found.cell.address, "why": found.sentence, "gap": found.gap}),
-        );
+        report["counterexamples"] = list(found, |(rule, found)| {
+            json!({"rule": rule, "inputs": inputs(&found.inputs), "cell": found.cell.address,
+                   "why": found.sentence, "gap": found.gap})
+        });
         report["searches"] = list(
             challenges,
             |c| json!({"rule": c.rule, "outcome": c.outcome, "sentence": c.sentence}),
@@ -139,7 +145,7 @@ fn fix(fix: &Fix) -> Json {
         "satisfies": cells(&fix.satisfies),
         "leaves": cells(&fix.leaves),
         "breaks": cells(&fix.breaks),
-        "moves": list(&fix.moves, |m| json!({"cell": m.cell.address, "from": m.from, "to": m.to})),
+        "moves": moves(&fix.moves),
     })
 }
 

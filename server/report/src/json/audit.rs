@@ -1,15 +1,10 @@
 //! The `--json` of `audit`, `baseline` and `check`.
 
 use crossfoot_session::results::{Audit, BaselineCheck, NewBaseline};
-use crossfoot_session::wire::Movement;
 use serde::Serialize;
 use serde_json::{Value as Json, json};
 
-use crate::json::{content, list};
-
-fn moves(moves: &[Movement]) -> Json {
-    list(moves, |m| json!({"cell": m.cell.address, "from": m.from, "to": m.to}))
-}
+use super::{content, list, moves};
 
 /// Streams `cells`, of which there may be a million.
 pub fn audit(audit: &Audit) -> impl Serialize {
