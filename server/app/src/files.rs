@@ -8,6 +8,7 @@ use crate::{Context, Outcome};
 
 /// The most that a file or a request may hold.
 pub const LARGEST_MB: u64 = 256;
+pub const LARGEST_BYTES: u64 = LARGEST_MB << 20;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Visibility {
@@ -18,7 +19,7 @@ pub enum Visibility {
 
 pub fn read(path: &Path) -> Outcome<Vec<u8>> {
     let read = || {
-        let (file, limit) = (File::open(path)?, LARGEST_MB << 20);
+        let (file, limit) = (File::open(path)?, LARGEST_BYTES);
         let (stated, mut bytes) = (file.metadata()?.len(), Vec::new());
         if stated <= limit {
             bytes.reserve(stated as usize);

@@ -12,7 +12,7 @@ use crossfoot_session::wire::ProblemCode;
 use subtle::ConstantTimeEq;
 
 use super::{Answer, pages, problem, refuse};
-use crate::files::LARGEST_MB;
+use crate::files::LARGEST_BYTES;
 
 /// For all that is not one of the pane's pages. The styles are the report's.
 const INERT: &str = "default-src 'none'; style-src 'unsafe-inline'; frame-ancestors 'none'";
@@ -68,7 +68,7 @@ pub async fn site(
 /// Turns away a body that says it is too large, before reading any of it.
 pub async fn size(request: Request, next: Next) -> Answer<Response> {
     let stated = text(&request, header::CONTENT_LENGTH).and_then(|n| n.parse::<u64>().ok());
-    if stated.is_some_and(|bytes| bytes > LARGEST_MB << 20) {
+    if stated.is_some_and(|bytes| bytes > LARGEST_BYTES) {
         return Err(problem::too_large().into());
     }
     Ok(next.run(request).await)

@@ -20,7 +20,7 @@ pub use guard::Access;
 pub use local::Local;
 use problem::Refusal;
 
-use crate::files::LARGEST_MB;
+use crate::files::LARGEST_BYTES;
 
 type Answer<T> = std::result::Result<T, Refusal>;
 
@@ -70,7 +70,7 @@ pub fn router(hub: Arc<Hub>, access: Access, local: Local) -> Router {
         .route(pages::SHORTCUTS, get(pages::shortcuts))
         .route("/icons/{name}", get(pages::icon))
         .fallback(pages::page)
-        .layer(DefaultBodyLimit::max((LARGEST_MB << 20) as usize))
+        .layer(DefaultBodyLimit::max(LARGEST_BYTES as usize))
         .layer(middleware::map_response(problem::from_rejection))
         .layer(CatchPanicLayer::custom(|_| problem::response(&Error::internal())))
         .layer(middleware::from_fn_with_state(access, guard::site))

@@ -2,15 +2,14 @@
 
 use axum::Json;
 use axum::extract::{Path, Query, State};
-use axum::http::header;
-use axum::response::{IntoResponse, Response};
+use axum::response::Response;
 use crossfoot_session::wire::{
     ChecksSheet, FindingList, FindingVerdict, InvariantList, InvariantVerdict, NewInvariant, Update,
 };
 use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
 
-use super::{File, Id, Page, Seen};
+use super::{File, Id, Page, Seen, workbook_file};
 use crate::http::{Answer, Api};
 
 pub fn routes() -> OpenApiRouter<Api> {
@@ -112,6 +111,5 @@ async fn download_with_checks(
     State(api): State<Api>,
     Path(Id { id }): Path<Id>,
 ) -> Answer<Response> {
-    let bytes = api.read(id, |session| session.file_with_checks()).await?;
-    Ok(([(header::CONTENT_TYPE, "application/octet-stream")], bytes).into_response())
+    api.read(id, |session| session.file_with_checks()).await.map(workbook_file)
 }

@@ -3,8 +3,7 @@
 use axum::Json;
 use axum::body::Bytes;
 use axum::extract::{Path, Query, State};
-use axum::http::header;
-use axum::response::{IntoResponse, Response};
+use axum::response::Response;
 use crossfoot_session::wire::{
     AcceptRequest, MarkRequest, RangeRequest, RejectRequest, TestChange, TestList, TrialRequest,
     Update, WaiverRequest,
@@ -14,7 +13,7 @@ use utoipa::IntoParams;
 use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
 
-use super::{File, Id, Page, Seen};
+use super::{File, Id, Page, Seen, tests_file};
 use crate::http::{Answer, Api};
 
 #[derive(Deserialize, IntoParams)]
@@ -114,8 +113,7 @@ async fn delete_test(
     responses((status = 200, description = "The file", body = Object))
 )]
 async fn export_tests(State(api): State<Api>, Path(Id { id }): Path<Id>) -> Answer<Response> {
-    let text = api.read(id, |session| session.export()).await?;
-    Ok(([(header::CONTENT_TYPE, "application/json")], text).into_response())
+    api.read(id, |session| session.export()).await.map(tests_file)
 }
 
 /// Adds the contents of a tests file. What the session already has is not added twice.

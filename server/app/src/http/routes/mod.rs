@@ -8,6 +8,8 @@ mod review;
 mod rules;
 mod sessions;
 
+use axum::http::header;
+use axum::response::{IntoResponse, Response};
 use serde::Deserialize;
 use utoipa::openapi::security::{Http, HttpAuthScheme, SecurityRequirement, SecurityScheme};
 use utoipa::openapi::{self, Content, Ref, ResponseBuilder};
@@ -53,6 +55,14 @@ impl Page {
 #[schema(value_type = String, format = Binary)]
 struct File(#[expect(dead_code, reason = "only describes a body")] Vec<u8>);
 
+fn workbook_file(bytes: Vec<u8>) -> Response {
+    ([(header::CONTENT_TYPE, "application/octet-stream")], bytes).into_response()
+}
+
+fn tests_file(text: String) -> Response {
+    ([(header::CONTENT_TYPE, "application/json")], text).into_response()
+}
+
 #[derive(OpenApi)]
 #[openapi(
     info(
@@ -71,9 +81,10 @@ pub fn api() -> (axum::Router<Api>, openapi::OpenApi) {
         .merge(marks::routes())
         .merge(audit::routes())
         .merge(rules::routes())
-        .merge(review::routes());
+        .merge(review::routes())
+        .merge(jobs::routes());
     let (router, mut description) = OpenApiRouter::with_openapi(Description::openapi())
-        .nest("/api/v1", routes.merge(jobs::routes()))
+        .nest("/api/v1", routes)
         .split_for_parts();
     describe_what_all_share(&mut description);
     (router, description)

@@ -2,15 +2,14 @@
 
 use axum::Json;
 use axum::extract::{Path, Query, State};
-use axum::http::header;
-use axum::response::{IntoResponse, Response};
+use axum::response::Response;
 use crossfoot_session::wire::{CounterexampleRequest, RuleList, RuleRequest, Update};
 use serde::Deserialize;
 use utoipa::IntoParams;
 use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
 
-use super::{Id, Seen};
+use super::{Id, Seen, tests_file};
 use crate::http::{Answer, Api};
 
 #[derive(Deserialize, IntoParams)]
@@ -84,6 +83,5 @@ async fn keep_counterexample(
     responses((status = 200, description = "The file", body = Object))
 )]
 async fn export_rules(State(api): State<Api>, Path(Id { id }): Path<Id>) -> Answer<Response> {
-    let text = api.read(id, |session| session.export_rules()).await?;
-    Ok(([(header::CONTENT_TYPE, "application/json")], text).into_response())
+    api.read(id, |session| session.export_rules()).await.map(tests_file)
 }

@@ -3,8 +3,8 @@
 use axum::Json;
 use axum::body::Bytes;
 use axum::extract::{Path, Query, State};
-use axum::http::{StatusCode, header};
-use axum::response::{Html, IntoResponse, Response};
+use axum::http::StatusCode;
+use axum::response::{Html, Response};
 use crossfoot_session::wire::{
     EditsRequest, OpenRequest, PostedWorkbook, Session, SessionEntry, Typed, Update,
 };
@@ -13,7 +13,7 @@ use utoipa::IntoParams;
 use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
 
-use super::{File, Id, Seen};
+use super::{File, Id, Seen, workbook_file};
 use crate::demo;
 use crate::http::{Answer, Api};
 
@@ -178,8 +178,7 @@ async fn enter_cell(
     responses((status = 200, description = "The file", body = File, content_type = "application/octet-stream"))
 )]
 async fn download_workbook(State(api): State<Api>, Path(Id { id }): Path<Id>) -> Answer<Response> {
-    let bytes = api.read(id, |session| session.file()).await?;
-    Ok(([(header::CONTENT_TYPE, "application/octet-stream")], bytes).into_response())
+    api.read(id, |session| session.file()).await.map(workbook_file)
 }
 
 /// Downloads the self-contained HTML report.
