@@ -62,9 +62,13 @@ impl Home {
         Ok(path)
     }
 
+    pub fn token_path(&self) -> PathBuf {
+        self.path(TOKEN)
+    }
+
     /// This install's token, made on first use.
     pub fn token(&self) -> Outcome<String> {
-        let path = self.path(TOKEN);
+        let path = self.token_path();
         if !path.exists() {
             let mut bytes = [0; TOKEN_BYTES];
             getrandom::fill(&mut bytes).map_err(|e| format!("cannot make a token: {e}"))?;
@@ -88,9 +92,7 @@ impl Home {
     pub fn certificate(&self) -> Outcome<Vec<u8>> {
         let is_valid = self.certificate_particulars().is_some_and(|it| it.days_left() > 0);
         if !is_valid || !self.authority_path().exists() {
-            let new =
-                Certificate::generate().map_err(|e| format!("cannot make a certificate: {e}"))?;
-            self.replace_certificate(&new)?;
+            self.replace_certificate(&new_certificate()?)?;
         }
         files::read(&self.path(CERTIFICATE))
     }
@@ -107,6 +109,10 @@ impl Home {
 
     /// The files that let a pane reach the service.
     pub fn secrets(&self) -> [PathBuf; 3] {
-        [self.path(TOKEN), self.path(CERTIFICATE), self.authority_path()]
+        [self.token_path(), self.path(CERTIFICATE), self.authority_path()]
     }
+}
+
+pub fn new_certificate() -> Outcome<Certificate> {
+    Certificate::generate().map_err(|error| format!("cannot make a certificate: {error}").into())
 }

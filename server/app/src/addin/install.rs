@@ -5,10 +5,10 @@ use serde::Serialize;
 
 use super::machine::ThisComputer;
 use super::running::{self, Running};
-use super::{MANIFEST, Record, USUAL_PORT, authority, is_free, pairing, setup};
+use super::{MANIFEST, Record, USUAL_PORT, authority, checked_manifest, is_free, pairing, setup};
 use crate::Outcome;
 use crate::files::{self, Visibility};
-use crate::home::Home;
+use crate::home::{Home, new_certificate};
 
 /// How many ports from the usual one on are tried.
 const PORTS: u16 = 50;
@@ -58,10 +58,7 @@ impl<'a> Plan<'a> {
     pub fn install(home: &'a Home, Choices { port, at_login, start }: Choices) -> Outcome<Self> {
         let (earlier, running) = (Record::load(home)?, Running::find(home));
         let port = choose_port(port, earlier.as_ref(), running)?;
-        let manifest = crossfoot_manifest::manifest(port, &home.token()?);
-        if let Some(problem) = crossfoot_manifest::check(&manifest).first() {
-            return Err(format!("Excel would refuse the manifest: {problem}").into());
-        }
+        let manifest = checked_manifest(home, port)?;
         let (certificate, thumbprint) = certificate(home)?;
         let mut actions: Vec<Action> = running.map(Action::Stop).into_iter().collect();
         if let Some(old) = earlier.as_ref().filter(|old| old.thumbprint != thumbprint) {
@@ -180,7 +177,7 @@ fn certificate(home: &Home) -> Outcome<(Option<Certificate>, String)> {
     if let Some(authority) = authority(home).filter(|_| has_time) {
         return Ok((None, authority.thumbprint));
     }
-    let new = Certificate::generate().map_err(|e| format!("cannot make a certificate: {e}"))?;
+    let new = new_certificate()?;
     let authority = crossfoot_manifest::Particulars::read(new.authority.as_bytes());
     Ok((Some(new), authority.ok_or("cannot read the new certificate")?.thumbprint))
 }

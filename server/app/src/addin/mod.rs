@@ -20,7 +20,7 @@ use crate::home::Home;
 /// The manifest holds the port, so the service keeps to one.
 pub const USUAL_PORT: u16 = 7310;
 
-const MANIFEST: &str = "manifest.xml";
+pub const MANIFEST: &str = "manifest.xml";
 
 /// What `install` chose, so that `serve` follows it and `uninstall` can take it back.
 #[derive(Serialize, Deserialize)]
@@ -57,6 +57,15 @@ impl Record {
 /// The port that Excel expects the service on.
 pub fn port(home: &Home) -> Outcome<u16> {
     Ok(Record::load(home)?.map_or(USUAL_PORT, |record| record.port))
+}
+
+/// The manifest for a service on `port`, unless Excel would refuse it.
+pub fn checked_manifest(home: &Home, port: u16) -> Outcome<String> {
+    let manifest = crossfoot_manifest::manifest(port, &home.token()?);
+    if let Some(problem) = crossfoot_manifest::check(&manifest).first() {
+        return Err(format!("Excel would refuse the manifest: {problem}").into());
+    }
+    Ok(manifest)
 }
 
 fn is_free(port: u16) -> bool {

@@ -6,13 +6,12 @@ use clap::Args;
 use crossfoot_manifest::WEB_STEPS;
 use serde_json::json;
 
-use super::serve::DataDir;
-use super::{Output, Status};
+use super::{DataDir, Output, Status};
 use crate::Outcome;
 use crate::addin::doctor::{self, Finding};
 use crate::addin::install::{Choices, Item, Plan, starts_at_login};
-use crate::addin::pairing;
 use crate::addin::running::{self, Running};
+use crate::addin::{MANIFEST, pairing};
 
 #[derive(Args)]
 pub struct Consent {
@@ -63,7 +62,7 @@ impl Install {
         };
         let plan =
             Plan::install(&home, Choices { port: self.port, at_login, start: !self.no_start });
-        let manifest = std::path::absolute(home.path("manifest.xml"))?;
+        let manifest = std::path::absolute(home.path(MANIFEST))?;
         let desktop = match cfg!(any(windows, target_os = "macos")) {
             true => {
                 "In Excel: restart it, choose Crossfoot under Home > Add-ins, then \"Test workbook\" \
@@ -160,7 +159,7 @@ pub fn doctor(home: &DataDir, output: Output) -> Outcome<Status> {
         let last = "\nIf Excel still shows no pane, restart it; then clear the Office cache.\n";
         findings.iter().map(line).collect::<String>() + if ok { last } else { "" }
     })?;
-    Ok(Status::unless(ok))
+    Ok(Status::of_verdict(ok))
 }
 
 pub fn start(home: &DataDir, output: Output) -> Outcome<Status> {

@@ -5,8 +5,8 @@ use std::path::PathBuf;
 use clap::Args;
 use crossfoot_report::{json, text};
 
-use super::commands::{Book, Suite};
-use super::{Output, Status};
+use super::suite::{Book, Suite};
+use super::{Output, Status, wrote};
 use crate::Outcome;
 use crate::files::{self, Visibility};
 
@@ -30,7 +30,7 @@ impl Audit {
             self.suite.write(path, sarif.as_bytes())?;
         }
         output.say(&json::audit(&audit), || text::audit(&audit, self.all))?;
-        Ok(Status::unless(audit.warnings == 0))
+        Ok(Status::of_verdict(audit.warnings == 0))
     }
 }
 
@@ -65,7 +65,7 @@ impl Baseline {
             versions.push(self.suite.book.read()?);
         }
         if self.sheet.as_ref() == Some(&self.output) {
-            return Err("--output and --sheet name the same file".to_owned().into());
+            return Err("--output and --sheet name the same file".into());
         }
         let baseline =
             crossfoot_session::baseline(versions, self.suite.tests_file()?, self.sheet.is_some())?;
@@ -74,7 +74,7 @@ impl Baseline {
             .chain(self.sheet.iter().zip(&baseline.sheet))
         {
             self.suite.write(path, bytes)?;
-            written += &format!("Wrote {}.\n", path.display());
+            written += &wrote(path);
         }
         output
             .say(&json::baseline(&baseline), || text::baseline(&baseline, self.all) + &written)?;
@@ -108,11 +108,11 @@ impl Check {
                 .into_iter()
                 .try_for_each(|input| files::ensure_distinct(path, input))?;
             files::write(path, bytes, Visibility::Usual)?;
-            written = format!("Wrote {}.\n", path.display());
+            written = wrote(path);
         }
         output.say(&json::baseline_check(&check), || {
             text::baseline_check(&check, self.all) + &written
         })?;
-        Ok(Status::unless(check.violations.is_empty()))
+        Ok(Status::of_verdict(check.violations.is_empty()))
     }
 }

@@ -1,90 +1,16 @@
 //! The commands that work on a file. None of them changes it, or touches the service's database.
 
 use std::num::NonZeroUsize;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use clap::{Args, ValueEnum};
 use crossfoot_report::{json, text};
-use crossfoot_session::{BookFile, Hints, Session, TestsFile, wire};
+use crossfoot_session::{Hints, wire};
 
 use super::patience::Patience;
+use super::suite::{Book, Suite};
 use super::{Output, Status};
 use crate::Outcome;
-use crate::files::{self, Visibility};
-
-#[derive(Args)]
-pub struct Book {
-    /// The workbook: .xlsx, .xlsm, .xlsb, .xls or .ods
-    pub(super) book: PathBuf,
-    /// How typed numbers and dates are read, such as de-DE
-    #[arg(long, value_name = "TAG", default_value = "en")]
-    locale: String,
-    /// The date that TODAY and NOW give [default: today]
-    #[arg(long, value_name = "DATE")]
-    today: Option<String>,
-    /// The seed of RAND, and of every search and sample
-    #[arg(long, value_name = "N", default_value_t = 0)]
-    seed: u64,
-}
-
-impl Book {
-    pub(super) fn read(&self) -> Outcome<BookFile> {
-        Ok(BookFile {
-            name: files::name(&self.book),
-            bytes: files::read(&self.book)?,
-            locale: Some(self.locale.clone()),
-            today: self.today.clone(),
-            seed: self.seed,
-        })
-    }
-}
-
-/// A workbook and its tests.
-#[derive(Args)]
-pub struct Suite {
-    #[command(flatten)]
-    pub(super) book: Book,
-    /// The tests file [default: BOOK.tests.json, if there is one]
-    #[arg(long, value_name = "FILE")]
-    tests: Option<PathBuf>,
-}
-
-impl Suite {
-    fn tests_path(&self) -> Option<PathBuf> {
-        let beside = self.book.book.with_added_extension("tests.json");
-        self.tests.clone().or(beside.exists().then_some(beside))
-    }
-
-    pub(super) fn open(&self, per_cell: bool, hints: &Hints) -> Outcome<Session> {
-        let mut session = Session::from_file(self.book.read()?, per_cell)?;
-        if let Some(path) = self.tests_path() {
-            let note = session.load_tests(&path.to_string_lossy(), &files::read(&path)?)?;
-            note.iter().for_each(|note| crate::tell(note));
-        }
-        session.load_hints(hints)?;
-        session.run_tests();
-        Ok(session)
-    }
-
-    pub(super) fn tests_file(&self) -> Outcome<Option<TestsFile>> {
-        let read = |path: PathBuf| {
-            Ok(TestsFile { name: path.to_string_lossy().into(), bytes: files::read(&path)? })
-        };
-        self.tests_path().map(read).transpose()
-    }
-
-    /// The one output that may replace an input, since it holds all that the old one did.
-    pub(super) fn write_tests(&self, path: &Path, session: &Session) -> Outcome<()> {
-        files::ensure_distinct(path, &self.book.book)?;
-        files::write(path, session.export()?.as_bytes(), Visibility::Usual)
-    }
-
-    pub(super) fn write(&self, path: &Path, bytes: &[u8]) -> Outcome<()> {
-        let mut inputs = std::iter::once(self.book.book.clone()).chain(self.tests_path());
-        inputs.try_for_each(|input| files::ensure_distinct(path, &input))?;
-        files::write(path, bytes, Visibility::Usual)
-    }
-}
 
 fn percentage(text: &str) -> Result<f64, String> {
     let number = text.trim_end_matches('%').parse().ok();
@@ -104,7 +30,7 @@ impl Calc {
     pub fn run(self, output: Output) -> Outcome<Status> {
         let result = crossfoot_session::calculate(self.book.read()?, &self.set, output.json)?;
         output.say(&json::calculation(&result), || text::calculation(&result))?;
-        Ok(Status::unless(result.mismatches.is_empty() && result.unsupported.is_empty()))
+        Ok(Status::of_verdict(result.mismatches.is_empty() && result.unsupported.is_empty()))
     }
 }
 
@@ -151,7 +77,7 @@ impl Test {
             self.suite.write(path, crossfoot_report::html(&record).as_bytes())?;
         }
         output.say(&json::test_run(&run), || text::test_run(&run, least))?;
-        Ok(Status::unless(run.passed() && least.is_none_or(|n| run.summary.tested.reaches(n))))
+        Ok(Status::of_verdict(run.passed() && least.is_none_or(|n| run.summary.tested.reaches(n))))
     }
 }
 
@@ -248,7 +174,7 @@ impl Debug {
         let session = self.suite.open(false, &hints)?;
         let cell = self.cell.map(|address| session.at(&address)).transpose()?;
         let (snapshot, limit) =
-            (session.snapshot(), self.limit.max(self.apply.unwrap_or(self.limit)));
+            (session.snapshot(), self.apply.map_or(self.limit, |number| number.max(self.limit)));
         let search = |progress: &_| snapshot.diagnose(cell.as_ref(), limit.get(), progress);
         let found = self.patience.watch("Looking for fixes", search)?;
         let mut written = String::new();
@@ -290,6 +216,6 @@ impl Mutate {
         let search = |progress: &_| snapshot.mutate(self.second_order, sample, progress);
         let (run, least) = (self.patience.watch("Seeding faults", search)?, self.min_score);
         output.say(&json::mutation(&run), || text::mutation(&run, least))?;
-        Ok(Status::unless(least.is_none_or(|n| run.caught.reaches(n))))
+        Ok(Status::of_verdict(least.is_none_or(|n| run.caught.reaches(n))))
     }
 }

@@ -3,17 +3,21 @@
 mod addin;
 mod audit;
 mod commands;
+mod data_dir;
+mod manifest;
 mod output;
 mod patience;
 mod review;
 mod serve;
 mod sessions;
+mod suite;
 
 use clap::{CommandFactory, Parser, Subcommand};
 use clap_complete::Shell;
 
 use crate::Outcome;
-use output::Output;
+use data_dir::DataDir;
+use output::{Output, wrote};
 
 /// Test and debug Excel workbooks.
 #[derive(Parser)]
@@ -64,15 +68,15 @@ enum Command {
     /// Take back all that install did, and keep your tests
     Uninstall(addin::Uninstall),
     /// Check each link between Excel and Crossfoot, and say how to mend it
-    Doctor(serve::DataDir),
+    Doctor(DataDir),
     /// Start the service in the background
-    Start(serve::DataDir),
+    Start(DataDir),
     /// Stop the service
-    Stop(serve::DataDir),
+    Stop(DataDir),
     /// Show a code for a pane that asks for one
-    Pair(serve::DataDir),
+    Pair(DataDir),
     /// Only write the add-in's manifest, and say how to load it by hand
-    Manifest(serve::Manifest),
+    Manifest(manifest::Manifest),
     /// List, export or erase what the service has stored about workbooks
     Sessions(sessions::Sessions),
     /// Print a script that completes Crossfoot's commands in a shell
@@ -86,7 +90,7 @@ pub enum Status {
 }
 
 impl Status {
-    fn unless(passed: bool) -> Self {
+    fn of_verdict(passed: bool) -> Self {
         if passed { Self::Done } else { Self::Findings }
     }
 }

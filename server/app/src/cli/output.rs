@@ -1,6 +1,7 @@
 //! Standard output.
 
 use std::io::{self, BufWriter, Write};
+use std::path::Path;
 
 use serde::Serialize;
 
@@ -29,4 +30,9 @@ impl Output {
             _ => Ok(()),
         }
     }
+}
+
+/// The line that ends a report for each file that was written.
+pub fn wrote(path: &Path) -> String {
+    format!("Wrote {}.\n", path.display())
 }

@@ -7,9 +7,9 @@ use crossfoot_report::text;
 use crossfoot_session::Hints;
 use crossfoot_session::wire::{ReviewerRequest, SignOffRequest, TestState};
 
-use super::commands::Suite;
 use super::patience::Patience;
-use super::{Output, Status};
+use super::suite::Suite;
+use super::{Output, Status, wrote};
 use crate::Outcome;
 
 const HOLDS_DATA: &str = "It holds the workbook's data, so share it as you would the workbook.";
@@ -31,7 +31,7 @@ impl Rules {
             session.add_offered_rules();
             session.run_tests();
             self.suite.write_tests(path, &session)?;
-            written = format!("Wrote {}.\n", path.display());
+            written = wrote(path);
         }
         let rules = session.rules();
         output.say(&rules, || text::rules(&rules) + &written)?;
@@ -49,17 +49,16 @@ pub struct Period {
 }
 
 impl Period {
-    pub fn run(mut self, output: Output) -> Outcome<Status> {
+    pub fn run(self, output: Output) -> Outcome<Status> {
         let session = self.suite.open(false, &Hints::default())?;
-        let review = match self.since {
+        let review = match &self.since {
             Some(earlier) => {
-                self.suite.book.book = earlier;
-                session.period_review_since(&self.suite.book.read()?)?
+                session.period_review_since(&self.suite.book.read_version(earlier)?)?
             }
             None => session.period_review()?,
         };
         output.say(&review, || text::period(&review))?;
-        Ok(Status::unless(review.failing.iter().all(|test| test.state == TestState::Orphaned)))
+        Ok(Status::of_verdict(review.failing.iter().all(|test| test.state == TestState::Orphaned)))
     }
 }
 
@@ -86,7 +85,7 @@ pub struct SignOff {
 impl SignOff {
     pub fn run(self, output: Output) -> Outcome<Status> {
         if self.html.as_ref() == Some(&self.output) {
-            return Err("--output and --html name the same file".to_owned().into());
+            return Err("--output and --html name the same file".into());
         }
         let mut session = self.suite.open(false, &Hints::default())?;
         session.set_reviewer(&ReviewerRequest { name: self.by })?;
@@ -97,7 +96,7 @@ impl SignOff {
         if let Some(path) = &self.html {
             self.patience.watch("Seeding faults", |progress| session.measure_caught(progress));
             self.suite.write(path, crossfoot_report::html(&session.sign_off()?).as_bytes())?;
-            written += &format!("Wrote {}.\n", path.display());
+            written += &wrote(path);
         }
         self.suite.write_tests(&self.output, &session)?;
         let review = session.review()?;

@@ -1,4 +1,4 @@
-//! `serve`, `demo` and `manifest`.
+//! `serve` and `demo`.
 
 use std::net::{IpAddr, Ipv4Addr, SocketAddr, TcpListener};
 use std::path::PathBuf;
@@ -10,15 +10,16 @@ use clap::Args;
 use crossfoot_session::{Hub, STACK_SIZE, wire};
 use serde_json::{Value, json};
 
-use super::{Output, Status};
+use super::{DataDir, Output, Status};
+use crate::addin;
 use crate::addin::pairing::Pairing;
 use crate::addin::running::Running;
-use crate::addin::{self, USUAL_PORT};
 use crate::files::{self, Visibility};
 use crate::home::Home;
 use crate::http::{self, Access, Local};
 use crate::{Outcome, demo, logging};
 
+/// How long requests in hand may take once the service is told to stop.
 const GRACE: Duration = Duration::from_secs(5);
 
 /// A session that nobody has used for this long leaves memory.
@@ -26,19 +27,6 @@ const IDLE: Duration = Duration::from_mins(30);
 
 /// Requests beyond this many wait their turn. Each thread reserves a large stack.
 const MOST_AT_WORK: usize = 64;
-
-#[derive(Args)]
-pub struct DataDir {
-    /// The folder for sessions, the token and the certificate [default: the system's]
-    #[arg(long, value_name = "DIR", env = "CROSSFOOT_DATA_DIR")]
-    data_dir: Option<PathBuf>,
-}
-
-impl DataDir {
-    pub fn open(&self) -> Outcome<Home> {
-        Home::open(self.data_dir.as_deref())
-    }
-}
 
 #[derive(Args)]
 pub struct Serve {
@@ -72,18 +60,6 @@ pub struct Demo {
     #[arg(long)]
     no_open: bool,
     /// Write the demo workbook to this file instead, for Excel or the other commands
-    #[arg(long, value_name = "FILE")]
-    output: Option<PathBuf>,
-    #[command(flatten)]
-    home: DataDir,
-}
-
-#[derive(Args)]
-pub struct Manifest {
-    /// The port that `serve` will use
-    #[arg(long, default_value_t = USUAL_PORT, value_parser = clap::value_parser!(u16).range(1..))]
-    port: u16,
-    /// Where to write it [default: manifest.xml in the data folder]
     #[arg(long, value_name = "FILE")]
     output: Option<PathBuf>,
     #[command(flatten)]
@@ -133,13 +109,13 @@ impl Serve {
             tracing::warn!("other machines can reach {}{risk}", self.bind);
         }
         let (hub, token) = (Arc::new(Hub::open(&home.database()?)?), home.token()?);
-        let session = first_session(&hub)?.map(|session| format!("&session={}", session.id));
+        let session = first_session(&hub)?.map(|session| session.id);
         let pem = (!self.http).then(|| home.certificate()).transpose()?;
 
         let url = running.url();
-        let page = format!("{url}/#token={token}{}", session.unwrap_or_default());
+        let page = page_address(&url, &token, session.as_deref());
         let (started, shown) = if self.hide_token {
-            let file = home.path("token");
+            let file = home.token_path();
             let shown = format!("{url}/#token=TOKEN, with the TOKEN in {}", file.display());
             (json!({"url": url, "token_file": file.to_string_lossy()}), shown)
         } else {
@@ -194,6 +170,12 @@ impl Serve {
     }
 }
 
+/// The token goes in the fragment, which a browser never sends.
+fn page_address(url: &str, token: &str, session: Option<&str>) -> String {
+    let session = session.map(|id| format!("&session={id}")).unwrap_or_default();
+    format!("{url}/#token={token}{session}")
+}
+
 /// Opens a browser on a session of the service that is running, or on its welcome page.
 fn show_in(
     running: Running,
@@ -202,8 +184,7 @@ fn show_in(
     output: Output,
 ) -> Outcome<Status> {
     let (url, token) = (running.url(), home.token()?);
-    let session = session.and_then(|it| Some(format!("&session={}", it["id"].as_str()?)));
-    let page = format!("{url}/#token={token}{}", session.unwrap_or_default());
+    let page = page_address(&url, &token, session.as_ref().and_then(|it| it["id"].as_str()));
     output.say(&json!({"url": url, "token": token, "page": page}), || {
         format!("Crossfoot is running already. Open\n\n  {page}\n")
     })?;
@@ -265,33 +246,5 @@ impl Demo {
             return show_in(running, &home, Some(session), output);
         }
         serve.listen(output, |hub| demo::open(hub).map(Some))
-    }
-}
-
-impl Manifest {
-    pub fn run(self, output: Output) -> Outcome<Status> {
-        let home = Home::open(self.home.data_dir.as_deref())?;
-        let xml = crossfoot_manifest::manifest(self.port, &home.token()?);
-        if let Some(problem) = crossfoot_manifest::check(&xml).first() {
-            return Err(format!("Excel would refuse the manifest: {problem}").into());
-        }
-        home.certificate()?;
-        let path = std::path::absolute(self.output.unwrap_or_else(|| home.path("manifest.xml")))?;
-        files::write(&path, xml.as_bytes(), Visibility::Private)?;
-        let authority = std::path::absolute(home.authority_path())?;
-        let written =
-            json!({"manifest": path.to_string_lossy(), "authority": authority.to_string_lossy()});
-        output.say(&written, || {
-            let data_dir =
-                self.home.data_dir.map(|dir| format!(" --data-dir \"{}\"", dir.display()));
-            let port = (self.port != USUAL_PORT).then(|| format!(" --port {}", self.port));
-            let serve = format!(
-                "crossfoot serve --no-open{}{}",
-                port.unwrap_or_default(),
-                data_dir.unwrap_or_default()
-            );
-            crossfoot_manifest::sideloading_steps(&path, &authority, &serve)
-        })?;
-        Ok(Status::Done)
     }
 }

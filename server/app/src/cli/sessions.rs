@@ -10,8 +10,7 @@ use crossfoot_session::wire::{Host, SessionEntry};
 use indicatif::HumanDuration;
 use serde_json::json;
 
-use super::serve::DataDir;
-use super::{Output, Status};
+use super::{DataDir, Output, Status};
 use crate::Outcome;
 use crate::files::{self, Visibility};
 

@@ -1,0 +1,88 @@
+//! The workbook and the tests file that a command is given.
+
+use std::path::{Path, PathBuf};
+
+use clap::Args;
+use crossfoot_session::{BookFile, Hints, Session, TestsFile};
+
+use crate::Outcome;
+use crate::files::{self, Visibility};
+
+#[derive(Args)]
+pub struct Book {
+    /// The workbook: .xlsx, .xlsm, .xlsb, .xls or .ods
+    pub(super) book: PathBuf,
+    /// How typed numbers and dates are read, such as de-DE
+    #[arg(long, value_name = "TAG", default_value = "en")]
+    locale: String,
+    /// The date that TODAY and NOW give [default: today]
+    #[arg(long, value_name = "DATE")]
+    today: Option<String>,
+    /// The seed of RAND, and of every search and sample
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    seed: u64,
+}
+
+impl Book {
+    pub(super) fn read(&self) -> Outcome<BookFile> {
+        self.read_version(&self.book)
+    }
+
+    /// Another version of the workbook, under the same settings.
+    pub(super) fn read_version(&self, path: &Path) -> Outcome<BookFile> {
+        Ok(BookFile {
+            name: files::name(path),
+            bytes: files::read(path)?,
+            locale: Some(self.locale.clone()),
+            today: self.today.clone(),
+            seed: self.seed,
+        })
+    }
+}
+
+/// A workbook and its tests.
+#[derive(Args)]
+pub struct Suite {
+    #[command(flatten)]
+    pub(super) book: Book,
+    /// The tests file [default: BOOK.tests.json, if there is one]
+    #[arg(long, value_name = "FILE")]
+    tests: Option<PathBuf>,
+}
+
+impl Suite {
+    fn tests_path(&self) -> Option<PathBuf> {
+        let beside = self.book.book.with_added_extension("tests.json");
+        self.tests.clone().or(beside.exists().then_some(beside))
+    }
+
+    pub(super) fn open(&self, per_cell: bool, hints: &Hints) -> Outcome<Session> {
+        let mut session = Session::from_file(self.book.read()?, per_cell)?;
+        if let Some(path) = self.tests_path() {
+            let note = session.load_tests(&path.to_string_lossy(), &files::read(&path)?)?;
+            note.iter().for_each(|note| crate::tell(note));
+        }
+        session.load_hints(hints)?;
+        session.run_tests();
+        Ok(session)
+    }
+
+    pub(super) fn tests_file(&self) -> Outcome<Option<TestsFile>> {
+        let read = |path: PathBuf| {
+            Ok(TestsFile { name: path.to_string_lossy().into(), bytes: files::read(&path)? })
+        };
+        self.tests_path().map(read).transpose()
+    }
+
+    /// The one output that may replace an input, since it holds all that the old one did.
+    pub(super) fn write_tests(&self, path: &Path, session: &Session) -> Outcome<()> {
+        files::ensure_distinct(path, &self.book.book)?;
+        files::write(path, session.export()?.as_bytes(), Visibility::Usual)
+    }
+
+    pub(super) fn write(&self, path: &Path, bytes: &[u8]) -> Outcome<()> {
+        let mut inputs = std::iter::once(self.book.book.clone()).chain(self.tests_path());
+        inputs.try_for_each(|input| files::ensure_distinct(path, &input))?;
+        files::write(path, bytes, Visibility::Usual)
+    }
+}
