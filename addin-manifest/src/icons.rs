@@ -25,6 +25,8 @@ pub fn icon(name: &str) -> Option<&'static [u8]> {
 
 /// Width and height, from the PNG's header.
 pub(crate) fn size(png: &[u8]) -> Option<(u32, u32)> {
+    const WIDTH_AT: usize = 16;
+    const HEIGHT_AT: usize = 20;
     let number = |at: usize| Some(u32::from_be_bytes(png.get(at..at + 4)?.try_into().ok()?));
-    number(16).zip(number(20))
+    number(WIDTH_AT).zip(number(HEIGHT_AT))
 }

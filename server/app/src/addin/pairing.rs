@@ -16,7 +16,7 @@ pub const MINUTES: u64 = 10;
 /// Thirty-two characters, without those that are mistaken for each other.
 const ALPHABET: &[u8; 32] = b"23456789ABCDEFGHJKLMNPQRSTUVWXYZ";
 const LENGTH: usize = 8;
-const GUESSES: u8 = 5;
+const MOST_GUESSES: u8 = 5;
 
 /// A new code, such as `7KQM-2XHD`. It replaces any earlier one.
 pub fn issue(home: &Home) -> Outcome<String> {
@@ -30,27 +30,29 @@ pub fn issue(home: &Home) -> Outcome<String> {
 /// The service's side. A code works once, for a few minutes and a few guesses.
 pub struct Pairing {
     file: PathBuf,
-    guessed: (String, u8),
+    /// The code that `guesses` were made at.
+    code: String,
+    guesses: u8,
 }
 
 impl Pairing {
     pub fn new(folder: &Path) -> Self {
-        Self { file: folder.join(FILE), guessed: (String::new(), 0) }
+        Self { file: folder.join(FILE), code: String::new(), guesses: 0 }
     }
 
     pub fn redeem(&mut self, typed: &str) -> bool {
         let age = fs::metadata(&self.file).and_then(|file| file.modified()).map(|at| at.elapsed());
         let is_fresh = matches!(age, Ok(Ok(age)) if age < Duration::from_mins(MINUTES));
         let code = fs::read_to_string(&self.file).unwrap_or_default();
-        if code != self.guessed.0 {
-            self.guessed = (code.clone(), 0);
+        if code != self.code {
+            (self.code, self.guesses) = (code.clone(), 0);
         }
-        if !is_fresh || code.len() != LENGTH || self.guessed.1 >= GUESSES {
+        if !is_fresh || code.len() != LENGTH || self.guesses >= MOST_GUESSES {
             return false;
         }
         let typed = typed.replace([' ', '-'], "").to_ascii_uppercase();
         let matches = bool::from(typed.as_bytes().ct_eq(code.as_bytes()));
-        self.guessed.1 = if matches { GUESSES } else { self.guessed.1 + 1 };
+        self.guesses = if matches { MOST_GUESSES } else { self.guesses + 1 };
         matches && fs::remove_file(&self.file).is_ok()
     }
 }
