@@ -87,7 +87,7 @@ pub struct Iteration {
 
 impl Iteration {
     /// With Excel's defaults for what a file leaves out, and Excel's limit on the rounds.
-    pub(crate) fn as_stated(max_rounds: Option<u32>, max_change: Option<f64>) -> Self {
+    pub(crate) fn from_file(max_rounds: Option<u32>, max_change: Option<f64>) -> Self {
         Self {
             max_rounds: max_rounds.unwrap_or(100).min(32_767),
             max_change: max_change.unwrap_or(0.001),

@@ -30,7 +30,7 @@ pub fn complete_xls(book: &mut Workbook, bytes: &[u8]) {
         let (is_manual, max_rounds, iterates) = (data(0) == 0, u32::from(data(1)), data(3) != 0);
         let max_change = records[28..].try_into().ok().map(f64::from_le_bytes);
         book.settings.iteration =
-            iterates.then(|| Iteration::as_stated(Some(max_rounds), max_change));
+            iterates.then(|| Iteration::from_file(Some(max_rounds), max_change));
         if is_manual {
             book.settings.stale_because = Some(MANUAL_CALCULATION.into());
         }
@@ -47,7 +47,7 @@ pub fn complete_ods(book: &mut Workbook, package: &mut Package) -> Result<(), Re
         content.find("<table:iteration ").and_then(|start| Element::parse(&content[start..]).ok());
     book.settings.iteration = tag
         .filter(|tag| tag.attribute("status") == Some("enabled"))
-        .map(|tag| Iteration::as_stated(tag.number("steps"), tag.number("minimum-difference")));
+        .map(|tag| Iteration::from_file(tag.number("steps"), tag.number("minimum-difference")));
     // The format saves an error as empty text, and does not tell TRUE from 1.
     for cell in book.formula_cells().collect::<Vec<Cell>>() {
         let is_logical =

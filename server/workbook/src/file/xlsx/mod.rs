@@ -124,7 +124,7 @@ fn settings(root: &Element) -> Settings {
         day_first: false,
         dates: if from_1904 == Some(true) { DateSystem::From1904 } else { DateSystem::From1900 },
         iteration: (calculation.flag("iterate") == Some(true)).then(|| {
-            Iteration::as_stated(
+            Iteration::from_file(
                 calculation.number("iterateCount"),
                 calculation.number("iterateDelta"),
             )
