@@ -2,7 +2,7 @@
 
 use std::fs::{self, File, OpenOptions};
 use std::io::{self, Read, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use crate::{Context, Outcome};
 
@@ -79,4 +79,26 @@ pub fn ensure_distinct(output: &Path, input: &Path) -> Outcome<()> {
         }
         _ => Ok(()),
     }
+}
+
+/// Refuses two flags whose files would be written one over the other.
+pub fn ensure_apart(
+    (first_flag, first): (&str, Option<&Path>),
+    (second_flag, second): (&str, Option<&Path>),
+) -> Outcome<()> {
+    match first.and_then(destination).zip(second.and_then(destination)) {
+        Some((a, b)) if a == b => {
+            Err(format!("{first_flag} and {second_flag} name the same file").into())
+        }
+        _ => Ok(()),
+    }
+}
+
+/// The file that a path names or will name. `None` for a device, which can take several outputs.
+fn destination(path: &Path) -> Option<PathBuf> {
+    if path.exists() {
+        return fs::canonicalize(path).ok().filter(|path| path.is_file());
+    }
+    let folder = fs::canonicalize(std::path::absolute(path).ok()?.parent()?).ok()?;
+    Some(folder.join(path.file_name()?))
 }

@@ -17,6 +17,8 @@ pub struct Layout {
     sheets: Vec<Vec<Column>>,
     /// The top cell of each page.
     origins: Vec<Cell>,
+    /// The length of all columns' lists of pages, which have an entry for each band between two.
+    bands: usize,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -40,10 +42,12 @@ impl Layout {
         self.origins.len() * PAGE_ROWS as usize
     }
 
-    /// Whether `area` could be added without going past [`MAX_SLOTS`].
+    /// Whether `area` could be added without going past [`MAX_SLOTS`]. An empty band between two
+    /// pages counts as one slot.
     #[inline]
     pub fn has_room_for(&self, area: Area) -> bool {
-        self.slot_count() as u64 + slots_for(area) <= MAX_SLOTS
+        let empty_bands = self.bands - self.origins.len();
+        (self.slot_count() + empty_bands) as u64 + slots_for(area) <= MAX_SLOTS
     }
 
     /// `None` for a cell far from any in use, which is therefore blank.
@@ -74,7 +78,7 @@ impl Layout {
             unused.for_each(|other| other.next_used = cell.col);
         }
         let column = &mut columns[col];
-        let band = cell.row / PAGE_ROWS;
+        let (band, bands_before) = (cell.row / PAGE_ROWS, column.pages.len());
         if column.pages.is_empty() {
             column.first_band = band;
         } else if band < column.first_band {
@@ -86,6 +90,7 @@ impl Layout {
             column.pages.resize(index + 1, NO_PAGE);
         }
         column.pages[index] = self.origins.len() as u32;
+        self.bands += column.pages.len() - bands_before;
         self.origins.push(Cell { row: band * PAGE_ROWS, ..cell });
         self.slot_count() - (PAGE_ROWS - cell.row % PAGE_ROWS) as usize
     }
@@ -166,6 +171,18 @@ fn grown<T: Default>(items: &mut Vec<T>, index: u32) -> &mut T {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn cells_at_both_ends_of_many_columns_use_up_the_room() {
+        let mut layout = Layout::default();
+        // Each such column takes 128 slots and 16,382 empty bands; 2,033 of them pass 2^25.
+        for col in 0..2_033 {
+            assert!(layout.has_room_for(Cell::new(0, 0, col).into()));
+            layout.claim(Cell::new(0, 0, col));
+            layout.claim(Cell::new(0, 1_048_575, col));
+        }
+        assert!(!layout.has_room_for(Cell::new(0, 0, 2_033).into()));
+    }
 
     #[test]
     fn columns_are_found_in_whatever_order_they_were_claimed() {

@@ -29,6 +29,13 @@ fn calc_gives_every_formula_and_takes_other_inputs() {
 }
 
 #[test]
+fn two_reports_are_not_written_over_each_other() {
+    let ran = with_payroll(json!([])).run("test pay.xlsx --junit report --html ./report");
+    assert_eq!(ran.status, 2);
+    assert_mentions(ran.err, "--junit and --html name the same file");
+}
+
+#[test]
 fn test_reports_each_expectation_in_file_order() {
     let folder = with_payroll(json!([
         {"name": "long week", "inputs": {"Pay!B2": 50}, "expect": {"Pay!D6": 1, "Pay!D2": 550}},

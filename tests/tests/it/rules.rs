@@ -36,11 +36,13 @@ fn the_workbook_s_own_check_is_adopted_and_broken_by_the_search() {
     assert_eq!((run.get("counterexamples"), &run["coverage"]["exercised"]), (None, &json!(0)));
 
     let found =
-        folder.json("test plan.xlsx --search --junit j.xml", 1)["counterexamples"][0].clone();
+        folder.json("test plan.xlsx --search --junit j.xml --html r.html", 1)["counterexamples"][0]
+            .clone();
     assert_eq!(found["rule"], "Balance check");
     assert_eq!(found["inputs"].as_object().unwrap().keys().collect::<Vec<_>>(), ["Plan!D3"]);
     assert_mentions(&found["gap"]["sentence"], "opens in 2027");
     assert_mentions(folder.text("j.xml"), r#"failures="1""#);
+    assert_mentions(folder.text("r.html"), "1 rule can be broken");
 }
 
 #[test]

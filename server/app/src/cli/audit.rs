@@ -64,9 +64,7 @@ impl Baseline {
             self.suite.book.book = path;
             versions.push(self.suite.book.read()?);
         }
-        if self.sheet.as_ref() == Some(&self.output) {
-            return Err("--output and --sheet name the same file".into());
-        }
+        files::ensure_apart(("--output", Some(&self.output)), ("--sheet", self.sheet.as_deref()))?;
         let baseline =
             crossfoot_session::baseline(versions, self.suite.tests_file()?, self.sheet.is_some())?;
         let mut written = String::new();

@@ -10,7 +10,7 @@ use crossfoot_session::{Hints, wire};
 use super::patience::Patience;
 use super::suite::{Book, Suite};
 use super::{Output, Status};
-use crate::Outcome;
+use crate::{Outcome, files};
 
 fn percentage(text: &str) -> Result<f64, String> {
     let number = text.trim_end_matches('%').parse().ok();
@@ -59,6 +59,7 @@ pub struct Test {
 
 impl Test {
     pub fn run(self, output: Output) -> Outcome<Status> {
+        files::ensure_apart(("--junit", self.junit.as_deref()), ("--html", self.html.as_deref()))?;
         let mut session = self.suite.open(self.per_cell, &Hints::default())?;
         self.patience
             .watch("Looking for impossible paths", |progress| session.prove_infeasible(progress));

@@ -10,7 +10,7 @@ use crossfoot_session::wire::{ReviewerRequest, SignOffRequest, TestState};
 use super::patience::Patience;
 use super::suite::Suite;
 use super::{Output, Status, wrote};
-use crate::Outcome;
+use crate::{Outcome, files};
 
 const HOLDS_DATA: &str = "It holds the workbook's data, so share it as you would the workbook.";
 
@@ -87,6 +87,7 @@ impl SignOff {
         if self.html.as_ref() == Some(&self.output) {
             return Err("--output and --html name the same file".into());
         }
+        files::ensure_apart(("--output", Some(&self.output)), ("--html", self.html.as_deref()))?;
         let mut session = self.suite.open(false, &Hints::default())?;
         session.set_reviewer(&ReviewerRequest { name: self.by })?;
         session.sign(&SignOffRequest { note: self.note, contents_sha256: None })?;

@@ -61,6 +61,10 @@ impl Sessions {
         match self.action.unwrap_or(Action::List) {
             Action::List => output.say(&json!({"sessions": all}), || list(&all))?,
             Action::Export { session, tests, workbook } => {
+                files::ensure_apart(
+                    ("--tests", tests.as_deref()),
+                    ("--workbook", workbook.as_deref()),
+                )?;
                 let (id, mut exports) = (&find(&all, &session)?.id, Vec::new());
                 if let Some(path) = tests {
                     exports.push((path, hub.read(id, |session| session.export())?.into_bytes()));
