@@ -9,7 +9,8 @@ use super::{Changes, Condition, Miss, Reasoner};
 
 /// How many formulas beyond the conditions' own are modelled, and the solver's budget. Most
 /// contradictions are near at hand, and are found soonest in a small problem.
-const ATTEMPTS: [(usize, u64); 3] = [(0, 10_000), (8, 60_000), (100, 400_000)];
+const ATTEMPTS: [(usize, u64); 4] = [(0, 20_000), (1, 100_000), (8, 100_000), (100, WHOLE_BUDGET)];
+const WHOLE_BUDGET: u64 = 400_000;
 /// How many formulas are modelled for solving, and whether the rest keep their present values.
 /// Where the whole is too hard, that leaves a part which may be easy.
 const SOLVING: [(usize, bool); 3] = [(100, false), (7, true), (20, true)];
@@ -61,7 +62,7 @@ impl Reasoner<'_> {
             let mut encoder =
                 Encoder::new(self.model, &mut self.inputs, &mut self.evaluator, premise);
             let (wanted, is_whole) = encoder.encode(conditions, reach);
-            let budget = if is_whole { ATTEMPTS[2].1 } else { budget };
+            let budget = if is_whole { WHOLE_BUDGET } else { budget };
             let rules = encoder.assumptions.iter().map(|assumption| assumption.holds);
             let demands: Vec<_> = rules.chain(wanted).collect();
             self.work += WORK_PER_NODE * (encoder.logic.size() as u64 + 10);
@@ -70,9 +71,17 @@ impl Reasoner<'_> {
             }
             let verdict =
                 self.verdicts.entry(encoder.logic.outline(&demands)).or_insert_with(|| {
-                    let (answer, work) = solver::satisfy(&mut encoder.logic, &demands, budget);
+                    let (answer, work) = solver::satisfy(&mut encoder.logic, &demands, budget / 4);
                     self.work += work;
-                    let Answer::Refuted(core) = answer else { return None };
+                    let core = match answer {
+                        Answer::Refuted(core) => core,
+                        Answer::Satisfied(_) => return None,
+                        Answer::Unknown => {
+                            let (core, work) = solver::refute(&encoder.logic, &demands, budget);
+                            self.work += work;
+                            core?
+                        }
+                    };
                     Some((0..demands.len()).filter(|&n| core.contains(&demands[n])).collect())
                 });
             if let Some(core) = verdict {

@@ -44,6 +44,21 @@ fn validated(text: &str, allowed: Allowed, enforced: bool) -> Model {
     })
 }
 
+/// Each game goes to one of two players, or to neither. With different players the first cannot
+/// win three of four games while the second wins two; with the same one, both win equally many.
+#[test]
+fn a_proof_may_count_cases_and_follow_equalities() {
+    let model = model(
+        "A1:A2: Ann|Bob
+        B1:E1: 6|6|3|6
+        B2:E2: 4|2|6|1
+        B3:E3: =IF(B1>B2,$A$1,IF(B2>B1,$A$2,0))
+        F1:F2: =IF($B$3=A1,1,0)+IF($C$3=A1,1,0)+IF($D$3=A1,1,0)+IF($E$3=A1,1,0)
+        G1: =IF(F1>F2,A1,A2)",
+    );
+    assert_eq!(generated(&model, &Options::default()).unreached, []);
+}
+
 #[test]
 fn the_worked_example_has_four_infeasible_associations_and_needs_two_checks() {
     let model = model(WORKED_EXAMPLE);

@@ -94,7 +94,8 @@ impl<'r, 'm> Encoder<'r, 'm> {
     /// A proposition for each condition, over their own formulas and the `reach` nearest others.
     /// Also says whether that left no formula out.
     pub fn encode(&mut self, conditions: &[Condition], reach: usize) -> (Vec<Prop>, bool) {
-        let mut open: VecDeque<Cell> = conditions.iter().map(Condition::cell).collect();
+        // A path's last decision is the one that the earlier ones may rule out.
+        let mut open: VecDeque<Cell> = conditions.iter().rev().map(Condition::cell).collect();
         for condition in conditions {
             if let Condition::Fails(cell, code) = condition {
                 let read =
@@ -194,9 +195,22 @@ impl<'r, 'm> Encoder<'r, 'm> {
         let formula = is_wanted.then(|| self.formula(cell)).flatten();
         let rounds = model.workbook().settings.precision_as_displayed;
         let result = formula.filter(|_| !rounds).and_then(|formula| self.result(formula.value));
-        result.unwrap_or_else(
-            || if self.holds_rest { self.constant(now) } else { self.anything(now) },
-        )
+        result.unwrap_or_else(|| self.unmodelled(cell, now))
+    }
+
+    fn unmodelled(&mut self, cell: Cell, now: &Value) -> Symbol {
+        if self.holds_rest {
+            return self.constant(now);
+        }
+        let symbol = self.anything(now);
+        // A formula that reads a blank shows 0.
+        if self.model.workbook().formula_id(cell).is_some()
+            && self.model.opaque(cell).is_none()
+            && !now.is_blank()
+        {
+            self.logic.state(!symbol.blank);
+        }
+        symbol
     }
 
     /// The present value of a term, or a stand-in where its branch is not taken now.

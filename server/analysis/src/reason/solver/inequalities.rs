@@ -2,7 +2,7 @@
 
 use crossfoot_calc::coerce::to_15_digits;
 use microlp::{ComparisonOp, OptimizationDirection, Problem};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::linear::{Linear, Var, sum_without_dust};
 use super::logic::Variable;
@@ -11,9 +11,17 @@ use super::logic::Variable;
 const MARGINS: [f64; 4] = [1.0, 0.1, 0.01, 1e-4];
 
 /// `linear <= 0`, or `linear < 0`.
+#[derive(Clone)]
 pub struct Row {
     pub linear: Linear,
     pub is_strict: bool,
+}
+
+impl Row {
+    /// `linear <= 0`, or its opposite.
+    pub fn of(linear: &Linear, is_negated: bool) -> Self {
+        Self { linear: linear.clone() * if is_negated { -1.0 } else { 1.0 }, is_strict: is_negated }
+    }
 }
 
 pub enum Verdict {
@@ -24,9 +32,7 @@ pub enum Verdict {
 }
 
 pub fn solve(rows: &[Row], variables: &[Variable]) -> Verdict {
-    let mut used: Vec<Var> = rows.iter().flat_map(|row| &row.linear.terms).map(|t| t.0).collect();
-    used.sort_unstable();
-    used.dedup();
+    let used = variables_of(rows);
     if let [var] = used[..] {
         return solve_bounds(rows, var, &variables[var]);
     }
@@ -39,6 +45,66 @@ pub fn solve(rows: &[Row], variables: &[Variable]) -> Verdict {
         }
     }
     Verdict::Unknown
+}
+
+fn variables_of(rows: &[Row]) -> Vec<Var> {
+    let mut used: Vec<Var> = rows.iter().flat_map(|row| &row.linear.terms).map(|t| t.0).collect();
+    used.sort_unstable();
+    used.dedup();
+    used
+}
+
+/// Takes out of `rest` all that share a variable with `first`, directly or through others.
+pub fn tied_to<T>(first: T, rest: &mut Vec<T>, linear: impl Fn(&T) -> &Linear) -> Vec<T> {
+    let (mut group, mut next, mut vars) = (vec![first], 0, FxHashSet::default());
+    while next < group.len() {
+        vars.extend(group[next..].iter().flat_map(|row| &linear(row).terms).map(|term| term.0));
+        next = group.len();
+        group.extend(
+            rest.extract_if(.., |row| linear(row).terms.iter().any(|t| vars.contains(&t.0))),
+        );
+    }
+    group
+}
+
+/// Sets of rows that cannot hold together, by their indexes; and how many rows went through
+/// linear programming.
+pub fn conflicts(rows: &[Row], variables: &[Variable]) -> (Vec<Vec<usize>>, usize) {
+    let (mut rest, mut found, mut rows_solved) = (hemmed_in(rows), Vec::new(), 0);
+    while let Some(first) = rest.pop() {
+        let (places, group): (Vec<usize>, Vec<Row>) =
+            tied_to(first, &mut rest, |row| &row.1.linear)
+                .into_iter()
+                .map(|(n, row)| (n, row.clone()))
+                .unzip();
+        let core = match variables_of(&group)[..] {
+            [var] => match solve_bounds(&group, var, &variables[var]) {
+                Verdict::Contradictory(core) => Some(core),
+                _ => None,
+            },
+            ref used => {
+                rows_solved += group.len();
+                contradiction(&group, used)
+            }
+        };
+        found.extend(core.map(|core| core.into_iter().map(|n| places[n]).collect()));
+    }
+    (found, rows_solved)
+}
+
+/// Without the rows that hold once a variable goes far enough in a direction that no row bounds.
+fn hemmed_in(rows: &[Row]) -> Vec<(usize, &Row)> {
+    let mut kept: Vec<_> = rows.iter().enumerate().collect();
+    loop {
+        let terms = kept.iter().flat_map(|(_, row)| &row.linear.terms);
+        let bounded: FxHashSet<_> = terms.map(|&(var, factor)| (var, factor > 0.0)).collect();
+        let is_opposed = |&(var, factor): &(Var, f64)| bounded.contains(&(var, factor < 0.0));
+        let before = kept.len();
+        kept.retain(|(_, row)| row.linear.terms.iter().all(is_opposed));
+        if kept.len() == before {
+            return kept;
+        }
+    }
 }
 
 /// Rows of one variable are bounds on it.

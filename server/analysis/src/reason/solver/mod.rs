@@ -6,12 +6,14 @@
 
 mod derived;
 mod inequalities;
+mod learning;
 mod linear;
 mod logic;
 
 use rustc_hash::FxHashSet;
 
 use inequalities::{Row, Verdict};
+pub use learning::refute;
 pub use linear::Linear;
 use logic::Node;
 pub use logic::{Logic, Outline, Prop, Variable};
@@ -261,21 +263,14 @@ impl Search<'_> {
         let mut rest: Vec<(Prop, &Linear)> = self.trail.iter().filter_map(inequality).collect();
         let mut has_moved = false;
         while let Some(failing) = rest.iter().position(|&(prop, _)| self.own_cost(prop) > 0.0) {
-            let (mut group, mut next) = (vec![rest.swap_remove(failing)], 0);
-            let mut vars = FxHashSet::default();
-            while next < group.len() {
-                vars.extend(group[next..].iter().flat_map(|row| &row.1.terms).map(|term| term.0));
-                next = group.len();
-                group.extend(
-                    rest.extract_if(.., |row| row.1.terms.iter().any(|t| vars.contains(&t.0))),
-                );
+            let group = inequalities::tied_to(rest.swap_remove(failing), &mut rest, |row| row.1);
+            let rows: Vec<Row> =
+                group.iter().map(|(prop, linear)| Row::of(linear, prop.is_negated())).collect();
+            let mut vars = group.iter().flat_map(|row| &row.1.terms).map(|term| term.0);
+            let first = vars.next();
+            if vars.any(|var| Some(var) != first) {
+                self.work += WORK_PER_ROW * (rows.len() + 2) as f64;
             }
-            let row = |&(prop, linear): &(Prop, &Linear)| Row {
-                linear: linear.clone() * if prop.is_negated() { -1.0 } else { 1.0 },
-                is_strict: prop.is_negated(),
-            };
-            let rows: Vec<Row> = group.iter().map(row).collect();
-            self.work += WORK_PER_ROW * (rows.len() + 2) as f64 * f64::from(vars.len() > 1);
             match inequalities::solve(&rows, &self.logic.variables) {
                 Verdict::Solved(values) => {
                     values.into_iter().for_each(|(var, value)| self.numbers[var] = value);
