@@ -53,6 +53,17 @@ export class Changes {
     }
   }
 
+  /** Asks a question from within a turn, and waits for a service that has stopped. */
+  async ask<T>(question: () => Promise<T>): Promise<T> {
+    try {
+      return await question();
+    } catch (error) {
+      if (!failedWith(error, "unreachable")) throw error;
+      await this.awaitService();
+      return question();
+    }
+  }
+
   private async report(also: Area[] | "everything", quiet: boolean): Promise<void> {
     const reread: Area[] = [];
     const report = (areas: typeof also) =>
@@ -72,6 +83,11 @@ export class Changes {
     this.store.setState({ session: await this.api.session() });
   }
 
+  private async awaitService(): Promise<void> {
+    await this.api.connection.restored();
+    await this.catchUp();
+  }
+
   private async post(request: Request, manner: Manner): Promise<Update> {
     const { revision } = this.store.getState().session;
     let update;
@@ -79,8 +95,7 @@ export class Changes {
       update = await request(revision);
     } catch (error) {
       if (manner.patient && failedWith(error, "unreachable")) {
-        await this.api.connection.restored();
-        await this.catchUp();
+        await this.awaitService();
         return this.post(request, { ...manner, patient: false });
       }
       if (!failedWith(error, "stale")) throw error;

@@ -4,7 +4,7 @@ import { useStore } from "zustand";
 import { failedWith } from "../api/service";
 import type { SessionApi } from "../api/session-api";
 import type { At } from "../api/types";
-import type { Pane } from "./pane";
+import type { Pane, SeenCell } from "./pane";
 import type { State } from "./store";
 
 export const PaneContext = createContext<Pane | undefined>(undefined);
@@ -43,13 +43,16 @@ async function patiently<T>(api: SessionApi, ask: () => Promise<T>): Promise<T> 
 }
 
 /** Asks the service, and again after every change. The last answer stays up meanwhile. */
-export function useAnswer<T>(key: unknown[], ask: (api: SessionApi) => Promise<T>) {
+export function useAnswer<T>(
+  key: unknown[],
+  ask: (api: SessionApi, revision: number) => Promise<T>,
+) {
   const { api } = usePane();
   const id = usePaneState((state) => state.session.id);
   const revision = usePaneState((state) => state.session.revision);
   return useQuery({
     queryKey: [id, revision, ...key],
-    queryFn: () => patiently(api, () => ask(api)),
+    queryFn: () => patiently(api, () => ask(api, revision)),
     placeholderData: keepPreviousData,
   });
 }
@@ -66,5 +69,8 @@ export function useList<T>(
 }
 
 export function useCell(cell: At) {
-  return useAnswer(["cell", cell.sheet, cell.row, cell.column], (api) => api.cell(cell));
+  return useAnswer(
+    ["cell", cell.sheet, cell.row, cell.column],
+    async (api, revision): Promise<SeenCell> => ({ ...(await api.cell(cell)), revision }),
+  );
 }

@@ -44,6 +44,12 @@ export interface Judgement {
   expected?: Expected;
 }
 
+/** A cell as the pane shows it. After a change, that is for a while as it was before. */
+export interface SeenCell extends CellDetails {
+  /** The revision of the session that it was fetched for. */
+  revision: number;
+}
+
 /** Everything that a user can do with an open workbook. The views only draw `store`. */
 export class Pane {
   readonly store: Store;
@@ -157,13 +163,12 @@ export class Pane {
   }
 
   /** `seen` is the cell as the pane showed it, when the user judged it there. */
-  mark(areas: Area[], judgement: Judgement, seen?: CellDetails): Promise<boolean> {
+  mark(areas: Area[], judgement: Judgement, seen?: SeenCell): Promise<boolean> {
     // Values can change without an event, and the mark must be of those that the user sees.
     const reread = areas.filter((area) => size(area) <= REREAD_LIMIT);
-    const { revision } = this.state.session;
     return this.act(async () => {
-      if (seen && this.state.session.revision !== revision) {
-        const { text } = (await this.api.cell(seen.cell)).value;
+      if (seen && seen.revision !== this.state.session.revision) {
+        const { text } = (await this.changes.ask(() => this.api.cell(seen.cell))).value;
         if (text !== seen.value.text)
           throw new Error(`${seen.cell.title} is ${text} now, so look again.`);
       }

@@ -4,7 +4,7 @@ import { ServiceError } from "../../src/api/service";
 import type { Request, SessionApi } from "../../src/api/session-api";
 import type { Job, Patch, Proposal, Session, Update } from "../../src/api/types";
 import type { Host } from "../../src/host/host";
-import { Pane } from "../../src/state/pane";
+import { Pane, type SeenCell } from "../../src/state/pane";
 import { area } from "./excel";
 
 const cell = { sheet: "Pay", row: 1, column: 0, address: "Pay!A2", title: "A2" };
@@ -23,6 +23,8 @@ const session: Session = {
 
 const job = (parts: Partial<Job>) =>
   ({ id: "j", version: 1, proposals: [proposal], ...parts }) as Job;
+
+const seen = (text: string, revision: number) => ({ cell, value: { text }, revision }) as SeenCell;
 
 /** A change that succeeds and raises the revision. */
 function change(parts: Partial<Update> = {}) {
@@ -89,6 +91,30 @@ test("a proposal cannot be ticked once an edit may have changed its value", asyn
   expect(mark).not.toHaveBeenCalled();
   expect(errors()).toEqual([expect.stringContaining("has changed")]);
   expect(runs().generate).toBeUndefined();
+});
+
+test("a value that is still on show after an edit has changed it cannot be ticked", async () => {
+  const mark = change();
+  const { pane, errors } = open({ cell: () => Promise.resolve(seen("22", 2)), mark: () => mark });
+  await pane.change(change({ cells_changed: true }));
+  expect(await pane.mark([area("A2")], { verdict: "right" }, seen("20", 1))).toBe(false);
+  expect(mark).not.toHaveBeenCalled();
+  expect(errors()).toEqual(["A2 is 22 now, so look again."]);
+});
+
+test("a value that an edit left alone can be ticked, even if the service stops", async () => {
+  const mark = change();
+  const { pane } = open({
+    cell: vi
+      .fn<SessionApi["cell"]>()
+      .mockRejectedValueOnce(new ServiceError("unreachable", ""))
+      .mockResolvedValue(seen("20", 7)),
+    session: () => Promise.resolve({ ...session, revision: 7 }),
+    mark: () => mark,
+  });
+  await pane.change(change({ cells_changed: true }));
+  expect(await pane.mark([area("A2")], { verdict: "right" }, seen("20", 1))).toBe(true);
+  expect(mark.mock.calls).toEqual([[7]]);
 });
 
 test("results stream in, marks go on meanwhile, and Cancel keeps what was found", async () => {

@@ -3,6 +3,7 @@ import type { At, CellDetails } from "../../api/types";
 import { areaAt, sameCell } from "../../cells/address";
 import { LOOKS } from "../../host/tints";
 import { useCell, usePane, usePaneState, useSummary } from "../../state/hooks";
+import type { SeenCell } from "../../state/pane";
 import { failures } from "../../state/store";
 import { Cases } from "../parts/Cases";
 import { Judge } from "../parts/Judge";
@@ -86,7 +87,7 @@ function limitsNote({ range }: CellDetails): string | undefined {
   return (range?.min ?? range?.max) == null ? undefined : "Limited";
 }
 
-function CellCard({ details, outdated }: { details: CellDetails; outdated: boolean }) {
+function CellCard({ details, outdated }: { details: SeenCell; outdated: boolean }) {
   const pane = usePane();
   const { cell, kind, value, formula, mark, shade, tested, suspect, opaque } = details;
   const areas = [areaAt(cell)];
