@@ -13,11 +13,10 @@ interface Props extends Point {
   room: number;
   tint?: Tint;
   mark?: MarkState;
-  onEdit: (text: string, where: "cell") => void;
 }
 
 export const Cell = memo(function Cell(props: Props) {
-  const { row, column, cell, left, width, room, tint, mark, onEdit } = props;
+  const { row, column, cell, left, width, room, tint, mark } = props;
   const look = tint && LOOKS[tint];
   const outline = look && borderOf(look);
   return (
@@ -31,7 +30,6 @@ export const Cell = memo(function Cell(props: Props) {
       data-tint={tint}
       title={[cell?.text, look?.name].filter(Boolean).join("\n")}
       style={{ left, width, background: look?.fill, color: look && INK }}
-      onDoubleClick={() => onEdit(cell?.entry ?? "", "cell")}
     >
       {outline && <div className="outline" style={{ border: outline }} />}
       {(cell ?? mark) && (

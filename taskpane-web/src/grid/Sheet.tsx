@@ -9,7 +9,7 @@ import {
   type MouseEvent,
 } from "react";
 import { useStore } from "zustand";
-import type { CellDetails, SheetSummary } from "../api/types";
+import type { SheetSummary } from "../api/types";
 import {
   columnName,
   LAST_COLUMN,
@@ -23,13 +23,14 @@ import {
 } from "../cells/address";
 import type { BrowserHost } from "../host/browser/browser-host";
 import { shortcutOf } from "../state/commands";
-import { usePane, usePaneState } from "../state/hooks";
+import { useBusy, usePane, usePaneState } from "../state/hooks";
+import type { SeenCell } from "../state/pane";
 import { Failure } from "../views/parts/Messages";
 import { ArrowLayer } from "./ArrowLayer";
 import { Cell } from "./Cell";
 import { boxOf, columnEdges, GUTTER_WIDTH, HEADER_HEIGHT, reveal, ROW_HEIGHT } from "./geometry";
 import { destination, editStart } from "./keys";
-import { tintsIn, useCells } from "./use-cells";
+import { entryAt, tintsIn, useCells } from "./use-cells";
 import type { Editing } from "./use-editing";
 
 /** How far the grid reaches beyond the used range and the active cell. */
@@ -41,7 +42,7 @@ interface Props {
   sheet: SheetSummary;
   editing: Editing;
   /** The active cell, once it has been fetched. */
-  details?: CellDetails;
+  details?: SeenCell;
   showsArrows: boolean;
 }
 
@@ -50,6 +51,8 @@ export function Sheet({ host, sheet, editing, details, showsArrows }: Props) {
   const pane = usePane();
   const { selection, paint } = useStore(host.store);
   const showsQuestions = usePaneState((state) => state.shadingMode === "tested");
+  const revision = usePaneState((state) => state.session.revision);
+  const busy = useBusy();
   const { active, areas } = selection;
   const { edit } = editing;
   const scroller = useRef<HTMLDivElement>(null);
@@ -85,7 +88,7 @@ export function Sheet({ host, sheet, editing, details, showsArrows }: Props) {
     bottom: rowItems.at(-1)?.index ?? 0,
     right: columnItems.at(-1)?.index ?? 0,
   };
-  const { cells, error, widths: fetchedWidths } = useCells(sheet.name, view);
+  const { cells, loaded, error, widths: fetchedWidths } = useCells(sheet.name, view);
   const { shades, marks } = tintsIn(paint, sheet.name, view);
   if (fetchedWidths && !widths) setWidths(fetchedWidths);
 
@@ -126,16 +129,23 @@ export function Sheet({ host, sheet, editing, details, showsArrows }: Props) {
     void host.select({ sheet: sheet.name, ...used, ...line });
   }
 
+  /** What the active cell holds, unless that has not arrived or a change may have overtaken it. */
+  function knownEntry(): string | undefined {
+    if (busy) return undefined;
+    // `loaded` lacks the active cell when that is scrolled far out of view.
+    return details?.revision === revision ? details.entry : entryAt(loaded, revision, active);
+  }
+
   function onKeyDown(event: KeyboardEvent) {
     if (shortcutOf(event)) return;
     const end = { row: sheet.rows - 1, column: sheet.columns - 1 };
     const to = destination(event, event.shiftKey ? cursor.current : active, end);
-    // `cells` lacks the active cell when that is scrolled far out of view.
-    const entry = cells.get(pointKey(active))?.entry ?? details?.entry;
+    const entry = knownEntry();
     const text = editStart(event, entry);
+    const isFilled = Boolean(entry ?? cells.get(pointKey(active))?.entry ?? details?.entry);
     if (to) go(to, event.shiftKey ? "extend" : "move");
     else if (text !== undefined) editing.type(text, "cell");
-    else if (event.key === "Delete" && entry) void pane.change(pane.api.enter(active, ""));
+    else if (event.key === "Delete" && isFilled) void pane.change(pane.api.enter(active, ""));
     else if (event.key === "z" && (event.ctrlKey || event.metaKey)) void pane.undo();
     else return;
     event.preventDefault();
@@ -150,6 +160,13 @@ export function Sheet({ host, sheet, editing, details, showsArrows }: Props) {
     const point = { row: Number(row), column: Number(column) };
     if (event.type === "mouseover" || event.shiftKey) go(point, "extend");
     else go(point, event.ctrlKey || event.metaKey ? "add" : "move");
+  }
+
+  /** The first click has made the cell active. An edit that started blank would erase it. */
+  function onDoubleClick(event: MouseEvent) {
+    const entry = knownEntry();
+    if (entry !== undefined && (event.target as Element).closest(".cell"))
+      editing.type(entry, "cell");
   }
 
   /** How far a cell's text may run, across the blank cells to its right. */
@@ -174,6 +191,7 @@ export function Sheet({ host, sheet, editing, details, showsArrows }: Props) {
       onKeyDown={onKeyDown}
       onMouseDown={onMouse}
       onMouseOver={onMouse}
+      onDoubleClick={onDoubleClick}
     >
       <Failure error={error} />
       <div
@@ -217,7 +235,6 @@ export function Sheet({ host, sheet, editing, details, showsArrows }: Props) {
                   room={cell?.align === "left" ? room(row, column) : size}
                   tint={shades.get(key)}
                   mark={marks.get(key) ?? (asks ? "question" : undefined)}
-                  onEdit={editing.type}
                 />
               );
             })}

@@ -1,11 +1,33 @@
 import { useMemo } from "react";
 import type { GridCell } from "../api/types";
-import { intersection, LAST_COLUMN, LAST_ROW, pointKey, points, type Rect } from "../cells/address";
+import {
+  contains,
+  intersection,
+  LAST_COLUMN,
+  LAST_ROW,
+  pointKey,
+  points,
+  type Point,
+  type Rect,
+} from "../cells/address";
 import type { Paint, Tint } from "../host/host";
 import { useAnswer } from "../state/hooks";
 
 const ROW_STEP = 60;
 const COLUMN_STEP = 20;
+
+/** What the service said of a part of the sheet. A cell of `area` that is not listed is blank. */
+export interface Loaded {
+  area: Rect;
+  revision: number;
+  cells: Map<number, GridCell>;
+}
+
+/** What a cell holds at `revision`, or `undefined` if `loaded` does not tell. */
+export function entryAt(loaded: Loaded | undefined, revision: number, point: Point) {
+  if (loaded?.revision !== revision || !contains(loaded.area, point)) return undefined;
+  return loaded.cells.get(pointKey(point))?.entry ?? "";
+}
 
 /** The cells in and around `view`. The window moves in steps, so scrolling seldom has to fetch. */
 export function useCells(sheet: string, view: Rect) {
@@ -18,12 +40,17 @@ export function useCells(sheet: string, view: Rect) {
     bottom: Math.min(windowEnd(view.bottom, ROW_STEP), LAST_ROW),
     right: Math.min(windowEnd(view.right, COLUMN_STEP), LAST_COLUMN),
   };
-  const { data, error } = useAnswer(["grid", area], (api) => api.grid(area));
+  const { data, error } = useAnswer(["grid", area], async (api, revision) => ({
+    ...(await api.grid(area)),
+    area,
+    revision,
+  }));
   const cells = useMemo(
     () => new Map<number, GridCell>(data?.cells.map((cell) => [pointKey(cell), cell])),
     [data],
   );
-  return { cells, widths: data?.column_widths, error };
+  const loaded: Loaded | undefined = data && { area: data.area, revision: data.revision, cells };
+  return { cells, loaded, widths: data?.column_widths, error };
 }
 
 /** The shade and the mark of each cell in `view`. */

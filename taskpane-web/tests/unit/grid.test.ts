@@ -1,6 +1,8 @@
 import { expect, test } from "vitest";
-import type { Place, SheetSummary } from "../../src/api/types";
+import type { GridCell, Place, SheetSummary } from "../../src/api/types";
+import { pointKey } from "../../src/cells/address";
 import { editStart } from "../../src/grid/keys";
+import { entryAt } from "../../src/grid/use-cells";
 import { startingCell } from "../../src/host/browser/browser-host";
 
 function sheet(name: string, formulas: number, hidden = false): SheetSummary {
@@ -28,4 +30,17 @@ test("F2 amends a cell only once its content is known, and typing replaces it at
   expect(editStart(press("F2"), "")).toBe("");
   expect(editStart(press("F2"), undefined)).toBeUndefined();
   expect(editStart(press("7"), undefined)).toBe("7");
+});
+
+test("a cell counts as blank only where the grid has loaded since the last change", () => {
+  const filled = { row: 1, column: 1, entry: "=A1*2" } as GridCell;
+  const blank = { row: 2, column: 1 };
+  const area = { top: 0, left: 0, bottom: 119, right: 39 };
+  const loaded = { area, revision: 3, cells: new Map([[pointKey(filled), filled]]) };
+  expect(entryAt(loaded, 3, filled)).toBe("=A1*2");
+  expect(entryAt(loaded, 3, blank)).toBe("");
+  expect(entryAt(loaded, 3, { row: 120, column: 1 })).toBeUndefined();
+  expect(entryAt(loaded, 4, filled)).toBeUndefined();
+  expect(entryAt(loaded, 4, blank)).toBeUndefined();
+  expect(entryAt(undefined, 3, blank)).toBeUndefined();
 });
