@@ -1,7 +1,7 @@
 import { areaAt, size } from "../cells/address";
 import type { Selection } from "../host/host";
 import type { Pane } from "./pane";
-import { failures, tell, usefulShading } from "./store";
+import { showsFault, tell, usefulShading } from "./store";
 
 interface Command {
   /** With Ctrl+Alt+Shift, as in the add-in's `shortcuts.json`. */
@@ -38,7 +38,7 @@ export const COMMANDS = {
     key: "F",
     async run(pane, { active }) {
       const { cell, mark } = await pane.api.cell(active);
-      if (failures(pane.store.getState().session.summary) === 0) {
+      if (!showsFault(pane.store.getState().session.summary)) {
         const sentence = "To suggest a fix, Crossfoot needs to know of a value that is wrong.";
         tell(pane.store, { tone: "info", sentence });
         pane.askExpected(active);

@@ -21,11 +21,11 @@ import { Changes, type Outdated } from "./changes";
 import { Jobs } from "./jobs";
 import { keepPainted } from "./painter";
 import {
-  failures,
   FIXES_AT_A_TIME,
   isTab,
   newStore,
   proposalKey,
+  showsFault,
   tell,
   usefulShading,
   type Message,
@@ -296,7 +296,7 @@ export class Pane {
         this.store.setState({ confirming: { ...confirming, applied } });
         return;
       }
-      const mended = failures(this.state.session.summary) === 0;
+      const mended = !showsFault(this.state.session.summary);
       const search = { limit: FIXES_AT_A_TIME };
       this.store.setState({ confirming: undefined, search, tab: mended ? "check" : "fix" });
       const crossed = confirming.fix.satisfies[0]?.cell;
@@ -365,7 +365,8 @@ export class Pane {
   }
 
   private showFixesAfter({ verdict }: Judgement): void {
-    if (verdict !== "right" && verdict !== "clear" && this.state.session.summary.failing > 0) {
+    const { summary } = this.state.session;
+    if (verdict !== "right" && verdict !== "clear" && summary.failing > 0 && showsFault(summary)) {
       this.store.setState({ tab: "fix", search: { limit: FIXES_AT_A_TIME }, asking: undefined });
     }
   }

@@ -80,12 +80,21 @@ export function newStore(session: Session, shadingIsHarmless: boolean): Store {
 }
 
 export function usefulShading({ session }: Pick<State, "session">): ShadingMode {
-  return failures(session.summary) > 0 ? "suspects" : "tested";
+  return showsFault(session.summary) ? "suspects" : "tested";
 }
 
-/** Failing tests and broken invariants, which are both evidence of a fault. */
-export function failures({ failing, broken }: Summary): number {
-  return failing + broken;
+/**
+ * Whether a test fails or an invariant is broken. `failing` does not tell, because it also counts
+ * the tests that cannot be computed.
+ */
+export function showsFault({ next }: Summary): boolean {
+  return next.action === "repair";
+}
+
+/** The most that can be said of all the tests that `failing` counts. */
+export function failingState(summary: Summary) {
+  if (!showsFault(summary)) return "cannot be computed";
+  return summary.failing === 1 && summary.broken === 0 ? "failing" : "not passing";
 }
 
 export function isTab(name: Tab | PageName): name is Tab {

@@ -2,7 +2,7 @@ import { CounterBadge, Tab, TabList } from "@fluentui/react-components";
 import { useEffect, useRef } from "react";
 import { areaName } from "../cells/address";
 import { useBusy, usePane, usePaneState, useSummary } from "../state/hooks";
-import { failures, isTab, type Tab as TabName } from "../state/store";
+import { isTab, showsFault, type Tab as TabName } from "../state/store";
 import { CheckTab } from "./check/CheckTab";
 import { FixTab } from "./fix/FixTab";
 import { Footer } from "./Footer";
@@ -31,7 +31,7 @@ export function PaneView() {
   const step = usePaneState((state) => state.confirming?.applied);
   const selection = usePaneState((state) => state.selection?.areas.map(areaName).join());
   const tour = usePaneState((state) => state.tour);
-  const failing = failures(useSummary());
+  const summary = useSummary();
   const body = useRef<HTMLDivElement>(null);
   useEffect(() => {
     body.current?.scrollTo(0, 0);
@@ -46,8 +46,13 @@ export function PaneView() {
         {Object.entries(TABS).map(([name, { title }]) => (
           <Tab key={name} value={name} onClick={() => pane.show(name as TabName)}>
             {title}
-            {name === "fix" && failing > 0 && (
-              <CounterBadge size="small" color="danger" count={failing} className="counter" />
+            {name === "fix" && showsFault(summary) && (
+              <CounterBadge
+                size="small"
+                color="danger"
+                count={summary.failing + summary.broken}
+                className="counter"
+              />
             )}
           </Tab>
         ))}

@@ -2,15 +2,18 @@ import { expect, test, vi } from "vitest";
 import { Connection } from "../../src/api/connection";
 import { ServiceError } from "../../src/api/service";
 import type { Request, SessionApi } from "../../src/api/session-api";
-import type { Job, Patch, Proposal, Session, Update } from "../../src/api/types";
+import type { Job, Patch, Proposal, Session, Summary, Update } from "../../src/api/types";
 import type { Host } from "../../src/host/host";
 import { Pane, type SeenCell } from "../../src/state/pane";
+import { failingState } from "../../src/state/store";
 import { area } from "./excel";
 
 const cell = { sheet: "Pay", row: 1, column: 0, address: "Pay!A2", title: "A2" };
 const proposal: Proposal = { cell, inputs: [], value: { value: 20, text: "20" }, why: "" };
 const untested: Patch = { layer: "tested", shade: "untested", area: area("A2") };
-const summary = { failing: 0, sheets: [] as unknown } as Session["summary"];
+const summaryOf = (action: Summary["next"]["action"], failing = 0, broken = 0) =>
+  ({ failing, broken, next: { action }, sheets: [] as unknown }) as Summary;
+const summary = summaryOf("check");
 const session: Session = {
   id: "s",
   name: "Pay",
@@ -140,4 +143,22 @@ test("a cell that could not be written is read again, so that the service learns
   expect(await pane.change(change({ writes: [{ cell, before: {}, after: {} }] }))).toBe(false);
   expect(host.report).toHaveBeenLastCalledWith([area("A2")], expect.anything());
   expect(errors()).toEqual(["A2 has changed"]);
+});
+
+test("a test that cannot be computed leads to neither suspects nor fixes", async () => {
+  const afterCross = async (summary: Summary) => {
+    const { pane } = open({ mark: () => change({ summary }) });
+    await pane.mark([area("A2")], { verdict: "wrong" });
+    const { tab, shadingMode } = pane.store.getState();
+    return [tab, shadingMode];
+  };
+  expect(await afterCross(summaryOf("check", 1))).toEqual(["check", "tested"]);
+  expect(await afterCross(summaryOf("repair", 1))).toEqual(["fix", "suspects"]);
+});
+
+test("tests are called failing only where the summary proves it", () => {
+  expect(failingState(summaryOf("check", 2))).toBe("cannot be computed");
+  expect(failingState(summaryOf("repair", 1))).toBe("failing");
+  expect(failingState(summaryOf("repair", 2))).toBe("not passing");
+  expect(failingState(summaryOf("repair", 1, 1))).toBe("not passing");
 });

@@ -4,7 +4,7 @@ import { areaAt, sameCell } from "../../cells/address";
 import { LOOKS } from "../../host/tints";
 import { useCell, usePane, usePaneState, useSummary } from "../../state/hooks";
 import type { SeenCell } from "../../state/pane";
-import { failures } from "../../state/store";
+import { showsFault } from "../../state/store";
 import { Cases } from "../parts/Cases";
 import { Judge } from "../parts/Judge";
 import { Fold } from "../parts/lists";
@@ -20,7 +20,7 @@ import { InputLimits } from "./InputLimits";
 /** The selected cell: its value to judge, and below that all that is known about it. */
 export function CellView({ at }: { at: At }) {
   const pane = usePane();
-  const failing = failures(useSummary());
+  const summary = useSummary();
   const { data: details, error } = useCell(at);
   if (error) return <Failure error={error} />;
   if (!details) return <Loading />;
@@ -29,7 +29,7 @@ export function CellView({ at }: { at: At }) {
   const area = areaAt(cell);
   const open = cases.filter(({ state }) => state === "untested").length;
   const isInput = kind !== "formula" && dependents.length > 0;
-  const canFix = failing > 0 && (kind === "formula" || isInput);
+  const canFix = showsFault(summary) && (kind === "formula" || isInput);
   return (
     <>
       <CellCard details={details} outdated={!sameCell(cell, at)} />

@@ -2,7 +2,7 @@ import { Button, Link } from "@fluentui/react-components";
 import { useEffect } from "react";
 import type { Job } from "../../api/types";
 import { useAnswer, useBusy, usePane, usePaneState, useSummary } from "../../state/hooks";
-import { failures, FIXES_AT_A_TIME, isRunning, proposalKey } from "../../state/store";
+import { FIXES_AT_A_TIME, isRunning, proposalKey, showsFault } from "../../state/store";
 import { count } from "../../words";
 import { CellLink, Section } from "../parts/lists";
 import { ProposalCard } from "../parts/ProposalCard";
@@ -16,7 +16,7 @@ export function FixTab() {
   const summary = useSummary();
   const confirming = usePaneState((state) => state.confirming);
   if (confirming) return <Confirmation key={confirming.fix.key} {...confirming} />;
-  if (failures(summary) > 0) {
+  if (showsFault(summary)) {
     return (
       <>
         {summary.failing > 0 ? <Failing /> : <Broken />}
@@ -28,6 +28,11 @@ export function FixTab() {
   return (
     <section className="empty">
       <h2>No test is failing</h2>
+      {summary.failing > 0 && (
+        <Link onClick={() => pane.show("results")}>
+          {count(summary.failing, "test")} cannot be computed
+        </Link>
+      )}
       <p className="muted">
         When a value looks wrong, select it and choose Wrong. Crossfoot then shows where the fault
         probably is, and changes that give the value you expect.
@@ -41,9 +46,11 @@ export function FixTab() {
 /** The first failing test, as the problem that the fixes below are to solve. */
 function Failing() {
   const pane = usePane();
-  const { failing } = useSummary();
+  const { failing, broken } = useSummary();
   const first = useAnswer(["tests", 1], (api) => api.tests(0, 1)).data?.tests[0];
   if (!first?.cell) return null;
+  // Tests that fail are listed before those that cannot be computed.
+  if (first.state !== "failed") return broken > 0 ? <Broken /> : null;
   const { cell, inputs } = first;
   const verdict = first.sentence.replace(/\.$/, inputs.length > 0 ? ", with other inputs." : ".");
   return (
@@ -51,7 +58,9 @@ function Failing() {
       <CellLink cell={cell} />
       {verdict.startsWith(cell.title) ? verdict.slice(cell.title.length) : `: ${verdict}`}{" "}
       {failing > 1 && (
-        <Link onClick={() => pane.show("results")}>{count(failing - 1, "more failing test")}</Link>
+        <Link onClick={() => pane.show("results")}>
+          {count(failing - 1, "more test does", "more tests do")} not pass
+        </Link>
       )}
     </p>
   );

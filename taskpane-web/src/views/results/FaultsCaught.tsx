@@ -1,7 +1,7 @@
 import { Button } from "@fluentui/react-components";
 import type { Mutation } from "../../api/types";
 import { usePane, usePaneState, useSummary } from "../../state/hooks";
-import { isRunning } from "../../state/store";
+import { failingState, isRunning, showsFault } from "../../state/store";
 import { count } from "../../words";
 import { AndMore, Fold, Remarks } from "../parts/lists";
 import { RunStatus } from "../parts/RunStatus";
@@ -18,16 +18,18 @@ export function FaultsCaught() {
 function Measurement() {
   const pane = usePane();
   const run = usePaneState((state) => state.runs.mutate);
-  const { failing } = useSummary();
+  const summary = useSummary();
+  const { failing } = summary;
   const measure = () => pane.seedFaults();
   if (failing > 0) {
+    const fault = showsFault(summary);
+    const tests = fault ? count(failing, "test is", "tests are") : count(failing, "test");
     return (
       <>
         <p>
-          {count(failing, "test is", "tests are")} failing. This can be measured once every test
-          passes.
+          {tests} {failingState(summary)}. This can be measured once every test passes.
         </p>
-        <Button onClick={() => pane.show("fix")}>Find the fault</Button>
+        {fault && <Button onClick={() => pane.show("fix")}>Find the fault</Button>}
       </>
     );
   }

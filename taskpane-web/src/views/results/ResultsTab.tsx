@@ -1,16 +1,18 @@
 import { Link, ProgressBar } from "@fluentui/react-components";
 import { useList, usePane, usePaneState, useSummary } from "../../state/hooks";
+import { failingState } from "../../state/store";
 import { Fold, More, Remarks } from "../parts/lists";
 import { Loading } from "../parts/Messages";
 import { FaultsCaught } from "./FaultsCaught";
 import { Tests } from "./Tests";
 
 export function ResultsTab() {
-  const { checked, tested, tests, failing, orphaned, opaque } = useSummary();
+  const summary = useSummary();
+  const { checked, tested, tests, failing, orphaned, opaque } = summary;
   const measuring = usePaneState((state) => state.runs.mutate !== undefined);
   const tally = [
     `${tests} in all`,
-    failing && `${failing} failing`,
+    failing && `${failing} ${failingState(summary)}`,
     orphaned && `${orphaned} orphaned`,
   ];
   return (
