@@ -39,13 +39,23 @@ export function cut(rect: Rect, budget: number): Rect[] {
 
 /** Splits a rectangle of two or more cells in two, between columns where it has several. */
 export function halve(rect: Rect): [Rect, Rect] {
-  if (width(rect) > 1) {
-    const left = rect.left + Math.floor(width(rect) / 2);
-    return [
-      { ...rect, right: left - 1 },
-      { ...rect, left },
-    ];
-  }
+  return width(rect) > 1 ? halveColumns(rect) : halveRows(rect);
+}
+
+/** Splits a rectangle of two or more cells in two, so that the halves are as square as can be. */
+export function halveLongerSide(rect: Rect): [Rect, Rect] {
+  return width(rect) > height(rect) ? halveColumns(rect) : halveRows(rect);
+}
+
+function halveColumns(rect: Rect): [Rect, Rect] {
+  const left = rect.left + Math.floor(width(rect) / 2);
+  return [
+    { ...rect, right: left - 1 },
+    { ...rect, left },
+  ];
+}
+
+function halveRows(rect: Rect): [Rect, Rect] {
   const top = rect.top + Math.floor(height(rect) / 2);
   return [
     { ...rect, bottom: top - 1 },

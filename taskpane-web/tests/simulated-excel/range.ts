@@ -1,5 +1,6 @@
 import {
   areaName,
+  contains,
   corner,
   height,
   intersection,
@@ -8,6 +9,7 @@ import {
   parseRect,
   pointName,
   points,
+  rectAt,
   rectName,
   size,
   width,
@@ -25,6 +27,8 @@ export interface Block {
 }
 
 const CELL_CAP = 5_000_000;
+/** Up to this size, visiting each cell of a range is quicker than sifting those of a large sheet. */
+const WALKED_CELLS = 100_000;
 
 /** Errors and blanks arrive as plain strings; only `valueTypes` tells them from text. */
 function plain(value: Value) {
@@ -64,6 +68,27 @@ function coveredBy(rects: Rect[], rect: Rect): boolean | null {
   return (
     shared.length > 0 && (shared.reduce((sum, it) => sum + size(it), 0) === size(rect) || null)
   );
+}
+
+/** The smallest block around the used cells of a block, or null if it has none. */
+export function usedPart({ sheet, rect }: Block, valuesOnly: boolean): Block | null {
+  const candidates =
+    size(rect) <= WALKED_CELLS
+      ? points(rect)
+      : Object.keys(sheet.cells)
+          .flatMap((at) => parseRect(at) ?? [])
+          .map(corner);
+  let used: Rect | undefined;
+  for (const point of candidates) {
+    const cell = contains(rect, point) ? sheet.cells[pointName(point)] : undefined;
+    if (!cell || (valuesOnly && cell.value === null)) continue;
+    used ??= rectAt(point);
+    used.top = Math.min(used.top, point.row);
+    used.left = Math.min(used.left, point.column);
+    used.bottom = Math.max(used.bottom, point.row);
+    used.right = Math.max(used.right, point.column);
+  }
+  return used ? { sheet, rect: used } : null;
 }
 
 class CellProtection
@@ -121,6 +146,7 @@ type RangeMembers =
   | "savedAsArray"
   | "format"
   | "sort"
+  | "getUsedRangeOrNullObject"
   | "getSpillingToRangeOrNullObject"
   | "getSpecialCellsOrNullObject";
 
@@ -201,6 +227,10 @@ export class Range extends Proxy<Block> implements Slice<Excel.Range, RangeMembe
       for (const at of [rectName(rect), address])
         this.context.excel.changed(sheet, at, "RangeEdited", true);
     });
+  }
+
+  getUsedRangeOrNullObject(valuesOnly = false): Range {
+    return new Range(this.context, () => usedPart(this.target, valuesOnly));
   }
 
   getSpillingToRangeOrNullObject(): Range {

@@ -2,7 +2,7 @@ import { parseRect, WHOLE_SHEET, type Rect } from "../../src/cells/address";
 import { OfficeError, type EventName, type Handler } from "./application";
 import { Collection, Proxy, Scalars, type Context, type Slice, type Source } from "./context";
 import { newSheet, type Name, type Sheet, type Table as TableData } from "./document";
-import { Range, RangeAreas } from "./range";
+import { Range, RangeAreas, usedPart } from "./range";
 
 const ADDRESS_LIMIT = 8192;
 const AREA_LIMIT = 500;
@@ -19,21 +19,6 @@ export function names(context: Context, members: () => Name[]) {
     members,
     (source) => new Scalars(context, source, ["name", "formula"]),
   );
-}
-
-function usedRect(sheet: Sheet, valuesOnly: boolean): Rect | undefined {
-  return Object.entries(sheet.cells)
-    .filter(([, cell]) => !valuesOnly || cell.value !== null)
-    .map(([address]) => rectOf(address))
-    .reduce<Rect | undefined>(
-      (used, rect) => ({
-        top: Math.min(rect.top, (used ?? rect).top),
-        left: Math.min(rect.left, (used ?? rect).left),
-        bottom: Math.max(rect.bottom, (used ?? rect).bottom),
-        right: Math.max(rect.right, (used ?? rect).right),
-      }),
-      undefined,
-    );
 }
 
 class Table extends Proxy<TableData> implements Slice<Excel.Table, "columns" | "getRange"> {
@@ -131,10 +116,9 @@ export class Worksheet extends Proxy<Sheet> implements Slice<Excel.Worksheet, Wo
   }
 
   getUsedRangeOrNullObject(valuesOnly = false) {
-    return new Range(this.context, () => {
-      const rect = usedRect(this.target, valuesOnly);
-      return rect ? { sheet: this.target, rect } : null;
-    });
+    return new Range(this.context, () =>
+      usedPart({ sheet: this.target, rect: WHOLE_SHEET }, valuesOnly),
+    );
   }
 }
 

@@ -1,6 +1,10 @@
 import { expect, test, vi } from "vitest";
+import { pointName, points } from "../../src/cells/address";
+import { patientRun } from "../../src/host/excel/batch";
+import { readOutline } from "../../src/host/excel/outline";
+import { readWorkbook } from "../../src/host/excel/reading";
 import { newSheet } from "../simulated-excel/document";
-import { area, openHost, payBook } from "./excel";
+import { area, openHost, payBook, startExcel } from "./excel";
 
 test("everything that affects values is read", async () => {
   const book = payBook(
@@ -55,6 +59,48 @@ test("a sheet too large for one answer arrives whole, in smaller reads", async (
   const blocks = request.workbook.sheets[0]?.blocks ?? [];
   expect(blocks.length).toBeGreaterThan(4);
   expect(blocks.flatMap((block) => block.values.flat())).toEqual(rows);
+});
+
+/** Reads a sheet on which each cell of `filled` holds its own address, and checks that all came. */
+async function readFilled(...filled: string[]) {
+  const addresses = filled.flatMap((it) => [...points(area(it))].map(pointName));
+  const cells = Object.fromEntries(addresses.map((at) => [at, { value: at }]));
+  const { excel } = startExcel(payBook({ cells }));
+  const run = patientRun(() => undefined);
+  const outline = await readOutline(run);
+  const batches = vi.spyOn(excel, "inTurn");
+  const progress = vi.fn<(done: number, total: number) => void>();
+  const blocks = (await readWorkbook(run, outline, progress)).workbook.sheets[0]?.blocks ?? [];
+  const inPlace = blocks.flatMap(({ top, left, values }) =>
+    values.flatMap((row, down) =>
+      row.filter((it, across) => it === pointName({ row: top + down, column: left + across })),
+    ),
+  );
+  expect(inPlace.sort()).toEqual(addresses.sort());
+  return { blocks, batches: batches.mock.calls.length, progress: progress.mock.lastCall };
+}
+
+test("a stray value in the last cell costs one read, and one batch to find it", async () => {
+  const alone = await readFilled("A1:C10");
+  const strayed = await readFilled("A1:C10", "XFD1048576");
+  expect(strayed.progress).toEqual([31, 31]);
+  expect(strayed.batches).toBe(alone.batches + 2);
+});
+
+test("the space between far rows, far columns and corners is not read", async () => {
+  const { batches } = await readFilled(
+    "A1:B3000",
+    "XFD1:XFD3000",
+    "A1048576",
+    "XFD1048576",
+    "M500000",
+  );
+  expect(batches).toBeLessThan(25);
+});
+
+test("a full sheet is read in bands of 20,000 cells", async () => {
+  const { blocks } = await readFilled("A1:E9000");
+  expect(blocks.map(({ top }) => top)).toEqual([0, 4000, 8000]);
 });
 
 test("neighbouring validations are told apart", async () => {

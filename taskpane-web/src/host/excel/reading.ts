@@ -8,8 +8,9 @@ import type {
 import { points, size, type Area } from "../../cells/address";
 import { cut, halve } from "../../cells/rectangles";
 import { blankSpills, legacyArrays } from "./arrays";
-import { areaOf, chunks, errorCode, rangeOf, type Run } from "./batch";
+import { chunks, errorCode, rangeOf, type Run } from "./batch";
 import type { Outline } from "./outline";
+import { filledParts, usedAreas } from "./used";
 import { readValidations } from "./validations";
 
 /** Cells per read. A read whose answer Excel finds too large is halved. */
@@ -36,7 +37,9 @@ export async function readWorkbook(
   progress: Progress = () => undefined,
 ): Promise<Reading> {
   const used = await usedAreas(run, outline);
-  const total = used.reduce((sum, area) => sum + (area ? size(area) : 0), 0);
+  const filled: Area[][] = [];
+  for (const area of used) filled.push(area ? await filledParts(run, area, CELL_BUDGET) : []);
+  const total = filled.flat().reduce((sum, part) => sum + size(part), 0);
   let done = 0;
   const sheets: PostedSheet[] = [];
   const validations: PostedValidation[] = [];
@@ -45,7 +48,7 @@ export async function readWorkbook(
   for (const [index, { name, hidden }] of outline.sheets.entries()) {
     const area = used[index];
     const blocks: PostedBlock[] = [];
-    for (const rect of area ? cut(area, CELL_BUDGET) : []) {
+    for (const rect of filled[index]?.flatMap((part) => cut(part, CELL_BUDGET)) ?? []) {
       const read = await readBlocks(run, [{ sheet: name, ...rect }]);
       blocks.push(...read.map(({ block }) => block).filter((block) => !isBlank(block)));
       progress((done += size(rect)), total);
@@ -126,16 +129,6 @@ async function tryRead(run: Run, areas: Area[]) {
     if (errorCode(error)?.endsWith("PayloadSizeLimitExceeded")) return undefined;
     throw error;
   }
-}
-
-function usedAreas(run: Run, outline: Outline): Promise<(Area | undefined)[]> {
-  return run(async (context) => {
-    const ranges = outline.sheets.map(({ id }) =>
-      context.workbook.worksheets.getItem(id).getUsedRangeOrNullObject(true).load("address"),
-    );
-    await context.sync();
-    return ranges.map((range) => (range.isNullObject ? undefined : areaOf(range)));
-  });
 }
 
 /** `rowHidden` is null for a mix of hidden and visible rows, so mixed bands are cut up further. */
