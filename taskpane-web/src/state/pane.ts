@@ -166,7 +166,7 @@ export class Pane {
   mark(areas: Area[], judgement: Judgement, seen?: SeenCell): Promise<boolean> {
     // Values can change without an event, and the mark must be of those that the user sees.
     const reread = areas.filter((area) => size(area) <= REREAD_LIMIT);
-    return this.act(async () => {
+    return this.actOnMark(async () => {
       if (seen && seen.revision !== this.state.session.revision) {
         const { text } = (await this.changes.ask(() => this.api.cell(seen.cell))).value;
         if (text !== seen.value.text)
@@ -180,7 +180,7 @@ export class Pane {
   /** Judges a proposed test or a question; without a judgement, skips it. */
   answer(proposal: Proposal, judgement?: Judgement): Promise<boolean> {
     const key = proposalKey(proposal);
-    return this.act(async () => {
+    const task = async () => {
       if (judgement) {
         // A mark records the value as it is now, which must be the value that the user saw.
         if (!this.isOnOffer(key)) throw new Error("The workbook has changed, so look again.");
@@ -192,7 +192,8 @@ export class Pane {
       if (this.state.trying === key) await this.endTrial();
       this.store.setState(({ answered }) => ({ answered: [...answered, key] }));
       if (judgement) this.showFixesAfter(judgement);
-    });
+    };
+    return judgement ? this.actOnMark(task) : this.act(task);
   }
 
   tryInSheet(proposal: Proposal): Promise<boolean> {
@@ -332,6 +333,13 @@ export class Pane {
     }));
     const done = await this.reporting(() => this.changes.inTurn(task, also));
     this.store.setState(({ pending }) => ({ pending: pending - 1, shadingBehind: false }));
+    return done;
+  }
+
+  private async actOnMark(task: () => Promise<void>, also?: Area[]): Promise<boolean> {
+    this.store.setState(({ pendingMarks }) => ({ pendingMarks: pendingMarks + 1 }));
+    const done = await this.act(task, also);
+    this.store.setState(({ pendingMarks }) => ({ pendingMarks: pendingMarks - 1 }));
     return done;
   }
 

@@ -44,6 +44,8 @@ export interface State {
   messages: Message[];
   /** Actions of the user that are not finished. */
   pending: number;
+  /** Those of them that are marks, which wait for a service that has stopped. */
+  pendingMarks: number;
   hostWaiting: boolean;
   runs: Partial<Record<JobKind, Run>>;
   /** The proposals of the `generate` run that were answered or skipped, by `proposalKey`. */
@@ -72,6 +74,7 @@ export function newStore(session: Session, shadingIsHarmless: boolean): Store {
     tour: isDemo(session) && session.summary.tests === 0 && !recall("toured") ? 0 : undefined,
     messages: session.notices,
     pending: 0,
+    pendingMarks: 0,
     hostWaiting: false,
     runs: {},
     answered: [],

@@ -162,3 +162,17 @@ test("tests are called failing only where the summary proves it", () => {
   expect(failingState(summaryOf("repair", 2))).toBe("not passing");
   expect(failingState(summaryOf("repair", 1, 1))).toBe("not passing");
 });
+
+test("only a mark counts as waiting for the service", async () => {
+  const { pane } = open({ mark: () => change(), undo: () => change() });
+  const waiting = () => pane.store.getState().pendingMarks;
+  const others = [pane.undo(), pane.answer(proposal)];
+  expect(waiting()).toBe(0);
+  const marks = [
+    pane.mark([area("A2")], { verdict: "right" }),
+    pane.answer(proposal, { verdict: "right" }),
+  ];
+  expect(waiting()).toBe(2);
+  await Promise.all([...others, ...marks]);
+  expect(waiting()).toBe(0);
+});

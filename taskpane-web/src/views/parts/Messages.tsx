@@ -8,7 +8,7 @@ import {
 } from "@fluentui/react-components";
 import { DismissRegular } from "@fluentui/react-icons";
 import { messageOf } from "../../api/service";
-import { useBusy, useOnline, usePane, usePaneState, useSummary } from "../../state/hooks";
+import { useOnline, usePane, usePaneState, useSummary } from "../../state/hooks";
 import { CellLink } from "./lists";
 
 /** What the user must know whichever tab is open. */
@@ -17,14 +17,14 @@ export function Messages() {
   const messages = usePaneState((state) => state.messages);
   const waiting = usePaneState((state) => state.hostWaiting);
   const online = useOnline();
-  const busy = useBusy();
+  const holdsMark = usePaneState((state) => state.pendingMarks > 0);
   return (
     <div className="messages">
       {!online && (
         <MessageBar intent="warning" role="alert" layout="multiline">
           <MessageBarBody>
             <b>Crossfoot has stopped.</b> Run <code>crossfoot start</code>, and this pane carries
-            on. Your tests are saved{busy && ", and your last mark is waiting here"}.
+            on. Your tests are saved{holdsMark && ", and your last mark is waiting here"}.
           </MessageBarBody>
         </MessageBar>
       )}
