@@ -8,9 +8,13 @@ pub struct Locale {
 }
 
 /// The languages that write a decimal point, and the regions where other languages do.
-const POINT_LANGUAGES: [&str; 13] =
-    ["en", "ja", "zh", "ko", "he", "hi", "th", "ms", "ga", "mt", "ta", "ar", "fil"];
-const POINT_REGIONS: [&str; 6] = ["ch", "li", "mx", "us", "pr", "in"];
+const POINT_LANGUAGES: &[&str] = &[
+    "am", "ar", "bn", "cy", "en", "fil", "ga", "gd", "gu", "ha", "he", "hi", "ig", "ja", "kn",
+    "ko", "ml", "mn", "mr", "ms", "mt", "my", "ne", "pa", "si", "so", "sw", "ta", "te", "th", "tl",
+    "ur", "yo", "yue", "zh", "zu",
+];
+const POINT_REGIONS: &[&str] =
+    &["ch", "do", "gt", "hn", "in", "li", "mx", "ni", "pa", "pe", "pr", "sv", "us"];
 
 impl Locale {
     /// Reads a language tag such as `de-CH`.
@@ -26,6 +30,7 @@ impl Locale {
         // `ar` is Arabic in first place, and Argentina after it.
         let writes_point = parts.iter().take(1).any(|language| POINT_LANGUAGES.contains(language))
             || parts.iter().skip(1).any(|region| POINT_REGIONS.contains(region));
-        Self { decimal_comma: Some(!writes_point), month_first }
+        let is_congo_swahili = parts.starts_with(&["sw", "cd"]);
+        Self { decimal_comma: Some(!writes_point || is_congo_swahili), month_first }
     }
 }
