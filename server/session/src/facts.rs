@@ -180,6 +180,11 @@ impl Check {
         std::iter::once(self.cell).chain(self.partner())
     }
 
+    /// Whether it compares its cell with itself, and so tests nothing.
+    pub fn is_vacuous(&self) -> bool {
+        self.orphan.is_none() && self.expectation.other_cell() == Some(self.cell)
+    }
+
     /// `None` unless it expects a number.
     pub fn tolerance(&self) -> Option<f64> {
         match self.expectation {

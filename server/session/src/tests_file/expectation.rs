@@ -2,9 +2,11 @@
 
 use crossfoot_analysis::suite::Expectation;
 use crossfoot_workbook::{Area, Cell, Value, Workbook};
-use serde::Deserialize;
+use rustc_hash::FxHashSet;
+use serde::{Deserialize, Deserializer};
 use serde_json::{Value as Json, json};
 
+use super::Pairs;
 use crate::facts::{Check, Response};
 use crate::rules::DIRECTIONS;
 use crate::wire::{CellValue, Direction, Expected};
@@ -35,6 +37,38 @@ impl Demand {
 /// The keys whose value is an address.
 pub fn address_keys() -> impl Iterator<Item = &'static str> {
     DIRECTIONS.iter().map(|(_, key, _)| *key).chain(["equals"])
+}
+
+/// For `#[serde(deserialize_with)]`. Plain JSON would keep only the last of two `min` keys.
+pub(super) fn without_repeated_keys<'de, D: Deserializer<'de>>(
+    from: D,
+) -> std::result::Result<Pairs<Json>, D::Error> {
+    #[derive(Deserialize)]
+    #[serde(untagged)]
+    enum AsWritten {
+        Object(Pairs<Json>),
+        Plain(Json),
+    }
+    let mut all = Vec::new();
+    for (address, written) in Pairs::<AsWritten>::deserialize(from)?.0 {
+        let json = match written {
+            AsWritten::Plain(json) => json,
+            AsWritten::Object(Pairs(entries)) => {
+                if let Some(key) = repeated_key(&entries) {
+                    let message = format!("expect \"{address}\": \"{key}\" is given twice");
+                    return Err(serde::de::Error::custom(message));
+                }
+                Json::Object(entries.into_iter().collect())
+            }
+        };
+        all.push((address, json));
+    }
+    Ok(Pairs(all))
+}
+
+fn repeated_key(entries: &[(String, Json)]) -> Option<&str> {
+    let mut seen = FxHashSet::default();
+    entries.iter().map(|(key, _)| key.as_str()).find(|&key| !seen.insert(key))
 }
 
 pub fn read(json: &Json, book: &Workbook) -> Result<Demand> {

@@ -76,6 +76,7 @@ struct Test {
     clock: Option<Clock>,
     #[serde(default, skip_serializing_if = "Pairs::is_empty")]
     inputs: Pairs<CellValue>,
+    #[serde(deserialize_with = "expectation::without_repeated_keys")]
     expect: Pairs<serde_json::Value>,
     #[serde(default, skip_serializing_if = "Pairs::is_empty")]
     landmarks: Pairs<String>,

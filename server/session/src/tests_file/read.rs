@@ -87,7 +87,14 @@ pub(super) fn checks(
             let check = Check::new(name.to_owned(), cell, expectation, inputs.clone());
             Check { note: test.note.clone(), by: test.by.clone(), clock, rule, response, ..check }
         };
-        Ok(spread(book, area, demand.other)?.into_iter().map(one).collect())
+        let mut found: Vec<Check> =
+            spread(book, area, demand.other)?.into_iter().map(one).collect();
+        // A row may be told to equal its own first cell.
+        found.retain(|check| !check.is_vacuous());
+        if found.is_empty() {
+            return Err(Error::invalid("a cell always equals itself; name another"));
+        }
+        Ok(found)
     };
     let placed = |(address, json): &(String, _)| {
         check(address, json).map_err(|error| error.at(format!("expect \"{address}\"")))
@@ -182,6 +189,8 @@ mod tests {
             ("\"tolerance\": 0.005", "\"tolerance\": -1", "cannot be negative"),
             ("\"max\": 200.0", "\"max\": -5", "the minimum, 0, is above the maximum, -5"),
             ("\"max\": 200.0", "\"max\": \"200\"", "\"max\" must be a number"),
+            ("\"max\": 200.0", "\"MIN\": 9", "expect \"Pay!H2\": \"min\" is given twice at line"),
+            ("Ledger!C9", "pay!$J$2", "expect \"Pay!J2\": a cell always equals itself"),
             ("Pay!B3", "pay!b2", "input \"pay!b2\": the cell is set twice"),
             ("#REF!", "#OOPS", "\"#OOPS\" is not one of Excel's errors"),
             ("\"version\": 1,", "\"version\": 2, \"new\": 1,", "format version 2"),
@@ -191,5 +200,11 @@ mod tests {
             let error = read(EVERYTHING.replace(from, to).as_bytes(), &book()).unwrap_err();
             assert!(error.to_string().contains(complaint), "{to}: {error}");
         }
+    }
+
+    #[test]
+    fn a_row_may_be_told_to_equal_its_own_first_cell() {
+        let file = br#"{"version": 1, "rules": [{"expect": {"Pay!F2:J2": {"equals": "Pay!F2"}}}]}"#;
+        assert_eq!(read(file, &book()).unwrap().len(), 4);
     }
 }

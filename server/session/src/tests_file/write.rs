@@ -88,7 +88,8 @@ fn bare(group: &[&Check], book: &Workbook) -> Test {
 /// Runs of checks that can be written as one test, in which no cell comes twice.
 fn tests<'a>(checks: &[&'a Check]) -> Vec<Vec<&'a Check>> {
     let (mut groups, mut cells) = (Vec::<Vec<&Check>>::new(), FxHashSet::default());
-    for &check in checks {
+    // The reader refuses a vacuous check, which a stored session may hold.
+    for &check in checks.iter().filter(|check| !check.is_vacuous()) {
         let alike = |other: &Check| {
             (&other.name, &other.note, other.rule) == (&check.name, &check.note, check.rule)
                 && other.by == check.by

@@ -116,7 +116,10 @@ impl<'a> Layout<'a> {
                 is_whole = now.is_some();
                 *other = now.unwrap_or_else(|| self.book.address(Cell::default()));
             }
-            match self.address(address, true).filter(|_| is_whole) {
+            let is_usable = |now: &String| {
+                is_whole && expected.get("equals").and_then(Json::as_str) != Some(now.as_str())
+            };
+            match self.address(address, true).filter(is_usable) {
                 Some(now) => *address = now,
                 None => gone.push(index),
             }
