@@ -46,7 +46,10 @@ fn a_deleted_row_orphans_its_test_until_the_user_attaches_it() {
     let mut pane = ticked(&service);
     pane.change("PUT /workbook", posted(&[("Pay", &payroll(&[STAFF[0], STAFF[2], STAFF[3]]))]));
     assert_eq!(pane.tests(), ["orphaned", "orphaned"]);
-    assert_eq!(pane.get("/tests-file")["orphans"].as_array().unwrap().len(), 2);
+    let exported = pane.get("/tests-file");
+    assert_eq!(exported["orphans"].as_array().unwrap().len(), 2);
+    pane.change("POST /tests-file", exported);
+    assert_eq!(pane.tests(), ["orphaned", "orphaned"], "its own export adds nothing");
 
     let orphan = pane.get("/tests")["tests"][1].clone();
     assert_mentions(&orphan["sentence"], "(D3) should be 552, but its cell was deleted");

@@ -11,7 +11,7 @@ use crate::facts::{Check, Fact, FactId, Facts, Input};
 use crate::verdicts::{Runner, Verdicts};
 
 /// How many inputs the checks of one test may hold between them.
-const MOST_SHARED_INPUTS: usize = 10_000;
+pub const MOST_SHARED_INPUTS: usize = 10_000;
 
 /// What became of a workbook's inputs, by their new addresses.
 #[derive(Default)]

@@ -6,7 +6,7 @@ use crossfoot_calc::{CellSet, Model};
 use crossfoot_workbook::{Cell, Value, Workbook};
 use rustc_hash::FxHashSet;
 
-pub use inputs::{InputChanges, keep_inputs, narrow_inputs};
+pub use inputs::{InputChanges, MOST_SHARED_INPUTS, keep_inputs, narrow_inputs};
 
 use crate::align::{self, Alignment, Version};
 use crate::facts::{Check, Fact, FactId, Facts, Input, Orphan, Waiver};

@@ -196,13 +196,25 @@ impl Session {
         note.into_iter().for_each(|note| self.notify(Tone::Info, note, None));
         let home =
             |fact: &Fact| if let Fact::Check(check) = fact { Some(check.cell) } else { None };
+        let own = self.facts_as_imported();
         let mut known: FxHashMap<_, Vec<&Fact>> = FxHashMap::default();
-        self.facts.iter().for_each(|(_, fact)| known.entry(home(fact)).or_default().push(fact));
+        own.iter().for_each(|fact| known.entry(home(fact)).or_default().push(fact));
         facts.retain(|fact| !known.get(&home(fact)).is_some_and(|known| known.contains(&fact)));
         let tests = facts.iter().filter(|fact| home(fact).is_some()).count();
         self.notify(Tone::Info, format!("Imported {}.", words::counted(tests, "new test")), None);
         self.facts.act("Import tests".to_owned(), facts, Vec::new());
         Ok(())
+    }
+
+    /// The session's facts, without the differences that a tests file does not keep.
+    fn facts_as_imported(&self) -> Vec<Fact> {
+        let plain = |(_, fact): (FactId, &Fact)| match fact {
+            Fact::Check(check) => Fact::Check(Check { is_extension: false, ..check.clone() }),
+            other => other.clone(),
+        };
+        let mut facts: Vec<Fact> = self.facts.iter().map(plain).collect();
+        self.keep_differing_inputs(&mut facts);
+        facts
     }
 
     /// The facts of a tests file, each check with only the inputs that differ from the sheet's;
@@ -213,8 +225,14 @@ impl Session {
             let tests = words::counted(followed, "test");
             format!("The layout has changed since the export. {tests} went by the labels instead.")
         });
+        self.keep_differing_inputs(&mut facts);
+        Ok((facts, note))
+    }
+
+    /// Leaves each check the inputs that differ from the sheet's, in reading order.
+    fn keep_differing_inputs(&self, facts: &mut [Fact]) {
         let (mut listed, mut differing) = (Arc::<[Input]>::default(), Arc::<[Input]>::default());
-        for fact in &mut facts {
+        for fact in facts {
             let Fact::Check(check) = fact else { continue };
             if !Arc::ptr_eq(&listed, &check.inputs) {
                 listed = check.inputs.clone();
@@ -225,6 +243,5 @@ impl Session {
             }
             check.inputs = differing.clone();
         }
-        Ok((facts, note))
     }
 }

@@ -8,7 +8,7 @@ mod write;
 use std::fmt;
 use std::marker::PhantomData;
 
-use crossfoot_calc::Model;
+use crossfoot_calc::{Model, Pins};
 use serde::de::{MapAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
@@ -82,12 +82,22 @@ struct Test {
     landmarks: Pairs<String>,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Copy, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 struct Clock {
     now: f64,
     #[serde(default)]
     seed: u64,
+}
+
+impl Clock {
+    fn of(clock: crate::facts::Clock) -> Self {
+        Self { now: clock.0.now, seed: clock.0.seed }
+    }
+
+    fn stored(self) -> crate::facts::Clock {
+        crate::facts::Clock(Pins { now: self.now, seed: self.seed })
+    }
 }
 
 #[derive(Serialize, Deserialize)]
@@ -113,6 +123,14 @@ struct Orphan {
     name: String,
     was: String,
     why: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    note: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    by: Option<Signature>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    clock: Option<Clock>,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    rule: bool,
     #[serde(default)]
     inputs: Pairs<CellValue>,
     expect: serde_json::Value,

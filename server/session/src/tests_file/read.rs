@@ -2,12 +2,11 @@
 
 use std::sync::Arc;
 
-use crossfoot_calc::Pins;
 use crossfoot_workbook::{Cell, Workbook};
 use rustc_hash::FxHashSet;
 
-use super::{File, Orphan, Pairs, Test, VERSION, expectation};
-use crate::facts::{self, Check, Clock, Fact, Input};
+use super::{Clock, File, Orphan, Pairs, Test, VERSION, expectation};
+use crate::facts::{self, Check, Fact, Input};
 use crate::rules::spread;
 use crate::wire::CellValue;
 use crate::{Error, Result, convert, json_file};
@@ -77,7 +76,7 @@ pub(super) fn checks(
     }
     let inputs = inputs(&test.inputs, book)?;
     let name = test.name.as_deref().unwrap_or(unnamed);
-    let clock = test.clock.as_ref().map(|c| Clock(Pins { now: c.now, seed: c.seed }));
+    let clock = test.clock.map(Clock::stored);
     let check = |address: &str, json: &serde_json::Value| -> Result<Vec<Check>> {
         let demand = expectation::read(json, book)?;
         // A rule on a row covers every period.
@@ -118,10 +117,13 @@ fn inputs(pairs: &Pairs<CellValue>, book: &Workbook) -> Result<Arc<[Input]>> {
 }
 
 fn orphan(entry: Orphan, book: &Workbook) -> Result<Fact> {
-    let (expectation, response) = expectation::read(&entry.expect, book)?.with_partner(None);
+    let demand = expectation::read(&entry.expect, book)?;
+    let (expectation, response) = demand.with_partner(demand.other.map(|other| other.first()));
     let check = Check::new(entry.name, Cell::default(), expectation, inputs(&entry.inputs, book)?);
     let orphan = Some(facts::Orphan { was: entry.was, why: entry.why });
-    Ok(Fact::Check(Check { orphan, response, ..check }))
+    let (note, by, clock, rule) =
+        (entry.note, entry.by, entry.clock.map(Clock::stored), entry.rule);
+    Ok(Fact::Check(Check { note, by, clock, rule, orphan, response, ..check }))
 }
 
 #[cfg(test)]
@@ -152,7 +154,10 @@ mod tests {
       "ranges": {"Pay!B2:B9": {"min": 0.0, "locked": true}},
       "waivers": [{"cell": "Pay!F2", "case": "k", "reason": "never happens"}],
       "rejected_fixes": ["abc"],
-      "orphans": [{"name": "old", "was": "F9", "why": "gone", "inputs": {}, "expect": 3}]}"##;
+      "orphans": [{"name": "old", "was": "F9", "why": "gone", "inputs": {}, "expect": 3},
+        {"name": "ties", "was": "G9", "why": "gone", "note": "audit", "rule": true, "inputs": {},
+         "by": {"who": "Payroll", "when": "2026-03-31T17:05:09+02:00"},
+         "clock": {"now": 46000.5, "seed": 7}, "expect": {"equals": "Pay!B2", "tolerance": 0.5}}]}"##;
 
     #[test]
     fn every_form_is_written_as_it_was_read() {

@@ -10,6 +10,7 @@ use serde_json::Value as Json;
 
 use super::Landmarks;
 use super::axis::Axis;
+use crate::follow::MOST_SHARED_INPUTS;
 use crate::tests_file::expectation::address_keys;
 use crate::tests_file::read::checks;
 use crate::tests_file::{File, Orphan, Pairs, Test};
@@ -25,14 +26,16 @@ pub fn follow(file: &mut File, model: &Model) -> usize {
             let Some(layout) = Layout::of(&test.landmarks, &mut landmarks) else { return true };
             changed += 1;
             let lost_inputs = layout.move_inputs(test);
-            layout.move_expectations(test, &mut file.orphans);
+            let gone = layout.move_expectations(test);
+            let why = "its cell can no longer be found";
+            file.orphans.extend(orphan(test, are_rules, &gone, why, book));
             if !are_rules && !failing(test, &mut runner, book).is_empty() {
                 layout.leave_out_new_lines(test, model, &mut runner);
                 if lost_inputs {
                     // A total that has lost one of its rows is not wrong.
                     let failing = failing(test, &mut runner, book);
                     let why = "inputs that it was checked with were deleted";
-                    orphan(test, &failing, why, &mut file.orphans);
+                    file.orphans.extend(orphan(test, false, &failing, why, book));
                 }
             }
             !test.expect.is_empty()
@@ -106,7 +109,8 @@ impl<'a> Layout<'a> {
         test.inputs.0.len() < count
     }
 
-    fn move_expectations(&self, test: &mut Test, orphans: &mut Vec<Orphan>) {
+    /// Returns the places in `expect` of those whose cells are gone.
+    fn move_expectations(&self, test: &mut Test) -> Vec<usize> {
         let mut gone = Vec::new();
         for (index, (address, expected)) in test.expect.0.iter_mut().enumerate() {
             let mut is_whole = true;
@@ -124,7 +128,7 @@ impl<'a> Layout<'a> {
                 None => gone.push(index),
             }
         }
-        orphan(test, &gone, "its cell can no longer be found", orphans);
+        gone
     }
 
     /// Inserted rows and columns are more data, if the test fares better without them.
@@ -177,16 +181,36 @@ fn failing(test: &Test, runner: &mut Runner, book: &Workbook) -> Vec<usize> {
     failing.map(|(index, _)| index).collect()
 }
 
-/// `places` are those in `expect`, in rising order.
-fn orphan(test: &mut Test, places: &[usize], why: &str, orphans: &mut Vec<Orphan>) {
+/// Takes those at `places`, in rising order, out of `expect`.
+fn orphan(
+    test: &mut Test,
+    rule: bool,
+    places: &[usize],
+    why: &str,
+    book: &Workbook,
+) -> Vec<Orphan> {
+    // Each orphan gets its own copy of the inputs, which for a ticked column would be too many.
+    let has_room =
+        places.len() == 1 || places.len().saturating_mul(test.inputs.0.len()) <= MOST_SHARED_INPUTS;
+    let mut orphans = Vec::new();
     for (index, (was, expect)) in std::mem::take(&mut test.expect.0).into_iter().enumerate() {
         if places.binary_search(&index).is_err() {
             test.expect.0.push((was, expect));
             continue;
         }
-        let (name, why) = (test.name.clone().unwrap_or_else(|| was.clone()), why.to_owned());
-        // Where one test has many expectations, its inputs are those of them all.
-        let inputs = Pairs(if places.len() == 1 { test.inputs.0.clone() } else { Vec::new() });
-        orphans.push(Orphan { name, was, why, inputs, expect });
+        let listed = if has_room { &test.inputs.0[..] } else { &[] };
+        let inputs = listed.iter().filter(|(address, _)| book.parse_cell(address).is_ok());
+        orphans.push(Orphan {
+            name: test.name.clone().unwrap_or_else(|| was.clone()),
+            was,
+            why: why.to_owned(),
+            note: test.note.clone(),
+            by: test.by.clone(),
+            clock: test.clock,
+            rule,
+            inputs: Pairs(inputs.cloned().collect()),
+            expect,
+        });
     }
+    orphans
 }

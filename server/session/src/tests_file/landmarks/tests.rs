@@ -84,3 +84,18 @@ fn a_formula_without_a_label_is_not_guessed_at() {
     let after = "S!A1:B1: Sales|100\nB2: =B1-7\nB3: =B1*2\nB4: =B3+1\nA5: End";
     assert_eq!(outcome(before, &[("B3", 201.0)], after), ["B3 Orphaned"]);
 }
+
+#[test]
+fn expectations_that_are_orphaned_together_keep_their_inputs_and_note() {
+    let file = json!({"version": 1, "tests": [{"note": "payslip", "inputs": {"Pay!B2": 45},
+        "expect": {"Pay!C3": 12, "Pay!D3": 420},
+        "landmarks": {"Pay!A2": "E-1", "Pay!A3": "E-2", "Pay!A4": "E-3"}}]});
+    let book = fixture::workbook(&usual(&[STAFF[0], STAFF[2]])).unwrap();
+    let mut session = Session::from_workbook(book, None);
+    session.load_tests("t", file.to_string().as_bytes()).unwrap();
+    let exported: serde_json::Value = serde_json::from_str(&session.export().unwrap()).unwrap();
+    for orphan in [&exported["orphans"][0], &exported["orphans"][1]] {
+        assert_eq!(orphan["inputs"], json!({"Pay!B2": 45}));
+        assert_eq!(orphan["note"], "payslip");
+    }
+}
