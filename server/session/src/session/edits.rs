@@ -48,6 +48,31 @@ impl Edit {
         (book.layout().slot_count() + pages.len() * PAGE_ROWS as usize) as u64 <= MAX_SLOTS
     }
 
+    /// Clears the cells that Excel now spills over, so that our spill has room too. Where we
+    /// compute no spill, they take the values that Excel shows, as on opening.
+    fn make_way(&mut self, model: &Model, spilled_over: Vec<(Cell, Value)>) {
+        if spilled_over.is_empty() {
+            return;
+        }
+        let set = |cell: Cell, value: Value| CellEdit {
+            cell,
+            content: Content::Value(value),
+            saved: Value::Blank,
+        };
+        let others = self.cells.len();
+        self.cells.extend(spilled_over.iter().map(|(cell, _)| set(*cell, Value::Blank)));
+        let mut trial = model.clone();
+        self.apply_to(&mut trial);
+        self.cells.truncate(others);
+        for (cell, shown) in spilled_over {
+            let is_reached = trial.workbook().array_around(cell).is_some();
+            let edit = set(cell, if is_reached { Value::Blank } else { shown });
+            if edit.content != model.workbook().content(cell) {
+                self.cells.push(edit);
+            }
+        }
+    }
+
     pub(super) fn apply_to(&self, model: &mut Model) -> crossfoot_calc::Edited {
         self.formats.iter().for_each(|FormatEdit(cell, code)| model.set_number_format(*cell, code));
         let edit = |e: &CellEdit| crossfoot_calc::Edit {
@@ -79,6 +104,7 @@ impl Session {
     pub fn edit(&mut self, request: EditsRequest) -> Result<()> {
         self.require(Host::Excel)?;
         let (model, book, mut edit) = (&self.model, self.book(), Edit::default());
+        let mut spilled_over = Vec::new();
         for range in &request.edits {
             posted::each_cell(convert::sheet(book, &range.sheet)?, &range.block, |posted| {
                 let (cell, content) = (posted.cell, posted.content());
@@ -86,6 +112,11 @@ impl Session {
                     edit.formats.push(FormatEdit(cell, code.to_owned()));
                 }
                 let in_array = book.array_around(cell).is_some_and(|array| array.first() != cell);
+                let holds_its_own = book.formula_id(cell).is_some()
+                    || (book.is_input(cell) && !book.value(cell).is_blank());
+                if posted.spilled && holds_its_own {
+                    spilled_over.push((cell, posted.value.clone()));
+                }
                 let is_filled = posted.spilled
                     || posted.in_data_table()
                     || (in_array && posted.formula.is_some());
@@ -103,6 +134,7 @@ impl Session {
         if !edit.fits(book) {
             return Err(posted::too_many_cells());
         }
+        edit.make_way(model, spilled_over);
         if !edit.cells.is_empty() || !edit.formats.is_empty() {
             self.apply(edit);
         }
@@ -278,5 +310,35 @@ impl Session {
         let restored =
             |fact: &Fact| matches!(fact, Fact::Original(input) if !input.differs_from(&self.model));
         self.facts.remove_where(restored);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crossfoot_workbook::fixture;
+    use serde_json::json;
+
+    use super::*;
+    use crate::session::Header;
+
+    /// The total, after Excel reports that a 2 spills into A2, which held a 7.
+    fn total_after_spill(anchor: &str) -> Option<Value> {
+        let text = format!("A1: {anchor}\nA2: 7\nB1: =SUM(A2:A3)\nC1:C3: 1|2|3");
+        let header = Header::new(String::new(), Host::Excel, None);
+        let mut session = Session::open(header, Vec::new(), fixture::workbook(&text).unwrap());
+        let block = json!({"top": 1, "left": 0, "formulas": [[""]], "values": [[2]]});
+        let request = json!({"edits": [{"sheet": "Sheet1", "block": block}]});
+        session.edit(serde_json::from_value(request).unwrap()).unwrap();
+        session.model.value(Cell::new(0, 0, 1)).cloned()
+    }
+
+    #[test]
+    fn clearing_what_blocked_a_spill_lets_it_spill() {
+        assert_eq!(total_after_spill("=C1:C3"), Some(Value::from(5.0)));
+    }
+
+    #[test]
+    fn a_spill_that_we_do_not_compute_replaces_the_constant_with_its_value() {
+        assert_eq!(total_after_spill("=MACRO(C1:C3)"), Some(Value::from(2.0)));
     }
 }
