@@ -21,6 +21,8 @@ pub struct Differences {
     missing_rows: Vec<String>,
     /// Typed cells that hold something else.
     changed_inputs: usize,
+    /// Typed cells that went with their row, column or sheet, but for those of `missing_rows`.
+    deleted_inputs: usize,
     movements: Vec<Movement>,
     formulas: Vec<String>,
 }
@@ -97,11 +99,13 @@ impl Differences {
             new_rows: Vec::new(),
             missing_rows: Vec::new(),
             changed_inputs: 0,
+            deleted_inputs: 0,
             movements: Vec::new(),
             formulas: formulas.collect(),
         };
         let (mut lists, mut in_rows, mut of_rows) =
             (Keyed::all(new), CellSet::default(), Vec::new());
+        let mut matched_by_key = CellSet::default();
         for list in Keyed::all(&Model::new(old.clone(), new.pins())) {
             let sheet = alignment.sheet(list.block.area.sheet);
             let place = Area { sheet: sheet.unwrap_or(u32::MAX), ..list.block.area };
@@ -114,10 +118,16 @@ impl Differences {
             let likes =
                 (0..lists.len()).filter(|&n| fits(&lists[n])).map(|n| (likeness(&lists[n]), n));
             if let Some((_, n)) = likes.filter(|(likeness, _)| *likeness > (0, false)).max() {
+                let fields = list.fields_in(&lists[n]).into_iter();
+                matched_by_key.extend(fields.flat_map(|(field, _)| list.block.cells(field)));
                 of_rows.extend(found.match_rows(&list, &lists.swap_remove(n), &old, new));
                 in_rows.extend(list.block.fields().flat_map(|field| list.block.cells(field)));
             }
         }
+        let is_deleted = |&cell: &Cell| {
+            old.is_input(cell) && !matched_by_key.contains(cell) && tracker.cell(cell).is_none()
+        };
+        found.deleted_inputs = old.cells().filter(is_deleted).count();
         let rest = old.cells().filter(|&cell| !in_rows.contains(cell));
         let rest = rest.filter_map(|cell| found.compare(&old, cell, new, tracker.cell(cell)?));
         let of_totals = rest.filter(|moved| !book.is_input(moved.cell)).collect();
@@ -192,6 +202,7 @@ impl Differences {
     pub fn into_sentences(self) -> Vec<String> {
         let tallies = [
             (self.changed_inputs, "typed value", "changed"),
+            (self.deleted_inputs, "typed value", "deleted"),
             (self.new_rows.len(), "row", "added"),
             (self.missing_rows.len(), "row", "removed"),
         ];

@@ -33,6 +33,14 @@ pub struct Sheet {
     runs: Vec<Run>,
 }
 
+/// Where a table lies, which decides what a reference to it reads.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Table {
+    pub name: String,
+    pub cells: String,
+}
+
 /// Cells from `at` downwards: typed ones, copies of a formula, or those that an array fills.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -75,6 +83,14 @@ pub fn names(book: &Workbook) -> Vec<Name> {
         formula: name.formula.clone(),
     };
     book.names.iter().map(name).collect()
+}
+
+pub fn tables(book: &Workbook) -> Vec<Table> {
+    let table = |table: &crossfoot_workbook::Table| Table {
+        name: table.name.clone(),
+        cells: book.address(table.area),
+    };
+    book.tables.iter().map(table).collect()
 }
 
 fn runs(model: &Model, sheet: u32) -> Vec<Run> {

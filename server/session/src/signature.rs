@@ -4,8 +4,9 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 use time::OffsetDateTime;
+use time::format_description::well_known::Rfc3339;
 
-use crate::recorded::Recorded;
+use crate::recorded::{Recorded, Table};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -32,6 +33,16 @@ pub struct SignOff {
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub changes: Vec<String>,
     pub workbook: Recorded,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub tables: Vec<Table>,
+}
+
+impl SignOff {
+    /// One that names the other as the one before it is the later, whatever their clocks said.
+    pub fn is_older_than(&self, other: &Self) -> bool {
+        let follows = |later: &Self, earlier: &Self| later.after.as_ref() == Some(&earlier.by);
+        follows(other, self) || (!follows(self, other) && self.by.instant() < other.by.instant())
+    }
 }
 
 impl Signature {
@@ -42,6 +53,10 @@ impl Signature {
         let (hours, minutes) = (offset.whole_hours().abs(), offset.minutes_past_hour().abs());
         let time = format!("{hour:02}:{minute:02}:{second:02}{sign}{hours:02}:{minutes:02}");
         Self { who, when: format!("{}T{time}", now.date()) }
+    }
+
+    fn instant(&self) -> Option<OffsetDateTime> {
+        OffsetDateTime::parse(&self.when, &Rfc3339).ok()
     }
 
     pub fn is_same_day(&self, other: &Self) -> bool {

@@ -4,9 +4,10 @@ use std::sync::Arc;
 
 use crossfoot_analysis::audit::{self, Finding};
 use crossfoot_calc::CellSet;
-use crossfoot_workbook::{Area, Cell};
+use crossfoot_workbook::{Area, Cell, DefinedName, Workbook, same_name};
 
 use super::Session;
+use crate::align::Alignment;
 use crate::facts::Fact;
 use crate::invariants::{changed, tracker::Tracker};
 use crate::period::Differences;
@@ -15,6 +16,7 @@ use crate::results::{self, HeatMap};
 use crate::signature::{self, SignOff, Signature};
 use crate::wire::{
     CaseState, ProblemCode, Review, ReviewState, ReviewerRequest, SheetSummary, SignOffRequest,
+    Tone,
 };
 use crate::words::{counted, grouped};
 use crate::{Error, Result, first_look, follow};
@@ -71,9 +73,9 @@ impl Session {
         })
     }
 
-    /// The hash is of the cells alone, and a defined name can change results as well.
+    /// The hash is of the cells alone, and a defined name or a table can change results as well.
     fn is_as_signed(&self, signed: &SignOff, contents_sha256: &str) -> Result<bool> {
-        if signed.contents_sha256 != contents_sha256 {
+        if signed.contents_sha256 != contents_sha256 || !self.changed_tables(signed).is_empty() {
             return Ok(false);
         }
         if signed.workbook.names == recorded::names(self.book()) {
@@ -81,13 +83,50 @@ impl Session {
         }
         let old = signed.workbook.workbook()?;
         let alignment = follow::align_saved(&old, &self.model);
+        if !self.added_names(&old, &alignment).is_empty() {
+            return Ok(false);
+        }
         let tracker = Tracker::new(&alignment, &old, self.book());
         Ok(!changed(&tracker, &old, &self.model).iter().any(|change| change.kind == "name"))
     }
 
+    /// A sentence for each. A new name can mend a `#NAME?`, or hide another name on its sheet.
+    fn added_names(&self, old: &Workbook, alignment: &Alignment) -> Vec<String> {
+        let is_new = |name: &&DefinedName| {
+            !old.names.iter().any(|was| {
+                same_name(&was.name, &name.name)
+                    && was.scope.map(|sheet| alignment.sheet(sheet)) == name.scope.map(Some)
+            })
+        };
+        // Excel keeps print areas and filters as names of its own.
+        let is_users =
+            |name: &&DefinedName| !name.name.starts_with('_') && !name.name.starts_with("Print_");
+        let added = self.book().names.iter().filter(is_users).filter(is_new);
+        added.map(|name| format!("The name {} was added.", name.name)).collect()
+    }
+
+    /// A sentence for each table that was signed, and is gone or has other cells.
+    fn changed_tables(&self, signed: &SignOff) -> Vec<String> {
+        let book = self.book();
+        let change = |recorded::Table { name, cells }: &recorded::Table| {
+            let Some(table) = book.table(name) else {
+                return Some(format!("The table {name} is gone."));
+            };
+            let now = book.address(table.area);
+            (now != *cells).then(|| format!("The table {name} went from {cells} to {now}."))
+        };
+        signed.tables.iter().filter_map(change).collect()
+    }
+
     fn changes_since(&self, signed: &SignOff) -> Result<Vec<String>> {
-        let mut changes =
-            Differences::between(signed.workbook.workbook()?, &self.model).into_sentences();
+        let old = signed.workbook.workbook()?;
+        let added_names = match signed.workbook.names == recorded::names(self.book()) {
+            true => Vec::new(),
+            false => self.added_names(&old, &follow::align_saved(&old, &self.model)),
+        };
+        let mut changes = Differences::between(old, &self.model).into_sentences();
+        changes.extend(added_names);
+        changes.extend(self.changed_tables(signed));
         if changes.is_empty() {
             changes.push(
                 "Cells were added or moved. No formula and no earlier value differs.".to_owned(),
@@ -139,12 +178,24 @@ impl Session {
             after: self.facts.sign_off().map(|last| last.by.clone()),
             changes: if state == ReviewState::Changed { changes } else { Vec::new() },
             workbook: Recorded::of(&self.model),
+            tables: recorded::tables(self.book()),
         };
 
         // The next period is compared with what was signed.
         let old = self.facts.ids(|fact| matches!(fact, Fact::SignOff(_) | Fact::Period(_)));
         self.facts.act("Sign off".to_owned(), vec![Fact::SignOff(Arc::new(signed))], old);
         Ok(())
+    }
+
+    /// Takes the sign-off out of what is being imported, if the session has a later one.
+    pub(super) fn drop_older_sign_off(&mut self, imported: &mut Vec<Fact>) {
+        let Some(own) = self.facts.sign_off() else { return };
+        let count = imported.len();
+        imported.retain(|fact| !matches!(fact, Fact::SignOff(signed) if signed.is_older_than(own)));
+        if imported.len() < count {
+            let sentence = format!("The file's sign-off is older, so that by {} stays.", own.by);
+            self.notify(Tone::Info, sentence, None);
+        }
     }
 
     pub fn sign_off(&self) -> Result<results::SignOff> {
@@ -224,5 +275,51 @@ mod tests {
         let book = |account: &str| format!("A1:B1: Account|{account}");
         let found = review(&book("123456789012"), &book("123456789013"));
         assert_eq!(found.changes, ["1 typed value changed."]);
+    }
+
+    #[test]
+    fn a_new_name_voids_the_sign_off_unless_it_is_a_print_area() {
+        let book = "A1: 100\nB1: =IFERROR(A1*Rate,0)";
+        let named = review(book, &format!("{book}\nname Rate: =0.2"));
+        assert_eq!(named.state, ReviewState::Changed);
+        assert!(named.changes.iter().any(|change| change == "The name Rate was added."));
+        let printed = review(book, &format!("{book}\nname Print_Area: =Sheet1!$A$1"));
+        assert_eq!(printed.state, ReviewState::Signed);
+    }
+
+    #[test]
+    fn a_resized_table_voids_the_sign_off() {
+        let book = |cells: &str| format!("A1:A3: Pay|1|2\nC1: =SUM(T[Pay])\ntable T: {cells}");
+        assert_eq!(review(&book("A1:A3"), &book("A1:A3")).state, ReviewState::Signed);
+        let cut = review(&book("A1:A3"), &book("A1:A2"));
+        assert_eq!(cut.state, ReviewState::Changed);
+        let sentence = "The table T went from Sheet1!A1:A3 to Sheet1!A1:A2.";
+        assert!(cut.changes.iter().any(|change| change == sentence));
+    }
+
+    #[test]
+    fn typed_values_that_went_with_their_sheet_are_a_change() {
+        assert_eq!(review("A1: 1\nOld!A1: 5", "A1: 1").changes, ["1 typed value deleted."]);
+    }
+
+    #[test]
+    fn an_import_keeps_the_later_sign_off() {
+        let open = || Session::from_workbook(fixture::workbook("A1: 1").unwrap(), None);
+        let file = |who: &str, when: &str| {
+            let mut session = open();
+            session.sign(&SignOffRequest { note: None, contents_sha256: None }).unwrap();
+            let mut file: serde_json::Value =
+                serde_json::from_str(&session.export().unwrap()).unwrap();
+            file["sign_off"]["by"] = serde_json::json!({"who": who, "when": when});
+            file.to_string()
+        };
+        // Noon in London is after one o'clock in Helsinki.
+        let later = file("London", "2026-01-31T12:00:00+00:00");
+        let earlier = file("Helsinki", "2026-01-31T13:00:00+02:00");
+        for files in [[&later, &earlier], [&earlier, &later]] {
+            let mut session = open();
+            files.into_iter().for_each(|file| session.import(file.as_bytes()).unwrap());
+            assert_eq!(session.facts.sign_off().unwrap().by.who, "London");
+        }
     }
 }

@@ -200,6 +200,7 @@ impl Session {
         let mut known: FxHashMap<_, Vec<&Fact>> = FxHashMap::default();
         own.iter().for_each(|fact| known.entry(home(fact)).or_default().push(fact));
         facts.retain(|fact| !known.get(&home(fact)).is_some_and(|known| known.contains(&fact)));
+        self.drop_older_sign_off(&mut facts);
         let tests = facts.iter().filter(|fact| home(fact).is_some()).count();
         self.notify(Tone::Info, format!("Imported {}.", words::counted(tests, "new test")), None);
         self.facts.act("Import tests".to_owned(), facts, Vec::new());
