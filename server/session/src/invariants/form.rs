@@ -165,7 +165,12 @@ impl<Cells> Written<Cells> {
 
 impl Written {
     pub fn of(invariant: &Invariant, book: &Workbook) -> Self {
-        Self::with(invariant, |area| book.address(area))
+        let mut written = Self::with(invariant, |area| book.address(area));
+        // A move can take a part to another column or row, and reading would refuse that.
+        if invariant.grows.is_some_and(|axis| !is_in_line(&invariant.cells, axis)) {
+            written.grows = None;
+        }
+        written
     }
 
     pub fn read(&self, book: &Workbook) -> Result<Invariant> {
@@ -179,19 +184,21 @@ impl Written {
 /// the whole session.
 pub fn ensure_checkable(cells: &[Area], grows: Option<Axis>) -> Result<()> {
     let Some(first) = cells.first() else { return Err(Error::invalid("it names no cells")) };
-    let is_in_line = |axis: Axis| {
-        let line = axis.other().span(first.first().into());
-        cells.iter().all(|area| axis.other().span(*area) == line)
-    };
     if cells.iter().any(|area| area.sheet != first.sheet) {
         Err(Error::invalid("its cells must lie on one sheet"))
     } else if cells.iter().map(|area| area.cell_count()).sum::<u64>() > MAX_CELLS {
         Err(Error::invalid("it names too many cells; name only those in use"))
-    } else if !grows.is_none_or(is_in_line) {
+    } else if !grows.is_none_or(|axis| is_in_line(cells, axis)) {
         Err(Error::invalid("cells that grow must lie in one column or row"))
     } else {
         Ok(())
     }
+}
+
+/// Whether the cells lie in one column, or across in one row.
+fn is_in_line(cells: &[Area], axis: Axis) -> bool {
+    let line = cells.first().map(|first| axis.other().span(first.first().into()));
+    cells.iter().all(|area| Some(axis.other().span(*area)) == line)
 }
 
 /// For `#[serde(with)]` in the database.
@@ -216,5 +223,31 @@ pub mod stored {
         Written::<Stored>::deserialize(from)?
             .invariant(|stored| Ok(stored.0))
             .map_err(D::Error::custom)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crossfoot_workbook::fixture;
+
+    use super::*;
+
+    fn written_and_read(addresses: &[&str], grows: Option<Axis>) -> Result<Invariant> {
+        let book = fixture::workbook("A1:B4: 1").unwrap();
+        let cells = addresses.iter().map(|address| book.parse_area(address).unwrap()).collect();
+        Written::of(&Invariant { cells, grows, rule: Rule::Unique(Unique) }, &book).read(&book)
+    }
+
+    #[test]
+    fn one_that_has_come_to_lie_in_two_columns_is_read_back_and_grows_no_more() {
+        let down = Some(Axis::Down);
+        assert_eq!(written_and_read(&["A1:A2", "A4"], down).unwrap().grows, down);
+        assert_eq!(written_and_read(&["A1:A2", "B4"], down).unwrap().grows, None);
+    }
+
+    #[test]
+    fn one_over_a_whole_sheet_is_refused() {
+        let refusal = written_and_read(&["A:XFD"], None).unwrap_err();
+        assert!(refusal.to_string().contains("too many cells"), "{refusal}");
     }
 }
