@@ -390,6 +390,30 @@ impl Facts {
         forgotten.collect::<Vec<_>>().into_iter().for_each(|id| self.remove(id));
     }
 
+    /// The checks of rules that undoing this action would bring back.
+    pub fn rule_retired_by(&self, action: &Action) -> Vec<(FactId, &Check)> {
+        let mut checks = Vec::new();
+        for &id in &action.retired {
+            if let Some(Entry { fact: Fact::Check(check), retired: true }) = self.entries.get(&id)
+                && check.rule
+            {
+                checks.push((id, check));
+            }
+        }
+        checks.sort_by_key(|(_, check)| (check.orphan.is_some(), check.cell));
+        checks
+    }
+
+    /// Adds a fact that comes into force only if `action` is undone.
+    pub fn add_retired(&mut self, action: FactId, fact: Fact) {
+        let id = self.add(fact);
+        self.set_retired(&[id], true);
+        if let Some(Entry { fact: Fact::Action(step), .. }) = self.entries.get_mut(&action) {
+            step.retired.push(id);
+            self.unsaved.insert(action);
+        }
+    }
+
     /// Takes back the facts of the latest action. Its rewrites are the caller's to reverse.
     pub fn undo(&mut self) {
         let Some((id, action)) = self.actions().next().map(|(id, a)| (id, a.clone())) else {

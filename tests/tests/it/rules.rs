@@ -80,3 +80,25 @@ fn a_kept_counterexample_leads_to_the_blank_line_and_a_rule_covers_a_new_period(
     pane.change("POST /undo", Value::Null);
     assert_eq!(pane.get("/rules")["rules"], json!([]), "the new period goes with its rule");
 }
+
+#[test]
+fn a_deleted_rule_comes_back_over_the_period_that_was_added_meanwhile() {
+    let folder = Folder::empty();
+    let service = Service::start(&folder);
+    let mut pane = service.excel(&[("Plan", &company())], json!({}));
+    let rule = json!({"name": "ties", "area": area("Plan!C9:E9"), "demand": {"kind": "offered"}});
+    pane.change("POST /rules", rule);
+    let route = format!("DELETE /rules?name=ties&revision={}", pane.last["revision"]);
+    pane.ask(&route, &Value::Null);
+    pane.last = pane.get("");
+    pane.shading = pane.last["shading"].as_array().unwrap().clone();
+
+    pane.edit("Plan!F1", "2029\n150\n40\n=E4+F2+F3\n=F2\n \n=SUM(F5:F6)\n=E8+F7\n=F8=F4");
+    assert_eq!(pane.get("/rules")["rules"], json!([]));
+    pane.change("POST /undo", Value::Null);
+    let rule = pane.get("/rules")["rules"][0].clone();
+    assert_eq!((&rule["state"], &rule["cell"]["address"]), (&json!("failed"), &json!("Plan!F9")));
+
+    pane.change("POST /tests-file", pane.get("/tests-file"));
+    assert_mentions(pane.notices(), "Imported 0 new tests");
+}

@@ -8,21 +8,30 @@ use rustc_hash::FxHashSet;
 use crate::facts::{Check, Fact, FactId, Facts};
 
 /// Extends each rule over the `new` cells that carry on its run of copies, and takes back the
-/// extensions whose cells have been cleared.
+/// extensions whose cells have been cleared. A deleted rule keeps up too, since undo may bring it
+/// back.
 pub fn follow(facts: &mut Facts, book: &Workbook, new: &[Cell]) {
     let new: FxHashSet<Cell> = new.iter().copied().collect();
     let (mut added, mut gone) = (Vec::new(), Vec::<FactId>::new());
-    for rule in facts.rules() {
+    let in_force = facts.rules().into_iter().map(|rule| (None, rule));
+    let deleted = facts.actions().map(|(id, action)| (Some(id), facts.rule_retired_by(action)));
+    for (deletion, rule) in in_force.chain(deleted) {
         let is_cleared = |check: &Check| {
             check.orphan.is_some()
                 || (book.is_input(check.cell) && book.value(check.cell).is_blank())
         };
         gone.extend(rule.iter().filter(|(_, c)| c.is_extension && is_cleared(c)).map(|(id, _)| id));
         let checks = rule.iter().map(|&(_, check)| check).filter(|check| check.orphan.is_none());
-        added.extend(extensions(book, &checks.collect::<Vec<_>>(), &new));
+        let found = extensions(book, &checks.collect::<Vec<_>>(), &new);
+        added.extend(found.into_iter().map(|check| (deletion, Fact::Check(check))));
     }
     gone.into_iter().for_each(|id| facts.remove(id));
-    added.into_iter().for_each(|check| _ = facts.add(Fact::Check(check)));
+    for (deletion, fact) in added {
+        match deletion {
+            Some(action) => facts.add_retired(action, fact),
+            None => _ = facts.add(fact),
+        }
+    }
 }
 
 /// Removes those of the named rules of which only extensions are left.
