@@ -307,6 +307,7 @@ mod tests {
         let open = || Session::from_workbook(fixture::workbook("A1: 1").unwrap(), None);
         let file = |who: &str, when: &str| {
             let mut session = open();
+            session.run_tests();
             session.sign(&SignOffRequest { note: None, contents_sha256: None }).unwrap();
             let mut file: serde_json::Value =
                 serde_json::from_str(&session.export().unwrap()).unwrap();
