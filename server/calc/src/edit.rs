@@ -4,7 +4,8 @@ use crossfoot_workbook::{Area, Cell, Content, Mode, Source, Value};
 
 use crate::pass::{Note, Pass, Saved, Work};
 use crate::scenario::MAX_SPILL_ROUNDS;
-use crate::{CellSet, Model, order};
+use crate::view::{Replacement, Replacements};
+use crate::{CellSet, Model, Opaque, order};
 
 #[derive(Clone, Debug)]
 pub struct Edit {
@@ -112,17 +113,44 @@ impl Model {
         start: impl FnOnce(&mut Pass<'_>),
     ) -> Edited {
         let mut edited = Edited::default();
-        let mut resized = self.make_pass(saved, start, &mut edited);
+        let mut resized = self.make_pass(saved, None, start, &mut edited);
         for _ in 0..MAX_SPILL_ROUNDS {
             if resized.is_empty() {
-                break;
+                return edited;
             }
             let touched = self.resize_spills(&resized);
             edited.formulas.extend(self.recode(&touched));
-            resized =
-                self.make_pass(Saved::Nowhere, |pass| wake_edited(pass, &touched), &mut edited);
+            resized = self.make_pass(
+                Saved::Nowhere,
+                None,
+                |pass| wake_edited(pass, &touched),
+                &mut edited,
+            );
         }
+        self.give_up_on_spills(resized, &mut edited);
         edited
+    }
+
+    /// Gives the spills the room that they last asked for, and makes all of it unknown.
+    #[cold]
+    fn give_up_on_spills(&mut self, mut rooms: Vec<Area>, edited: &mut Edited) {
+        let reason = format!("its spill has not settled after {MAX_SPILL_ROUNDS} rounds");
+        let why = Opaque::Unsupported(reason.into());
+        // The room that one leaves may free another. None is evaluated again, so this ends.
+        let mut given_up = Replacements::default();
+        while !rooms.is_empty() {
+            let touched = self.resize_spills(&rooms);
+            edited.formulas.extend(self.recode(&touched));
+            for room in &rooms {
+                given_up.insert(room.first(), Replacement::Value);
+                self.record.opaque.insert(room.first(), why.clone());
+            }
+            let start = |pass: &mut Pass<'_>| {
+                rooms.iter().for_each(|room| pass.set(room.first(), None));
+                wake_edited(pass, &touched);
+            };
+            rooms = self.make_pass(Saved::Nowhere, Some(&given_up), start, edited);
+        }
     }
 
     /// Returns the cells that the spills leave or take, and their anchors.
@@ -151,6 +179,7 @@ impl Model {
     fn make_pass(
         &mut self,
         saved: Saved<'_>,
+        replacements: Option<&Replacements>,
         start: impl FnOnce(&mut Pass<'_>),
         edited: &mut Edited,
     ) -> Vec<Area> {
@@ -164,7 +193,7 @@ impl Model {
             layout,
             state,
             work: &mut work,
-            replacements: None,
+            replacements,
             pins,
             saved,
             focus: None,
@@ -208,7 +237,7 @@ fn wake_edited(pass: &mut Pass<'_>, cells: &[Cell]) {
     let book = &pass.program.book;
     for &cell in cells {
         if book.is_input(cell) {
-            pass.set(cell, book.value(cell).clone());
+            pass.set(cell, Some(book.value(cell).clone()));
         } else {
             pass.wake(cell);
         }

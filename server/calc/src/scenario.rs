@@ -12,6 +12,9 @@ use crate::{CellSet, Code, Model, Pins, View};
 /// Spills that feed each other's size settle in as many rounds as the chain is long.
 pub(crate) const MAX_SPILL_ROUNDS: usize = 32;
 
+/// A cell that a spill has grown into, and its value; `None` if that is unknown.
+type Spilled = (Cell, Option<Value>);
+
 /// What a what-if changes.
 #[derive(Clone, Debug, Default)]
 pub struct Overlay {
@@ -70,20 +73,9 @@ impl<'m> Scenario<'m> {
 
     /// Forgets the last what-if and calculates this one.
     pub fn apply(&mut self, overlay: &Overlay) {
-        let mut spilled = Vec::new();
-        let mut is_focused = self.focus.is_some();
-        for _ in 0..MAX_SPILL_ROUNDS {
-            if self.calculate(overlay, &spilled, is_focused).is_err() {
-                is_focused = false;
-                continue;
-            }
-            if self.work.resized.is_empty() && spilled.is_empty() {
-                return;
-            }
-            let before = std::mem::replace(&mut spilled, self.overflow());
-            if before == spilled {
-                return;
-            }
+        let is_focused = self.make_round(overlay, &[], self.focus.is_some());
+        if !self.work.resized.is_empty() {
+            self.settle_spills(overlay, is_focused);
         }
     }
 
@@ -128,10 +120,40 @@ impl<'m> Scenario<'m> {
         self.work.scratch.evaluations
     }
 
+    /// Calculates again with what the spills have grown into, until that stays the same. If it
+    /// never does, every cell that they reached on the way is unknown.
+    fn settle_spills(&mut self, overlay: &Overlay, mut is_focused: bool) {
+        let (mut spilled, mut overflow) = (Vec::<Spilled>::new(), self.overflow());
+        let mut reached = CellSet::default();
+        for _ in 0..MAX_SPILL_ROUNDS {
+            if overflow == spilled {
+                return;
+            }
+            reached.extend(spilled.iter().map(|&(cell, _)| cell));
+            is_focused = self.make_round(overlay, &overflow, is_focused);
+            spilled = std::mem::replace(&mut overflow, self.overflow());
+        }
+        if overflow != spilled {
+            reached.extend(spilled.iter().chain(&overflow).map(|&(cell, _)| cell));
+            let unknown: Vec<Spilled> = reached.iter().map(|cell| (cell, None)).collect();
+            self.make_round(overlay, &unknown, is_focused);
+        }
+    }
+
+    /// Calculates within the focus if it can, and returns whether it could.
+    fn make_round(&mut self, overlay: &Overlay, spilled: &[Spilled], is_focused: bool) -> bool {
+        if is_focused && self.calculate(overlay, spilled, true).is_ok() {
+            return true;
+        }
+        // Without a focus this cannot fail.
+        let _ = self.calculate(overlay, spilled, false);
+        false
+    }
+
     fn calculate(
         &mut self,
         overlay: &Overlay,
-        spilled: &[(Cell, Value)],
+        spilled: &[Spilled],
         is_focused: bool,
     ) -> Result<(), OutOfFocus> {
         self.rewind();
@@ -168,7 +190,10 @@ impl<'m> Scenario<'m> {
         if !is_focused || overlay.formulas.iter().any(read) {
             pass.focus = None;
         }
-        for (cell, value) in overlay.values.iter().chain(spilled) {
+        for (cell, value) in &overlay.values {
+            pass.set(*cell, Some(value.clone()));
+        }
+        for (cell, value) in spilled {
             pass.set(*cell, value.clone());
         }
         overlay.formulas.iter().for_each(|(cell, _)| pass.wake(*cell));
@@ -214,7 +239,7 @@ impl<'m> Scenario<'m> {
     }
 
     /// The values that spills have for cells beyond the room that the workbook gives them.
-    fn overflow(&self) -> Vec<(Cell, Value)> {
+    fn overflow(&self) -> Vec<Spilled> {
         let book = self.model.workbook();
         let mut values = Vec::new();
         for &room in &self.work.resized {
@@ -222,10 +247,8 @@ impl<'m> Scenario<'m> {
             for (cell, value) in
                 room.cells().zip(array.iter()).skip(1).filter(|&(cell, _)| book.is_input(cell))
             {
-                values.push((
-                    cell,
-                    if value.is_blank() { Value::Number(0.0) } else { value.clone() },
-                ));
+                let value = if value.is_blank() { Value::Number(0.0) } else { value.clone() };
+                values.push((cell, Some(value)));
             }
         }
         values

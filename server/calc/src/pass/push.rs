@@ -7,11 +7,11 @@ use crossfoot_workbook::{Area, Cell, Value};
 use super::{OutOfFocus, Pass, QUEUED, Work};
 
 impl Pass<'_> {
-    /// Gives a cell a value that it keeps for this pass.
-    pub fn set(&mut self, cell: Cell, value: Value) {
+    /// Gives a cell a value that it keeps for this pass; `None` makes it unknown.
+    pub fn set(&mut self, cell: Cell, value: Option<Value>) {
         let Some(slot) = self.layout.slot(cell) else { return };
         let had_array = !self.state.arrays.is_empty() && self.state.arrays.remove(&cell).is_some();
-        if self.write(cell, slot, Some(value)) || had_array {
+        if self.write(cell, slot, value) || had_array {
             self.mark_written(slot);
             self.wake_readers(cell, slot);
             self.wake_spills_over(cell);

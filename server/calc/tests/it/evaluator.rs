@@ -78,6 +78,22 @@ fn a_spill_grows_shrinks_and_is_blocked() {
 }
 
 #[test]
+fn a_spill_that_never_settles_is_unknown() {
+    let model = model("A1: FALSE\nB1: =SEQUENCE(IF(AND(A1,B3=0),3,1))\nC1: =B2+1\nD1: =NOT(A1)");
+    what_if(&model, "A1=TRUE", "B1=?; B2=?; B3=?; C1=?; D1=FALSE");
+}
+
+#[test]
+fn too_long_a_chain_of_spills_is_unknown_where_it_is_cut_off() {
+    // Each grows only once the one to its left has. AG is the 33rd column.
+    let mut model = model("A1: 1\nA3: =SEQUENCE(A1)\nB3:AH3: =SEQUENCE(MAX(A4,1))\nA6: =AG4+1");
+    what_if(&model, "A1=2", "AG4=?; AH3=?; A6=?");
+    model.edit(&[Edit::new(at(&model, "A1"), Content::Value(2.0.into()))]);
+    holds(&model, "AF4=2; AG3=?; AG4=?; AH3=?; A6=?");
+    assert!(model.opaque(at(&model, "AG3")).unwrap().to_string().contains("32 rounds"));
+}
+
+#[test]
 fn names_tables_and_sheet_runs_resolve() {
     let model = model(
         "A1:B3: Item|Net|a|4|b|6\ntable Sales: Sheet1!A1:B3\nname Rate: =0.5\nname Jan!Rate: =2
