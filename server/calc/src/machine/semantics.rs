@@ -12,6 +12,9 @@ use crate::{
     Special, Target, Turn, coerce, interpret, operators,
 };
 
+/// More than a formula has room to list. Unions and their intersections can double at each step.
+const MAX_AREAS: usize = 8_192;
+
 impl Semantics for Machine<'_> {
     type Value = Operand;
 
@@ -50,7 +53,7 @@ impl Semantics for Machine<'_> {
     #[inline]
     fn binary(&mut self, node: &Node, op: BinaryOp, left: Operand, right: Operand) -> Operand {
         if op.joins_references() {
-            return join(op, &left, &right).unwrap_or_else(Operand::from);
+            return join(self, op, &left, &right).unwrap_or_else(Operand::from);
         }
         let Some((a, b)) = self.scalar(&left).zip(self.scalar(&right)) else {
             return self.on_arrays(op, &left, &right).unwrap_or_else(Operand::from);
@@ -258,7 +261,7 @@ fn error_in(operand: &Operand) -> Option<ErrorKind> {
 }
 
 /// The range, intersection and union operators.
-fn join(op: BinaryOp, left: &Operand, right: &Operand) -> Outcome {
+fn join(cx: &mut dyn Context, op: BinaryOp, left: &Operand, right: &Operand) -> Outcome {
     if let Some(error) = error_in(left).or(error_in(right)) {
         return Err(error);
     }
@@ -269,11 +272,18 @@ fn join(op: BinaryOp, left: &Operand, right: &Operand) -> Outcome {
         BinaryOp::Union => all.collect(),
         _ if all.clone().any(|area| area.sheet != first.sheet) => return Err(ErrorKind::Value),
         BinaryOp::Range => vec![all.fold(*first, Area::hull)],
-        _ => left.iter().flat_map(|a| right.iter().filter_map(|&b| a.intersection(b))).collect(),
+        _ => {
+            let shared = left.iter().flat_map(|a| right.iter().filter_map(|&b| a.intersection(b)));
+            shared.take(MAX_AREAS + 1).collect()
+        }
     };
     match areas[..] {
         [] => Err(ErrorKind::Null),
         [area] => Ok(Operand::Area(area)),
+        _ if areas.len() > MAX_AREAS => {
+            cx.give_up("it makes a reference over the limit of 8,192 areas");
+            Err(ErrorKind::Num)
+        }
         _ => Ok(Operand::Areas(areas.into())),
     }
 }

@@ -239,6 +239,15 @@ fn excels_longest_and_deepest_formulas_work() {
 }
 
 #[test]
+fn a_reference_cannot_double_without_end() {
+    let count =
+        |unions| model(&format!("B1: =IFERROR(AREAS({}),0)", vec!["(A1,A1)"; unions].join(" ")));
+    holds(&count(13), "B1=8192");
+    holds(&count(14), "B1=?");
+    holds(&count(40), "B1=?");
+}
+
+#[test]
 fn far_cells_and_whole_columns_cost_only_what_is_in_use() {
     let model = model(
         "XFD1048576: 4\nA1:A2: x|y\nB1:B2: 2|3\nC1: =SUMPRODUCT((A:A<>\"y\")*(B:B+1))+SUM(XFD:XFD)",
