@@ -69,9 +69,13 @@ const K_FAR: Pair = [
     &[1.25331414, 0.23498619, -0.03655620, 0.01504268, -0.00780353, 0.00325614, -0.00068245],
 ];
 
-fn of_order(cx: &dyn Context, args: &[Operand], function: fn(f64, u32) -> f64) -> Outcome {
+fn of_order(cx: &mut dyn Context, args: &[Operand], function: fn(f64, u32) -> f64) -> Outcome {
     let [x, order] = args.strict_numbers(cx)?;
-    require((0.0..=MAX_ORDER).contains(&order), ErrorKind::Num)?;
+    require(order >= 0.0, ErrorKind::Num)?;
+    if order > MAX_ORDER {
+        cx.give_up("it asks for a Bessel function of an order above 100,000");
+        return Err(ErrorKind::Num);
+    }
     Ok(function(x, order as u32).into())
 }
 

@@ -22,6 +22,14 @@ pub const ROWS: &[Function] = &[
 /// The most periods that are worked through one by one.
 const MAX_PERIODS: f64 = 1e6;
 
+fn within_max_periods(cx: &mut dyn Context, periods: f64) -> Fallible<()> {
+    if periods > MAX_PERIODS {
+        cx.give_up("it depreciates over more than a million periods");
+        return Err(ErrorKind::Num);
+    }
+    Ok(())
+}
+
 fn straight(cx: &mut dyn Context, args: &[Operand]) -> Outcome {
     let [cost, salvage, life] = args.numbers(cx)?;
     require(life != 0.0, ErrorKind::Div0)?;
@@ -70,9 +78,10 @@ fn variable_declining(cx: &mut dyn Context, args: &[Operand]) -> Outcome {
     let [cost, salvage, life, start, end] = args.numbers(cx)?;
     let factor = args.optional_number(cx, 5, 2.0)?;
     let may_switch = !args.truth(6)?;
-    let in_order = 0.0 <= start && start <= end && end <= life.min(MAX_PERIODS);
+    let in_order = 0.0 <= start && start <= end && end <= life;
     require(cost >= 0.0 && factor >= 0.0 && in_order, ErrorKind::Num)?;
     require(life > 0.0, ErrorKind::Div0)?;
+    within_max_periods(cx, end)?;
     let (mut worth, mut total) = (cost, 0.0);
     for period in (0..end.ceil() as u32).map(f64::from) {
         let declining = (worth * factor / life).min(worth - salvage);
@@ -116,7 +125,8 @@ fn french_straight(cx: &mut dyn Context, args: &[Operand]) -> Outcome {
 fn french_declining(cx: &mut dyn Context, args: &[Operand]) -> Outcome {
     let Purchase { cost, salvage, period, rate, first_year } = Purchase::read(cx, args)?;
     let life = rate.recip().ceil();
-    require(life > 2.0 && period <= MAX_PERIODS, ErrorKind::Num)?;
+    require(life > 2.0, ErrorKind::Num)?;
+    within_max_periods(cx, period)?;
     let coefficient = match life as u32 {
         0..=4 => 1.5,
         5 | 6 => 2.0,
