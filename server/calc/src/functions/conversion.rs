@@ -89,7 +89,7 @@ fn formatted(cx: &mut dyn Context, args: &[Operand]) -> Outcome {
         Value::Bool(_) => coerce::text(value)?.as_ref().into(),
         _ => coerce::number(value, dates(cx)).map_or_else(|_| value.clone(), Value::from),
     };
-    require(code.len() <= 255, ErrorKind::Value)?;
+    require(code.len() <= 255 || code.chars().count() <= 255, ErrorKind::Value)?;
     Ok(try_format_value(&value, &code, dates(cx).system).ok_or(ErrorKind::Value)?.into())
 }
 
