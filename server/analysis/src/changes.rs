@@ -2,7 +2,9 @@
 
 use crossfoot_calc::{CellSet, Model, Overlay};
 use crossfoot_formula::{Coord, Corner, Reference, Span, canonical, parse, splice};
-use crossfoot_workbook::{Area, Cell, Content, FormulaId, ShapeId, Workbook, same_name};
+use crossfoot_workbook::{
+    Area, Cell, Content, DefinedName, FormulaId, ShapeId, SheetId, Workbook, same_name,
+};
 use rustc_hash::FxHashMap;
 
 use crate::blocks::Axis;
@@ -208,11 +210,28 @@ fn skeleton(book: &Workbook, id: FormulaId) -> Option<String> {
     Some(canonical(&parse(&text).ok()?, None))
 }
 
+/// The sheet of the new version that has most of what is left of an old one.
+fn successor(relocation: Relocation, sheet: SheetId) -> Option<SheetId> {
+    let mut counts: FxHashMap<SheetId, usize> = FxHashMap::default();
+    for cell in relocation.from.cells_in(Area::whole_sheet(sheet)).filter_map(relocation.cell) {
+        *counts.entry(cell.sheet).or_default() += 1;
+    }
+    counts.into_iter().max_by_key(|&(sheet, count)| (count, sheet)).map(|(sheet, _)| sheet)
+}
+
 fn names(relocation: Relocation) -> Vec<Change> {
     let Relocation { from: old, to: new, .. } = relocation;
     let meaning = |text: &str| parse(text).map_or(text.to_owned(), |tree| canonical(&tree, None));
-    let change = |name: &crossfoot_workbook::DefinedName| {
-        let scope = name.scope.and_then(|sheet| new.sheet_id(old.sheet_name(sheet)));
+    let mut successors: FxHashMap<SheetId, Option<SheetId>> = FxHashMap::default();
+    let change = |name: &DefinedName| {
+        let has_name = |&sheet: &SheetId| {
+            new.defined_name(&name.name, Some(sheet)).is_some_and(|found| found.scope.is_some())
+        };
+        // A local name goes with its sheet, which may have been renamed.
+        let scope = name.scope.and_then(|sheet| {
+            let went = *successors.entry(sheet).or_insert_with(|| successor(relocation, sheet));
+            went.filter(has_name).or_else(|| new.sheet_id(old.sheet_name(sheet)))
+        });
         let now = new.defined_name(&name.name, scope).map(|name| name.formula.as_str());
         let home = (Cell::default(), Cell::default());
         let moved =
@@ -232,4 +251,27 @@ fn names(relocation: Relocation) -> Vec<Change> {
     // Excel keeps print areas and filters as names of its own.
     let is_own = |name: &str| !name.starts_with('_') && !name.starts_with("Print_");
     old.names.iter().filter(|name| is_own(&name.name)).filter_map(change).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use crossfoot_workbook::fixture;
+
+    use super::*;
+
+    #[test]
+    fn a_local_name_follows_its_renamed_sheet() {
+        let book = |sheet: &str, cell: &str| {
+            let text = format!("{sheet}!B1:B2: 5|7\nname {sheet}!Rate: ={sheet}!{cell}");
+            fixture::workbook(&text).unwrap()
+        };
+        let old = book("Jan", "$B$1");
+        let now = |cell: &str| -> Vec<Content> {
+            let new = book("January", cell);
+            let changes = names(Relocation { from: &old, to: &new, cell: &Some });
+            changes.into_iter().map(|change| change.to).collect()
+        };
+        assert!(now("$B$1").is_empty());
+        assert_eq!(now("$B$2"), [Content::Formula("=January!$B$2".to_owned())]);
+    }
 }
