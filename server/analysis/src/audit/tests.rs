@@ -49,6 +49,22 @@ fn each_fault_gives_one_warning_with_its_fix() {
     }
 }
 
+/// What one rule finds, before the others have their say.
+fn found_by(rule: &str, change: &str) -> Vec<Finding> {
+    let model =
+        Model::new(fixture::workbook(&format!("{ORDERS}\n{change}")).unwrap(), Pins::default());
+    by_cause(RULES.iter().find(|each| each.name == rule).unwrap(), &Survey::of(&model))
+}
+
+#[test]
+fn a_lookup_within_a_name_gets_no_fix_in_the_cell() {
+    let change = "name PriceOf: =LAMBDA(item,VLOOKUP(item,Sheet1!$A$2:$C$7,3))
+        F2: Tape
+        G2: =PriceOf(F2)";
+    let found: Vec<_> = found_by("approximate-lookup", change).iter().map(brief).collect();
+    assert_eq!(found, ["approximate-lookup G2"]);
+}
+
 #[test]
 fn a_fix_can_shorten_a_whole_column() {
     let warnings = at_level(Level::Warning, "H1:I4: 2024|2025|5|7|8|6|9|4\nM9: =SUM(H:H)");
