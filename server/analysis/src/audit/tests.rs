@@ -66,6 +66,19 @@ fn a_lookup_within_a_name_gets_no_fix_in_the_cell() {
 }
 
 #[test]
+fn a_dead_branch_is_reported_only_where_it_is_proved() {
+    let areas = |change: &str| -> Vec<String> {
+        found_by("dead-branch", change)[0].areas.iter().map(|area| area.to_a1()).collect()
+    };
+    let dead = "=IF($D$8>100,$D$8,IF($D$8>500,$B$2,0))";
+    assert_eq!(areas(&format!("F2:G7: {dead}")), ["F2:G7"]);
+    assert_eq!(areas(&format!("F2:F99: {dead}")), ["F2:F41"]);
+    // F3 takes the branch once E2 is above 500, since E3 does not follow it.
+    let one_lives = "E2:E3: 14|7\nE4:E7: =$E$2\nF2:F7: =IF(E2>100,E2,IF($E$2>500,B2,0))";
+    assert_eq!(areas(one_lives), ["F2", "F4:F7"]);
+}
+
+#[test]
 fn a_fix_can_shorten_a_whole_column() {
     let warnings = at_level(Level::Warning, "H1:I4: 2024|2025|5|7|8|6|9|4\nM9: =SUM(H:H)");
     assert!(warnings.contains(&"long-range M9 =SUM(H$2:H$1048576)".to_owned()), "{warnings:?}");

@@ -1,6 +1,7 @@
 //! A branch of an IF that no inputs can reach.
 
 use crossfoot_calc::{ChoiceKind, Evaluator, Op};
+use crossfoot_workbook::{Area, Cell};
 
 use crate::audit::survey::{Region, Survey};
 use crate::audit::{Finding, Level};
@@ -13,6 +14,8 @@ const BUDGET: u64 = 400_000;
 /// So many copies are run, to see which branches need no proof.
 const TRACED: usize = 40;
 const MAX_BRANCHES: usize = 64;
+/// Each copy reads other cells, and so needs a proof of its own. So many are tried.
+const MAX_PROVED: usize = 40;
 
 pub fn find(survey: &Survey) -> Vec<Finding> {
     let (mut reasoner, mut evaluator) =
@@ -64,23 +67,48 @@ fn finding(
         };
         (choice.kind == ChoiceKind::If)
             .then(|| reasoner.refute(&conditions(cell), Effort::Glance))??;
-        let is_proved = |copy| {
+        let mut is_proved = |copy: Cell| {
             survey.book.formula_id(copy) == survey.book.formula_id(cell)
                 && reasoner.refutes_for_any_type(&conditions(copy))
         };
-        region.samples().into_iter().all(is_proved).then_some(())?;
+        let samples = region.samples();
+        samples.iter().all(|&copy| is_proved(copy)).then_some(())?;
+        let copies = region.area.cells().take(MAX_PROVED);
+        let areas = rectangles(copies.filter(|&copy| samples.contains(&copy) || is_proved(copy)));
+        let caveat = if areas == [region.area] {
+            ""
+        } else {
+            " Other copies of the formula may have the same fault."
+        };
         // A last "otherwise" after conditions that cover everything is only caution.
         let is_caution = outcome == 1
             && path.len() > 1
             && choice.arm(1).is_none_or(|arm| matches!(arm.op, Op::Constant(_)));
         let why = format!(
-            "It never happens that {}, whatever the inputs are.",
+            "It never happens that {}, whatever the inputs are.{caveat}",
             Wording::new(survey.model, cell).conditions(&path)
         );
-        Some(if is_caution {
-            Finding::note(region.area, why)
+        let finding = if is_caution {
+            Finding::note(cell, why)
         } else {
-            Finding::new(Level::Warning, region.area, 0.6, why)
-        })
+            Finding::new(Level::Warning, cell, 0.6, why)
+        };
+        Some(Finding { areas, ..finding })
     })
+}
+
+/// Joins cells, given in reading order, into rows, and those into blocks.
+fn rectangles(cells: impl Iterator<Item = Cell>) -> Vec<Area> {
+    let join = |next: &mut Area, kept: &mut Area| {
+        let hull = kept.hull(*next);
+        let joins = hull.cell_count() == kept.cell_count() + next.cell_count();
+        if joins {
+            *kept = hull;
+        }
+        joins
+    };
+    let mut areas: Vec<Area> = cells.map(Area::from).collect();
+    areas.dedup_by(join);
+    areas.dedup_by(join);
+    areas
 }
