@@ -95,7 +95,8 @@ impl Invariant {
     /// The next weaker rule of its kind that the present values meet, if there is one.
     pub fn loosened(&self, model: &Model) -> Option<Self> {
         let rule = self.rule.kind().loosened(&self.scope(model))?;
-        Some(Self { rule, ..self.clone() }).filter(|looser| looser != self)
+        let looser = Self { rule, ..self.clone() };
+        (looser != *self && looser.check(model).breaches.is_empty()).then_some(looser)
     }
 
     /// What the rule asks of each of these cells, as far as a test can say it.

@@ -1,4 +1,5 @@
 use crossfoot_calc::Pins;
+use crossfoot_formula::BinaryOp;
 use crossfoot_workbook::{Content, fixture};
 
 use super::*;
@@ -109,6 +110,29 @@ fn loosening_takes_in_what_broke_it() {
             assert_eq!(found.loosened(&changed).unwrap().check(&changed).breaches, [], "{change}");
         }
     }
+}
+
+#[test]
+fn no_looser_rule_is_offered_that_is_broken_too() {
+    let loosened = |rule: &Rule, change: &str| {
+        let model = model(change);
+        let cells = vec![model.workbook().parse_area("Sheet1!A2:A13").unwrap()];
+        let invariant = Invariant { cells, grows: None, rule: rule.clone() };
+        invariant.loosened(&model).map(|looser| looser.rule)
+    };
+    let rising = |strictly| Rule::Ordered(Ordered { rising: true, strictly });
+    assert_eq!(loosened(&rising(true), "A7: 108"), Some(rising(false)));
+    assert_eq!(loosened(&rising(true), "A7: 100"), None);
+
+    let to_ordered = |op| Rule::Relation(Relation { op, other: "=C2".to_owned() });
+    let above = to_ordered(BinaryOp::Greater);
+    assert_eq!(loosened(&above, "A2: 14"), Some(to_ordered(BinaryOp::GreaterOrEqual)));
+    assert_eq!(loosened(&above, "A2: 13"), None);
+
+    let whole = Rule::Type(ValueType::Whole);
+    assert_eq!(loosened(&whole, "A7: 1.5"), Some(Rule::Type(ValueType::Number)));
+    assert_eq!(loosened(&whole, "A7: lost"), Some(Rule::Type(ValueType::NoError)));
+    assert_eq!(loosened(&whole, "A7: #N/A"), None);
 }
 
 #[test]

@@ -77,8 +77,10 @@ impl Kind for ValueType {
         }
     }
 
-    fn loosened(&self, _: &Scope) -> Option<Rule> {
-        Some(Rule::Type(if *self == Self::Whole { Self::Number } else { Self::NoError }))
+    fn loosened(&self, scope: &Scope) -> Option<Rule> {
+        let stays_numeric =
+            *self == Self::Whole && scope.values().all(|value| Self::Number.admits(value));
+        Some(Rule::Type(if stays_numeric { Self::Number } else { Self::NoError }))
     }
 
     fn expectation(&self, scope: &Scope, cell: Cell) -> Option<Expectation> {
