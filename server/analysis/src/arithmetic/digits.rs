@@ -12,20 +12,24 @@ fn scaled(count: f64, power: i32) -> f64 {
     if power < 0 { count / 10f64.powi(-power) } else { count * 10f64.powi(power) }
 }
 
+/// The trusted digits as a whole number without trailing zeros, and the power of ten of the last.
+fn digits_and_place(number: f64) -> (u64, i32) {
+    let mut place = magnitude(number).max(-290) - (MOST_DIGITS - 1);
+    let mut digits = scaled(number.abs(), -place).round() as u64;
+    while digits > 0 && digits.is_multiple_of(10) {
+        (digits, place) = (digits / 10, place + 1);
+    }
+    (digits, place)
+}
+
 /// From 1 to 9, and 0 for zero.
 pub(crate) fn significant_digits(number: f64) -> i32 {
-    let mut whole =
-        scaled(number.abs(), MOST_DIGITS - 1 - magnitude(number).max(-290)).round() as u64;
-    let mut digits = if whole == 0 { 0 } else { MOST_DIGITS };
-    while digits > 1 && whole.is_multiple_of(10) {
-        (whole, digits) = (whole / 10, digits - 1);
-    }
-    digits
+    digits_and_place(number).0.checked_ilog10().map_or(0, |power| power as i32 + 1)
 }
 
 /// The power of ten of the last digit that is not zero.
 pub(crate) fn last_place(number: f64) -> i32 {
-    magnitude(number) + 1 - significant_digits(number)
+    digits_and_place(number).1
 }
 
 /// The bits that it takes to name the number.
@@ -72,6 +76,12 @@ mod tests {
     fn digits_are_counted_without_trailing_zeros_or_dust() {
         let counts = [0.0, 1200.0, 0.1 + 0.2, -44.175, 1.0 / 3.0].map(significant_digits);
         assert_eq!(counts, [0, 2, 1, 5, 9]);
+    }
+
+    #[test]
+    fn the_last_place_is_that_of_the_number_without_its_dust() {
+        let places = [1200.0, -44.175, 0.999_999_999_999_9, 99.999_999_999_99].map(last_place);
+        assert_eq!(places, [2, -3, 0, 2]);
     }
 
     #[test]
