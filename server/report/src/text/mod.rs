@@ -67,6 +67,9 @@ pub fn test_run(run: &TestRun, min_coverage: Option<f64>) -> String {
 
     let (passed, failed) = (run.count(TestState::Passed), run.summary.failing);
     match passed + failed {
+        0 if run.count(TestState::Orphaned) > 0 => {
+            page.paragraph(WARN, "Nothing was tested: no test has its cell any more.")
+        }
         0 => page.paragraph(WARN, "There are no tests yet. `crossfoot generate` proposes some."),
         _ => page.paragraph(
             if failed == 0 { GOOD } else { BAD },
