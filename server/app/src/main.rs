@@ -7,6 +7,7 @@ mod files;
 mod home;
 mod http;
 mod logging;
+mod memory;
 
 use std::io::{self, Write};
 use std::path::Path;
@@ -16,10 +17,6 @@ use clap::Parser;
 use crossfoot_session::STACK_SIZE;
 
 use cli::{Cli, Status};
-
-// glibc keeps what each thread frees, so a service with many clients would only ever grow.
-#[global_allocator]
-static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 /// The error is the one line that tells the user why a command could not run.
 type Outcome<T> = Result<T, Box<dyn std::error::Error + Send + Sync>>;
@@ -43,7 +40,11 @@ impl<T> Context<T> for io::Result<T> {
 }
 
 fn main() -> ExitCode {
-    match run(Cli::parse()) {
+    let cli = Cli::parse();
+    if cli.may_serve() {
+        memory::restart_with_few_pools();
+    }
+    match run(cli) {
         Ok(Status::Done) => ExitCode::SUCCESS,
         Ok(Status::Findings) => ExitCode::from(1),
         Err(error) => {

@@ -96,6 +96,10 @@ impl Status {
 }
 
 impl Cli {
+    pub fn may_serve(&self) -> bool {
+        matches!(self.command, Command::Serve(_) | Command::Demo(_))
+    }
+
     pub fn run(self) -> Outcome<Status> {
         let output = Output { json: self.json };
         match self.command {

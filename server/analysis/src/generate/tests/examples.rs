@@ -49,7 +49,8 @@ fn validated(text: &str, allowed: Allowed, enforced: bool) -> Model {
 #[test]
 fn a_proof_may_count_cases_and_follow_equalities() {
     let model = model(
-        "A1:A2: Ann|Bob
+        "H1:H2: Ann|Bob
+        A1:A2: =H1
         B1:E1: 6|6|3|6
         B2:E2: 4|2|6|1
         B3:E3: =IF(B1>B2,$A$1,IF(B2>B1,$A$2,0))
