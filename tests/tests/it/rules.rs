@@ -105,8 +105,8 @@ fn a_deleted_rule_comes_back_over_the_period_that_was_added_meanwhile() {
 
 #[test]
 fn a_rule_that_cannot_be_computed_fails_the_run_and_orphans_earn_no_coverage() {
-    let folder = with_rules(json!([{"expect": {"B1": {"min": 0}}}]));
-    folder.write("plan.xlsx", xlsx(&[("Plan", &rows("5 | =B1+A1 | =A1*2"))]));
+    let folder = with_rules(json!([{"expect": {"B1": {"rises_with": "A1"}}}]));
+    folder.write("plan.xlsx", xlsx(&[("Plan", &rows("5 | =MACRO(A1) | =A1*2"))]));
     assert_eq!(folder.json("test plan.xlsx --search", 1)["searches"][0]["outcome"], "unknown");
 
     let orphan = json!({"name": "old", "was": "F9", "why": "gone", "expect": 3});

@@ -55,7 +55,7 @@ pub fn of_cell(model: &Model, cell: Cell) -> f64 {
 /// The oddness that `tree`, written for `origin`, would have in `cell`.
 pub fn of_formula(model: &Model, tree: &Expr, origin: Cell, cell: Cell) -> f64 {
     let found = mentions(model.workbook(), tree, origin, cell);
-    let unfit: f64 = found.iter().map(|mention| unfit_operand(model, mention)).sum();
+    let unfit: f64 = found.iter().map(|mention| unfit_operand(model, mention, &found)).sum();
     let pointless: f64 = tree.walk().map(pointless_operation).sum();
     unfit.min(5.0)
         + pointless.min(5.0)
@@ -64,8 +64,8 @@ pub fn of_formula(model: &Model, tree: &Expr, origin: Cell, cell: Cell) -> f64 {
         + asked_by_label(model.workbook(), tree, cell).map_or(0.0, |_| 2.0)
 }
 
-/// Arithmetic on a blank or on text.
-fn unfit_operand(model: &Model, mention: &Mention<'_>) -> f64 {
+/// Arithmetic on a blank or on text, or a number put in order with text.
+fn unfit_operand(model: &Model, mention: &Mention<'_>, all: &[Mention<'_>]) -> f64 {
     if !mention.area.is_cell() {
         return 0.0;
     }
@@ -79,8 +79,25 @@ fn unfit_operand(model: &Model, mention: &Mention<'_>) -> f64 {
         Some(Value::Blank) if is_arithmetic => 1.8,
         Some(Value::Blank) => 1.2,
         Some(Value::Text(_)) if is_arithmetic && model.workbook().is_input(cell) => 3.0,
+        Some(Value::Text(_)) if is_ranked_with_a_number(model, mention, all) => 3.0,
         _ => 0.0,
     }
+}
+
+/// As in `B6>A15` with a label in A15, which no number is ever above.
+fn is_ranked_with_a_number(model: &Model, mention: &Mention<'_>, all: &[Mention<'_>]) -> bool {
+    let Some(ExprKind::Binary { op, left, right, .. }) = mention.parent.map(|parent| &parent.kind)
+    else {
+        return false;
+    };
+    let other = if left.span == mention.expr.span { right } else { left };
+    let holds_number = |other: &Mention<'_>| {
+        model.value(other.area.first()).is_some_and(|v| v.as_number().is_some())
+    };
+    op.is_comparison()
+        && !matches!(op, BinaryOp::Equal | BinaryOp::NotEqual)
+        && model.workbook().is_input(mention.area.first())
+        && all.iter().find(|mention| mention.expr.span == other.span).is_some_and(holds_number)
 }
 
 /// What nobody writes on purpose: `1<2`, `A1-A1`, `A1*1`, an IF with one answer.

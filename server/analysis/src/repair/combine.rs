@@ -3,7 +3,7 @@
 use crossfoot_calc::Model;
 
 use super::candidate::Candidate;
-use super::judge::Judge;
+use super::judge::{Judge, Outcome};
 use super::search::Search;
 use super::{Found, Task, applied, best_first};
 use crate::localise::{self, Case, Suspect};
@@ -69,18 +69,24 @@ impl Combiner<'_> {
         }
     }
 
-    /// Changes that mend some checks and break none, and those that look needed under a cross.
+    /// Changes that mend some checks, and those that look needed under a cross. A change may break
+    /// checks only if its own cells are then right, since a second fault can have made up for it.
     fn first_steps(
         &self,
         prefix: &[Candidate],
         singles: &[Found],
         suspects: &[Suspect],
     ) -> Vec<Candidate> {
-        let partial = singles.iter().filter(|found| {
-            found.outcome.left > 0 && found.outcome.broken == 0 && !found.is_plug()
+        let is_partial = |found: &&Found| {
+            let Outcome { left, broken, is_right_itself, .. } = found.outcome;
+            left + broken > 0 && (broken == 0 || is_right_itself) && !found.is_plug()
+        };
+        let partial = singles.iter().filter(is_partial).map(|found| {
+            // What is left after a change that is right itself is some other fault's doing.
+            let Outcome { mended, left, is_right_itself, .. } = found.outcome;
+            let explained = if is_right_itself { mended + left } else { mended };
+            (found.cost - 2.0 * f64::from(explained), &found.steps[0])
         });
-        let partial = partial
-            .map(|found| (found.cost - 2.0 * f64::from(found.outcome.mended), &found.steps[0]));
         let is_suspect =
             |likely: &&Candidate| suspects.iter().any(|suspect| suspect.cell == likely.origin);
         let mut steps: Vec<_> = partial

@@ -16,6 +16,8 @@ pub(super) struct Outcome {
     pub mended: u32,
     pub left: u32,
     pub broken: u32,
+    /// Some changed cell is itself checked, and all such checks now pass.
+    pub is_right_itself: bool,
 }
 
 impl Outcome {
@@ -66,12 +68,16 @@ impl<'a> Judge<'a> {
     }
 
     pub fn outcome(&mut self, changes: &[&Candidate]) -> Outcome {
-        let mut outcome = Outcome::default();
+        let (mut outcome, mut own_checks_pass) = (Outcome::default(), None);
         for case in self.cases {
             self.prepare(case, changes);
             self.on_all.apply(&self.overlay);
             for check in &case.checks {
-                match (check.passed, holds(check, &self.on_all)) {
+                let holds = holds(check, &self.on_all);
+                if changes.iter().any(|change| change.scope.contains(check.cell)) {
+                    *own_checks_pass.get_or_insert(true) &= holds;
+                }
+                match (check.passed, holds) {
                     (false, true) => outcome.mended += 1,
                     (false, false) => outcome.left += 1,
                     (true, false) => outcome.broken += 1,
@@ -79,7 +85,7 @@ impl<'a> Judge<'a> {
                 }
             }
         }
-        outcome
+        Outcome { is_right_itself: own_checks_pass == Some(true), ..outcome }
     }
 
     /// The value of a crossed cell under the case's inputs and the change.

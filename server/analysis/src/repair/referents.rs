@@ -118,6 +118,15 @@ impl Site<'_> {
         found
     }
 
+    /// The nearest cells with a number other than zero, each with that number and its remoteness.
+    pub fn numbers_nearby(&self, most: usize) -> Vec<(Cell, f64, f64)> {
+        let near =
+            self.referents(Vec::new(), most, |value| value.as_number().is_some_and(|n| n != 0.0));
+        let with_number =
+            |(cell, remoteness)| Some((cell, self.view.value(cell)?.as_number()?, remoteness));
+        near.into_iter().filter_map(with_number).collect()
+    }
+
     /// The ways to refer to `target` from here, each with the spread at which it differs from
     /// those before: relative, fixed, and fixed in one direction.
     pub fn spellings(&self, target: Cell) -> [(String, u8); 4] {

@@ -354,3 +354,40 @@ fn a_gap_is_not_closed_by_making_both_sides_vast() {
     assert!(!fixes.is_empty());
     assert!(fixes.iter().flat_map(Fix::changes).all(|change| change.cell != at(&faulty, "B1")));
 }
+
+#[test]
+fn a_product_that_is_left_out_comes_back() {
+    let sound = "A1:B4: Basic|1730|Overtime|13|Rate|27.35|Bonus|211.4\nB5: =B1+B2*B3+B4";
+    assert_eq!(first_fix(sound, "B5: =B1+B4", "B5").why(), "Something is left out: B2*B3+.");
+    let sound = "A1:B3: Allowance|953.7|Children|3.7|Other|41.3\nB4: =B1+B2*180+B3";
+    first_fix(sound, "B4: =B1+B3", "B4");
+}
+
+#[test]
+fn a_floor_or_a_cap_that_is_left_out_comes_back() {
+    let inputs = "A1:B3: Pay|731.4|Allowance|953.7|Cap|311.9";
+    for (sound, slip) in [
+        ("=MAX(B1-B2,0)", "=MAX(B1-B2)"),
+        ("=MAX(B2-B1,0)", "=MAX(0)"),
+        ("=MIN(B1*0.6,B3)", "=MIN(B1*0.6)"),
+    ] {
+        let (sound, faulty) =
+            (model(&format!("{inputs}\nB4: {sound}")), model(&format!("{inputs}\nB4: {slip}")));
+        let fixes = repairs(&faulty, &expecting(&sound, "B4"), &Options::default()).fixes;
+        assert!(fixes.iter().any(|fix| restores(fix, &faulty, &sound)), "{slip}: {fixes:#?}");
+    }
+}
+
+#[test]
+fn a_misspelt_criterion_is_taken_from_the_cells_that_it_is_held_against() {
+    let sound = r#"A1:A5: Paid|Late|Paid|Open|Paid
+        B1:B5: 12|53|7|20|31
+        C1: =SUMIF(A1:A5,"Paid",B1:B5)"#;
+    first_fix(sound, r#"C1: =SUMIF(A1:A5,"Piad",B1:B5)"#, "C1");
+}
+
+#[test]
+fn two_faults_that_hide_each_other_in_one_value_are_both_fixed() {
+    let sound = "A1:C1: 17|5.5|3.25\nA3: =A1-B1\nC5: =A3*C1\nE7: =A3+100";
+    first_fix(sound, "A3: =B1-A1\nC5: =-A3*C1", "A3 C5 E7");
+}

@@ -7,10 +7,16 @@ use crossfoot_workbook::Value;
 
 use super::{Rewrite, Site};
 use crate::localise::Goal;
+use crate::repair::misspellings::is_misspelling;
 use crate::repair::typos::{significant_digits, slip_between};
 
 const REASON: &str = "The constant is wrong: {old} should be {new}.";
 const PLUG: &str = "A plug: {old} becomes {new} only because that fits. It explains nothing, so look for the cause first.";
+
+const TAKE_CRITERIA: [&str; 8] =
+    ["AVERAGEIF", "AVERAGEIFS", "COUNTIF", "COUNTIFS", "MAXIFS", "MINIFS", "SUMIF", "SUMIFS"];
+const MAX_CELLS_READ: usize = 200;
+const MAX_TEXTS: usize = 8;
 
 pub(super) fn undo(site: &Site<'_>, out: &mut Vec<Rewrite>) {
     for (literal, typed) in literals(&site.tree).into_iter().take(24) {
@@ -21,6 +27,7 @@ pub(super) fn undo(site: &Site<'_>, out: &mut Vec<Rewrite>) {
                     .to_vec()
             }
             Value::Bool(truth) => vec![(!truth).into()],
+            Value::Text(_) if is_compared(&site.tree, literal) => texts_read(site),
             _ => Vec::new(),
         };
         let solutions = site.goals_of(literal).filter_map(Goal::roundest);
@@ -28,6 +35,39 @@ pub(super) fn undo(site: &Site<'_>, out: &mut Vec<Rewrite>) {
             out.extend(solved(site, literal, &meant));
         }
     }
+}
+
+/// Whether the literal is a criterion, a key or one side of an equation.
+fn is_compared(tree: &Expr, literal: &Expr) -> bool {
+    let parent = tree.walk_with_parents().find(|(expr, _)| expr.span == literal.span);
+    match parent.and_then(|(_, parent)| parent).map(|parent| &parent.kind) {
+        Some(ExprKind::Binary { op, .. }) => op.is_comparison(),
+        Some(ExprKind::Call { name, .. }) => {
+            name.ends_with("LOOKUP")
+                || name.ends_with("MATCH")
+                || TAKE_CRITERIA.contains(&name.as_str())
+        }
+        _ => false,
+    }
+}
+
+/// The texts in the cells that the formula reads, and those that their formulas can give.
+fn texts_read(site: &Site<'_>) -> Vec<Value> {
+    let areas = site.model.precedents(site.cell);
+    let cells = areas.flat_map(|area| site.view.values_in(area).take(MAX_CELLS_READ));
+    let (mut texts, mut shapes) = (Vec::new(), Vec::new());
+    for (cell, value) in cells {
+        let shape = site.book().shape(cell);
+        let formula = site.book().formula(cell).filter(|_| !shapes.contains(&shape));
+        shapes.extend(formula.map(|_| shape));
+        let written = formula.and_then(|f| f.syntax.as_ref().ok()).into_iter().flat_map(literals);
+        for text in std::iter::once(value.clone()).chain(written.map(|(_, value)| value)) {
+            if text.as_text().is_some() && texts.len() < MAX_TEXTS && !texts.contains(&text) {
+                texts.push(text);
+            }
+        }
+    }
+    texts
 }
 
 /// The rewrites that put `meant` in place of a literal.
@@ -47,6 +87,7 @@ pub(in crate::repair) fn solved(site: &Site<'_>, literal: &Expr, meant: &Value) 
     let cost = match (meant, typed) {
         (&Value::Number(meant), &Value::Number(typed)) => number_cost(meant, typed)
             .map(|cost| if is_used_nearby(site, meant) { cost - 1.0 } else { cost }),
+        (Value::Text(meant), Value::Text(typed)) if is_misspelling(meant, typed) => Some(3.5),
         (Value::Text(_), Value::Text(_)) | (Value::Bool(_), Value::Bool(_)) => Some(4.5),
         _ => None,
     };

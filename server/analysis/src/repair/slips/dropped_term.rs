@@ -6,7 +6,7 @@ use crossfoot_workbook::{Cell, Value};
 use super::{Rewrite, Site, after, before};
 use crate::localise::Goal;
 
-const REASON: &str = "Something is left out: {new}.";
+pub(super) const REASON: &str = "Something is left out: {new}.";
 
 /// The missing operand, from the wanted result and the present one.
 type Needed = fn(f64, f64) -> f64;
@@ -74,7 +74,7 @@ pub(super) fn undo(site: &Site<'_>, out: &mut Vec<Rewrite>) {
 
 /// The whole formula, a sum that is not part of a longer one, or a lone cell where a sum could
 /// stand: in brackets, or in MIN or MAX.
-fn is_whole_sum(expr: &Expr, parent: Option<&Expr>) -> bool {
+pub(super) fn is_whole_sum(expr: &Expr, parent: Option<&Expr>) -> bool {
     let is_sum = |expr: &Expr| {
         matches!(expr.kind, ExprKind::Binary { op: BinaryOp::Add | BinaryOp::Subtract, .. })
     };

@@ -4,9 +4,11 @@
 //! are minus the natural logarithm of how often that happens, by our own estimate.
 
 mod anchor;
+mod bound;
 mod comparison;
 mod constant;
 mod copy;
+mod dropped_product;
 mod dropped_term;
 mod extra_term;
 mod function;
@@ -30,7 +32,7 @@ use super::site::{Rewrite, Site};
 
 type Slip = fn(&Site<'_>, &mut Vec<Rewrite>);
 
-const SLIPS: [Slip; 14] = [
+const SLIPS: [Slip; 16] = [
     copy::undo,
     operator::undo,
     comparison::undo,
@@ -40,6 +42,8 @@ const SLIPS: [Slip; 14] = [
     hard_coded::undo,
     constant::undo,
     dropped_term::undo,
+    dropped_product::undo,
+    bound::undo,
     extra_term::undo,
     parentheses::undo,
     sign::undo,

@@ -53,9 +53,12 @@ pub(super) fn undo(site: &Site<'_>, out: &mut Vec<Rewrite>) {
         for value in goals.filter_map(|goal| goal.roundest()).chain(usual) {
             if matches!(value, Value::Number(number) if significant_digits(number) <= 2) {
                 let reason = "A constant may belong here: {old} should be {new}.";
+                // A blank is more often an input that was never filled in.
+                let is_label = site.view.value(old).is_some_and(|value| value.as_text().is_some());
+                let cost = if is_label { 7.0 } else { 10.0 };
                 out.extend(
                     spelt(&value)
-                        .map(|text| site.rewrite(&[(mention.expr.span, text)], 10.0, reason)),
+                        .map(|text| site.rewrite(&[(mention.expr.span, text)], cost, reason)),
                 );
             }
         }

@@ -35,8 +35,10 @@ pub(super) fn undo(site: &Site<'_>, out: &mut Vec<Rewrite>) {
             ExprKind::Call { name, args, .. }
                 if matches!(name.as_str(), "ABS" | "NOT") && args.len() == 1 =>
             {
-                let needs_parens =
-                    parent.is_some() && matches!(args[0].kind, ExprKind::Binary { .. });
+                let needs_parens = matches!(args[0].kind, ExprKind::Binary { .. })
+                    && parent.is_some_and(|p| {
+                        matches!(p.kind, ExprKind::Binary { .. } | ExprKind::Unary { .. })
+                    });
                 let edits = if needs_parens {
                     around(args[0].span, "(", ")")
                 } else {
