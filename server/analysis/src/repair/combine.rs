@@ -13,7 +13,7 @@ const MAX_FAULTS: usize = 3;
 pub(super) const ANOTHER_FAULT: f64 = 3.5;
 /// First steps tried, and second steps after each.
 const WIDTHS: [usize; 2] = [8, 4];
-/// Last steps kept from each search.
+/// Last steps kept from each search, unless many fixes are asked for.
 const KEPT: usize = 6;
 /// How many searches share the budget at most.
 const SHARES: u64 = 8;
@@ -60,7 +60,7 @@ impl Combiner<'_> {
             self.what_ifs += searched.what_ifs;
             searched.found.retain(|last| !last.is_plug() && !overlaps(&steps, &last.steps[0]));
             best_first(&next, &mut searched.found);
-            for last in searched.found.iter().take(KEPT) {
+            for last in searched.found.iter().take(KEPT.max(self.task.options.limit / 4)) {
                 self.consider([steps.as_slice(), &last.steps].concat());
             }
             if steps.len() + 1 < MAX_FAULTS {

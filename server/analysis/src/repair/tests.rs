@@ -391,3 +391,16 @@ fn two_faults_that_hide_each_other_in_one_value_are_both_fixed() {
     let sound = "A1:C1: 17|5.5|3.25\nA3: =A1-B1\nC5: =A3*C1\nE7: =A3+100";
     first_fix(sound, "A3: =B1-A1\nC5: =-A3*C1", "A3 C5 E7");
 }
+
+#[test]
+fn a_term_comes_back_in_its_place() {
+    let inputs = "A1:B4: Pay|731.4|Pension|53.7|Allowance|311.9|So far|5873";
+    for (sound, slip) in [
+        ("=B1+B2-B3", "=B2-B3"),
+        ("=B1-B2-B3", "=B1-B3"),
+        ("=MIN(B1,6000-B4)", "=MIN(B1,6000)"),
+        ("=220-B2", "=-B2"),
+    ] {
+        first_fix(&format!("{inputs}\nB6: {sound}"), &format!("B6: {slip}"), "B6");
+    }
+}

@@ -3,11 +3,11 @@
 //! There are too many to guess, so only those are proposed that close the gap exactly.
 
 use crossfoot_calc::coerce::number_text;
-use crossfoot_formula::{BinaryOp, Expr, ExprKind, Span};
+
 use crossfoot_workbook::{Cell, Value};
 
-use super::dropped_term::{REASON, is_whole_sum};
-use super::{Rewrite, Site, after, before};
+use super::dropped_term::{REASON, insertion, is_whole_sum};
+use super::{Rewrite, Site, before};
 use crate::localise::Goal;
 use crate::repair::typos::significant_digits;
 
@@ -26,11 +26,10 @@ pub(super) fn undo(site: &Site<'_>, out: &mut Vec<Rewrite>) {
         for (sign, joint) in [(1.0, "+"), (-1.0, "-")] {
             let gap = goal.through(|wanted| sign * (wanted - now)).filter(Goal::is_narrow);
             for product in gap.iter().flat_map(|gap| products(site, gap)) {
-                let edit = match term_before(site, sum, product.first) {
-                    None if joint == "+" && !site.source(sum).starts_with(['+', '-']) => {
-                        (before(sum.span), format!("{}+", product.text))
-                    }
-                    term => (after(term.unwrap_or(sum.span)), format!("{joint}{}", product.text)),
+                // A leading minus may be what is left of a subtraction.
+                let edit = match joint == "+" && site.source(sum).starts_with('-') {
+                    true => (before(sum.span), product.text),
+                    false => insertion(site, sum, product.first, joint, &product.text),
                 };
                 let rewrite = site.rewrite(&[edit], product.cost, REASON);
                 out.push(rewrite.needing_spread(product.spread));
@@ -58,10 +57,10 @@ fn products(site: &Site<'_>, gap: &Goal) -> Vec<Product> {
             found.push(Product { text, first, cost: COST + remoteness + cost, spread });
         };
         for &(second, number, remoteness) in &factors {
-            if second != first && needed.is_met_by(&number.into()) {
+            if needed.is_met_by(&number.into()) {
                 // The factors stand in the order of the sheet, but a fixed rate comes last.
                 let [(relative, _), (fixed, _), ..] = site.spellings(second);
-                if first < second {
+                if first <= second {
                     add(&relative, remoteness, 0);
                 }
                 add(&fixed, remoteness + 0.1, 1);
@@ -76,27 +75,4 @@ fn products(site: &Site<'_>, gap: &Goal) -> Vec<Product> {
         }
     }
     found
-}
-
-/// The term that one about `cell` would follow: the last, unless the terms are in the order of the
-/// sheet. `None` if it would come first.
-fn term_before(site: &Site<'_>, sum: &Expr, cell: Cell) -> Option<Span> {
-    let (mut terms, mut rest) = (Vec::new(), sum);
-    while let ExprKind::Binary { op: BinaryOp::Add | BinaryOp::Subtract, left, right, .. } =
-        &rest.kind
-    {
-        terms.push(right.span);
-        rest = left;
-    }
-    terms.push(rest.span);
-    terms.reverse();
-    let mentions = site.mentions();
-    let subject = |term: &Span| {
-        mentions.iter().find(|mention| term.contains(mention.expr.span)).map(|m| m.area.first())
-    };
-    let subjects: Option<Vec<Cell>> = terms.iter().map(subject).collect();
-    match subjects.filter(|subjects| subjects.len() > 1 && subjects.is_sorted()) {
-        Some(subjects) => terms[..subjects.partition_point(|&other| other < cell)].last().copied(),
-        None => Some(sum.span),
-    }
 }

@@ -3,7 +3,7 @@
 use crossfoot_formula::{Span, quote_sheet};
 use crossfoot_workbook::{Area, Cell, Value};
 
-use super::constant::spelt;
+use super::constant::{literals, spelt};
 use super::{Rewrite, Site};
 use crate::oddness::Mention;
 use crate::references::pointed_at;
@@ -46,10 +46,12 @@ pub(super) fn undo(site: &Site<'_>, out: &mut Vec<Rewrite>) {
                 REASON,
             ));
         }
-        // A label or a blank is so out of place that the usual thresholds are worth a try.
+        // A label or a blank is so out of place that the usual thresholds are worth a try,
+        // and the numbers that the formula has elsewhere.
         let is_astray = site.view.value(old).is_some_and(|value| value.as_number().is_none());
         let goals = site.goals_of(mention.expr).filter(|goal| is_astray || goal.is_narrow());
-        let usual = [0.0, 1.0].map(Value::from).into_iter().filter(|_| is_astray);
+        let written = literals(&site.tree).into_iter().map(|(_, value)| value).take(8);
+        let usual = [0.0, 1.0].map(Value::from).into_iter().chain(written).filter(|_| is_astray);
         for value in goals.filter_map(|goal| goal.roundest()).chain(usual) {
             if matches!(value, Value::Number(number) if significant_digits(number) <= 2) {
                 let reason = "A constant may belong here: {old} should be {new}.";
