@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 
 use crate::blocks::Axis;
 use crate::effects::{Effect, Effects};
-use crate::oddness::{Mention, mentions};
+use crate::mentions::{Mention, mentions};
 use crate::relocation::Relocation;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

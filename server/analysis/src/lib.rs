@@ -14,6 +14,7 @@ pub mod generate;
 pub mod graph;
 pub mod invariants;
 pub mod localise;
+mod mentions;
 pub mod mutate;
 mod neighbours;
 mod oddness;

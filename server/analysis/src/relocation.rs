@@ -3,7 +3,7 @@
 use crossfoot_formula::{MAX_COLUMNS, MAX_ROWS, Span, parse, quote_sheet, splice};
 use crossfoot_workbook::{Area, Cell, Workbook};
 
-use crate::oddness::{Mention, mentions};
+use crate::mentions::{Mention, mentions};
 use crate::references::pointed_at;
 
 /// Where the cells of one version are in another.

@@ -1,6 +1,6 @@
 //! A set of cells that answers "is any of them in this range?" without walking the range.
 
-use crossfoot_workbook::{Area, Cell};
+use crossfoot_workbook::{Area, Cell, grown};
 
 /// The rows that one word of [`Column::occupied`] stands for.
 const GROUP_ROWS: u32 = 64 * 64;
@@ -134,12 +134,4 @@ impl FromIterator<Cell> for CellSet {
         set.extend(cells);
         set
     }
-}
-
-/// The item at `index`, after padding `items` to hold one.
-pub(crate) fn grown<T: Default>(items: &mut Vec<T>, index: u32) -> &mut T {
-    if items.len() <= index as usize {
-        items.resize_with(index as usize + 1, T::default);
-    }
-    &mut items[index as usize]
 }

@@ -3,10 +3,9 @@
 //! A link stands for one reference of one block of copies, so 5,000 rows that sum a range cost a
 //! single entry. Which copies read a given cell is then arithmetic.
 
-use crossfoot_workbook::{Area, Cell};
+use crossfoot_workbook::{Area, Cell, grown};
 
 use crate::Target;
-use crate::cell_set::grown;
 
 /// Links that sweep more columns than this are kept once for the sheet.
 const WIDE: u32 = 256;

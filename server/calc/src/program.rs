@@ -3,10 +3,9 @@
 
 use std::sync::Arc;
 
-use crossfoot_workbook::{Area, Cell, Mode, Source, Workbook};
+use crossfoot_workbook::{Area, Cell, Mode, Source, Workbook, grown};
 use rustc_hash::FxHashMap;
 
-use crate::cell_set::grown;
 use crate::dependents::{Dependents, Visited};
 use crate::order::{self, Ranked};
 use crate::{CellSet, Code, Target};

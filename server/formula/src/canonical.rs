@@ -89,7 +89,13 @@ impl Printer {
                 self.arguments(args);
             }
             ExprKind::Apply { callee, args } => {
-                self.print_in_place_of_reference(callee);
+                match undecorated(callee).kind {
+                    // Bare, it would read as the name of a function, or not at all.
+                    ExprKind::Reference { .. } | ExprKind::Table(_) => {
+                        self.arguments(std::slice::from_ref(callee))
+                    }
+                    _ => self.print_in_place_of_reference(callee),
+                }
                 self.arguments(args);
             }
         }
@@ -120,4 +126,14 @@ impl Printer {
             self.print(item);
         }
     }
+}
+
+/// Without the parentheses and plus signs around it, which are not printed.
+fn undecorated(mut expr: &Expr) -> &Expr {
+    while let ExprKind::Parens(inner) | ExprKind::Unary { op: UnaryOp::Plus, operand: inner } =
+        &expr.kind
+    {
+        expr = inner;
+    }
+    expr
 }

@@ -154,3 +154,10 @@ fn a_constant_keeps_the_parentheses_that_let_it_stand_for_a_reference() {
     assert_eq!(meaning("=Rate (4)"), "(RATE (4))");
     assert_eq!(meaning("=(4)(4)"), "(4)(4)");
 }
+
+#[test]
+fn a_reference_that_is_called_keeps_its_parentheses() {
+    for (text, printed) in [("=(A1:C$2)(A1,2)", "(A1:C$2)(A1,2)"), ("=((+b7))(1)", "(B7)(1)")] {
+        assert_eq!(canonical(&parse(text).unwrap(), None), printed);
+    }
+}

@@ -4,8 +4,9 @@ use std::collections::BTreeSet;
 
 use crossfoot_formula::{BinaryOp, text_literal};
 use crossfoot_workbook::{
-    Allowed, Area, Cell, Content, DateSystem, DefinedName, ErrorKind, Iteration, Mode, ReadError,
-    Relation, SheetId, Source, Table, Validation, Value, Workbook,
+    Allowed, Area, Cell, Content, DateSystem, DefinedName, ErrorKind, Iteration,
+    MANUAL_CALCULATION, Mode, ReadError, Relation, SheetId, Source, Table, Validation, Value,
+    Workbook,
 };
 
 use crate::wire::{
@@ -83,8 +84,7 @@ pub fn workbook(posted: &PostedWorkbook) -> Result<Workbook> {
         max_rounds: posted.max_iterations,
         max_change: posted.max_change,
     });
-    settings.stale_because =
-        posted.manual_calculation.then(|| "the workbook is set to manual calculation".to_owned());
+    settings.stale_because = posted.manual_calculation.then(|| MANUAL_CALCULATION.to_owned());
     Ok(book)
 }
 

@@ -161,7 +161,9 @@ pub fn slots_for(area: Area) -> u64 {
     u64::from(area.cols()) * u64::from(area.rows().next_multiple_of(PAGE_ROWS))
 }
 
-fn grown<T: Default>(items: &mut Vec<T>, index: u32) -> &mut T {
+/// The item at `index`, after padding `items` to hold one.
+#[inline]
+pub fn grown<T: Default>(items: &mut Vec<T>, index: u32) -> &mut T {
     if items.len() <= index as usize {
         items.resize_with(index as usize + 1, T::default);
     }

@@ -25,9 +25,10 @@ pub use file::{
     FileFormat, NewSheet, OpenError, ReadError, WriteError, open, read, with_new_sheet, write_copy,
 };
 pub use formula::{Formula, FormulaId, Mode, ShapeId};
-pub use layout::{Layout, MAX_SLOTS, PAGE_ROWS, Run};
+pub use layout::{Layout, MAX_SLOTS, PAGE_ROWS, Run, grown};
 pub use metadata::{
-    Allowed, DateSystem, DefinedName, Iteration, Relation, Settings, Sheet, Table, Validation,
+    Allowed, DateSystem, DefinedName, Iteration, MANUAL_CALCULATION, Relation, Settings, Sheet,
+    Table, Validation,
 };
 pub use value::{Text, Value};
 pub use workbook::{Content, Source, Workbook};

@@ -95,6 +95,9 @@ impl Iteration {
     }
 }
 
+/// The one cause of stale values that a user can put right.
+pub const MANUAL_CALCULATION: &str = "the workbook is set to manual calculation";
+
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Settings {
     pub dates: DateSystem,

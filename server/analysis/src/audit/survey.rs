@@ -5,8 +5,8 @@ use crossfoot_formula::{Expr, ExprKind, Span, shift, splice};
 use crossfoot_workbook::{Area, Cell, Formula, ShapeId, Value, Workbook};
 
 use crate::blocks::Axis;
+use crate::mentions::{Mention, mentions};
 use crate::neighbours::is_filled;
-use crate::oddness::{Mention, mentions};
 use crate::references::covering;
 use crate::wording::{address_from, literal};
 

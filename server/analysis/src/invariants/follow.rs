@@ -5,8 +5,8 @@ use crossfoot_workbook::{Area, Cell, Value};
 
 use super::Invariant;
 use crate::blocks::{Axis, says_total};
+use crate::mentions::Mention;
 use crate::neighbours::is_filled;
-use crate::oddness::Mention;
 use crate::relocation::Relocation;
 
 /// How many fields to each side tell whether a line is another record.

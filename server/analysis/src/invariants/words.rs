@@ -6,7 +6,7 @@ use crossfoot_workbook::{Area, Cell, Value, Workbook};
 
 use super::Invariant;
 use crate::blocks::Axis;
-use crate::oddness::{Mention, mentions};
+use crate::mentions::{Mention, mentions};
 use crate::wording::{address_from, literal};
 
 pub(super) struct Words<'a> {

@@ -3,8 +3,8 @@
 use crossfoot_calc::Model;
 use crossfoot_workbook::{Area, Cell, Value};
 
-use super::Mention;
 use crate::blocks::Axis;
+use crate::mentions::Mention;
 use crate::references::grows;
 
 pub(super) fn oddness(model: &Model, found: &[Mention<'_>], cell: Cell) -> f64 {

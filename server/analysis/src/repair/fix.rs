@@ -1,16 +1,14 @@
 //! A fix as the user gets it, confirmed by really making the change to a copy of the model.
 
 use crossfoot_calc::Model;
-use crossfoot_formula::changed_spans;
+
 use crossfoot_workbook::{Cell, Content, Value};
 
 use super::candidate::Candidate;
-use super::{Found, Task, applied, rejections};
+use super::{Found, Task, applied, reasons, rejections};
 use crate::suite::{self, Verdict};
 
 const MAX_MOVES: usize = 8;
-/// Longer pieces of a formula are left to the before and after.
-const MAX_QUOTED: usize = 48;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Fix {
@@ -154,50 +152,7 @@ impl Step {
             .changes(model)
             .map(|(cell, to)| Change { cell, from: book.content(cell), to })
             .collect();
-        let first = changes.first()?;
-        let text = |content: &Content| match content {
-            Content::Formula(text) => text.clone(),
-            Content::Value(value) => book.display(first.cell, value),
-        };
-        let (from, to) = (text(&first.from), text(&first.to));
-        let (old, new) = match first.to {
-            Content::Formula(_) => changed_spans(&from, &to),
-            Content::Value(_) => (
-                crossfoot_formula::Span::new(0, from.len()),
-                crossfoot_formula::Span::new(0, to.len()),
-            ),
-        };
-        let (old, new) = (old.of(&from), new.of(&to));
-        let named = |piece: &str| {
-            let bare = piece.trim_start_matches(['+', '-', '*', '/', ',']);
-            let qualified = format!(
-                "{}!{bare}",
-                crossfoot_formula::quote_sheet(book.sheet_name(first.cell.sheet))
-            );
-            let is_elsewhere = !piece.contains('!') && to.contains(&format!("!{bare}"));
-            let area = book
-                .parse_area(if bare.contains('!') { bare } else { &qualified })
-                .ok()
-                .filter(|_| !is_elsewhere);
-            let label =
-                area.and_then(|area| if area.is_cell() { book.label(area.first()) } else { None });
-            label.map_or(piece.to_owned(), |label| format!("{piece} ({label})"))
-        };
-        let mut why = match candidate.reason.split_once(": ") {
-            Some((gist, _))
-                if old.len().max(new.len()) > MAX_QUOTED
-                    || (candidate.reason.contains("{old} ")
-                        && (old.is_empty() || new.is_empty())) =>
-            {
-                format!("{gist}.")
-            }
-            _ => candidate
-                .reason
-                .split("{old}")
-                .map(|part| part.replace("{new}", &named(new)))
-                .collect::<Vec<_>>()
-                .join(&named(old)),
-        };
+        let mut why = reasons::filled_in(book, candidate.reason, changes.first()?);
         if changes.len() > 1 {
             why += &format!(" The same holds for all {} copies.", changes.len());
         }

@@ -20,6 +20,7 @@ mod misspellings;
 mod plausibility;
 mod probes;
 mod question;
+mod reasons;
 mod referents;
 mod rejections;
 mod search;

@@ -94,7 +94,9 @@ fn nearest_inputs(model: &Model, mut cells: Vec<Cell>) -> Vec<Cell> {
     while let Some(&cell) = cells.get(next).filter(|_| inputs.len() < MAX_INPUTS && next < 500) {
         next += 1;
         if !seen.insert(cell) {
-        } else if model.workbook().is_input(cell) {
+            continue;
+        }
+        if model.workbook().is_input(cell) {
             inputs.push(cell);
         } else {
             cells.extend(model.precedents(cell).take(8).map(Area::first));

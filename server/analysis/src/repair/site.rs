@@ -6,7 +6,7 @@ use crossfoot_workbook::{Cell, Value, Workbook};
 
 use super::referents::ValueIndex;
 use crate::localise::{Aim, Goal, push_into};
-use crate::oddness::{Mention, mentions};
+use crate::mentions::{Mention, mentions};
 
 pub(super) struct Site<'a> {
     pub model: &'a Model,

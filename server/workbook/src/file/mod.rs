@@ -14,13 +14,11 @@ pub use error::{OpenError, ReadError};
 pub use write::{NewSheet, WriteError, with_new_sheet, write_copy};
 
 use crate::layout::slots_for;
-use crate::{Area, Cell, MAX_SLOTS, Workbook, library};
+use crate::{Area, Cell, MANUAL_CALCULATION, MAX_SLOTS, Workbook, library};
 use package::Package;
 
 /// No file may unpack to more bytes than this.
 const MAX_UNPACKED: u64 = 1 << 30;
-
-const MANUAL_CALCULATION: &str = "the workbook is set to manual calculation";
 
 const ZIP_SIGNATURE: &[u8] = b"PK";
 const COMPOUND_FILE_SIGNATURE: &[u8] = b"\xD0\xCF\x11\xE0\xA1\xB1\x1A\xE1";

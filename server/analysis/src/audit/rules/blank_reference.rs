@@ -6,7 +6,7 @@ use crossfoot_workbook::{Cell, Content};
 use crate::audit::Finding;
 use crate::audit::survey::{Region, Survey};
 use crate::blocks::Axis;
-use crate::oddness::Mention;
+use crate::mentions::Mention;
 
 const MAX_COPIES: usize = 200;
 

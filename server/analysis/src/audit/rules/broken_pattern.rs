@@ -7,8 +7,8 @@ use crate::algebra::calculate_alike;
 use crate::audit::survey::{Region, Survey};
 use crate::audit::{Finding, Level};
 use crate::blocks::Axis;
+use crate::mentions::{Mention, mentions};
 use crate::neighbours::{agreement, differences, own_agreement};
-use crate::oddness::{Mention, mentions};
 
 /// The agreement of two copies in a line beside a cell, across a blank.
 const TWO_COPIES: f64 = 4.5;

@@ -5,7 +5,7 @@ use crossfoot_workbook::{Cell, FormatKind};
 use crate::audit::Finding;
 use crate::audit::survey::{Region, Survey, argument_of};
 use crate::blocks::{Axis, is_period};
-use crate::oddness::Mention;
+use crate::mentions::Mention;
 
 pub fn find(survey: &Survey) -> Vec<Finding> {
     let of_region = |region: &Region| {

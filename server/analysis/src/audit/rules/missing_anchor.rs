@@ -7,7 +7,7 @@ use super::SEARCHES;
 use crate::audit::Finding;
 use crate::audit::survey::{Region, Survey, argument_of};
 use crate::blocks::Axis;
-use crate::oddness::Mention;
+use crate::mentions::Mention;
 use crate::references::anchored;
 
 const MAX_COPIES: usize = 60;

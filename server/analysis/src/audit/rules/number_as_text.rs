@@ -6,7 +6,7 @@ use crossfoot_workbook::{Cell, Content};
 
 use crate::audit::Finding;
 use crate::audit::survey::{Survey, argument_of};
-use crate::oddness::Mention;
+use crate::mentions::Mention;
 
 pub fn find(survey: &Survey) -> Vec<Finding> {
     let book = survey.book;

@@ -7,7 +7,7 @@ use crossfoot_workbook::Cell;
 use crate::audit::Finding;
 use crate::audit::survey::{Region, Survey};
 use crate::blocks::Axis;
-use crate::oddness::Mention;
+use crate::mentions::Mention;
 
 const MAX_SHIFT: i32 = 3;
 

@@ -6,7 +6,7 @@ use super::{AGGREGATES, SEARCHES};
 use crate::audit::survey::{Region, Survey, argument_of};
 use crate::audit::{Finding, Level};
 use crate::blocks::{Axis, is_period, says_total};
-use crate::oddness::Mention;
+use crate::mentions::Mention;
 use crate::references::{grows, pointed_at};
 
 const MAX_MISSED: usize = 200;

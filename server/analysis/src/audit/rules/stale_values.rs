@@ -1,7 +1,7 @@
 //! Saved results that the formulas no longer give.
 
 use crossfoot_calc::Opaque;
-use crossfoot_workbook::{Cell, Value};
+use crossfoot_workbook::{Cell, MANUAL_CALCULATION, Value};
 
 use crate::audit::survey::Survey;
 use crate::audit::{Finding, Level};
@@ -31,7 +31,7 @@ pub fn find(survey: &Survey) -> Vec<Finding> {
         let (first, (saved, now)) = (cells[0], computed(cells[0])?);
         let [saved, now] = [saved, now].map(crate::wording::literal);
         let (level, cause) = match &book.settings.stale_because {
-            Some(why) if why.contains("manual") => {
+            Some(why) if why == MANUAL_CALCULATION => {
                 (Level::Warning, format!("That is because {why}. Recalculate it with Ctrl+Alt+F9."))
             }
             Some(why) => (Level::Note, format!("That is because {why}.")),

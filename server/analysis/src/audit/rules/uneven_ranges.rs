@@ -5,7 +5,8 @@ use crossfoot_workbook::Area;
 use crate::audit::Finding;
 use crate::audit::survey::{Region, Survey, argument_of};
 use crate::blocks::Axis;
-use crate::oddness::{Mention, are_ragged};
+use crate::mentions::Mention;
+use crate::oddness::are_ragged;
 
 /// Whether the function goes through its `n`th argument in step with others. A range of criteria,
 /// or of keys to look up, may have any length.

@@ -127,9 +127,9 @@ impl<'a> Clauses<'a> {
 
 #[cfg(test)]
 mod tests {
-    use crossfoot_formula::BinaryOp::{GreaterOrEqual, Less, LessOrEqual};
+    use crossfoot_formula::BinaryOp::{self, GreaterOrEqual, Less, LessOrEqual};
 
-    use super::super::{Linear, Variable};
+    use super::super::{Answer, Linear, Variable, satisfy};
     use super::*;
 
     /// That `count` numbers from 0 to 3 lie at least 1 apart.
@@ -155,6 +155,33 @@ mod tests {
         let (logic, demands) = spaced(5);
         assert_eq!(refute(&logic, &demands, 10_000_000).0, Some(demands.clone()));
         assert_eq!(refute(&logic, &demands, 1_000).0, None);
+    }
+
+    #[test]
+    fn it_refutes_just_what_the_search_by_costs_does() {
+        let (mut random, mut refuted) = (fastrand::Rng::with_seed(1), 0);
+        for _ in 0..300 {
+            let mut logic = Logic::new();
+            let numbers = [(); 3].map(|()| logic.variable(Variable::at(0.0, 1.0)));
+            let mut comparison = |logic: &mut Logic| {
+                let [a, b] = [(); 2].map(|()| numbers[random.usize(..3)].clone());
+                let edge = b * f64::from(random.i8(-1..2)) + f64::from(random.i8(-2..3)).into();
+                logic.compare(BinaryOp::COMPARISONS[random.usize(..6)], &a, &edge)
+            };
+            let either = |_| {
+                let ways = [(); 2].map(|()| comparison(&mut logic));
+                logic.any(ways)
+            };
+            let demands: Vec<Prop> = (0..12).map(either).collect();
+            let is_refuted = refute(&logic, &demands, 10_000_000).0.is_some();
+            match satisfy(&mut logic, &demands, 10_000_000).0 {
+                Answer::Satisfied(_) => assert!(!is_refuted),
+                Answer::Refuted(_) => assert!(is_refuted),
+                Answer::Unknown => {}
+            }
+            refuted += u32::from(is_refuted);
+        }
+        assert!((30..270).contains(&refuted), "{refuted} of 300 were refuted");
     }
 
     #[test]

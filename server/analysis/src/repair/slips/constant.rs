@@ -11,7 +11,7 @@ use crate::repair::misspellings::is_misspelling;
 use crate::repair::typos::{significant_digits, slip_between};
 
 const REASON: &str = "The constant is wrong: {old} should be {new}.";
-const PLUG: &str = "A plug: {old} becomes {new} only because that fits. It explains nothing, so look for the cause first.";
+pub(super) const PLUG: &str = "A plug: {old} becomes {new} only because that fits. It explains nothing, so look for the cause first.";
 
 const TAKE_CRITERIA: [&str; 8] =
     ["AVERAGEIF", "AVERAGEIFS", "COUNTIF", "COUNTIFS", "MAXIFS", "MINIFS", "SUMIF", "SUMIFS"];

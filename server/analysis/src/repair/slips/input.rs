@@ -3,6 +3,7 @@
 use crossfoot_calc::coerce::parse_number;
 use crossfoot_workbook::{Cell, Value, Workbook};
 
+use super::constant::PLUG;
 use crate::localise::Goal;
 use crate::repair::misspellings::is_misspelling;
 use crate::repair::referents::ValueIndex;
@@ -63,9 +64,11 @@ pub(in crate::repair) fn undo(
             _ => None,
         };
         found.push(match cost {
-            Some(cost) if typed.is_blank() => retyping(meant, cost, "A formula uses this cell, and it was left blank."),
+            Some(cost) if typed.is_blank() => {
+                retyping(meant, cost, "A formula uses this cell, and it was left blank.")
+            }
             Some(cost) => retyping(meant, cost, "The input looks mistyped: {old} should be {new}."),
-            None => Retyping { is_plug: true, ..retyping(meant, 13.0, "A plug: {old} becomes {new} only because that fits. It explains nothing, so look for the cause first.") },
+            None => Retyping { is_plug: true, ..retyping(meant, 13.0, PLUG) },
         });
     }
     found

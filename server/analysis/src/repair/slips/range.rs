@@ -3,7 +3,7 @@
 use crossfoot_workbook::{Area, Cell};
 
 use super::{Rewrite, Site};
-use crate::oddness::Mention;
+use crate::mentions::Mention;
 use crate::references::pointed_at;
 
 const SHORT: &str = "The range stops short: {old} should be {new}.";

@@ -5,7 +5,7 @@ use crossfoot_workbook::{Area, Cell, Value};
 
 use super::constant::{literals, spelt};
 use super::{Rewrite, Site};
-use crate::oddness::Mention;
+use crate::mentions::Mention;
 use crate::references::pointed_at;
 use crate::repair::typos::significant_digits;
 
