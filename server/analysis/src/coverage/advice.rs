@@ -127,7 +127,7 @@ impl Coverage {
                 let is_telling = value.as_error().is_none() && value.as_text() != Some("");
                 // A zero hides most faults, and may well be shown as a dash.
                 let is_nonzero = value.as_number() != Some(0.0);
-                easy_count += usize::from(is_easy);
+                easy_count += usize::from(is_easy && is_nonzero);
                 candidates.push((
                     (is_shown, is_telling, is_easy, is_small, is_nonzero, gain, Reverse(cell)),
                     cell,

@@ -228,3 +228,9 @@ fn the_first_question_is_not_about_a_zero() {
     let bench = Bench::new("A1:A3: 0|0|7\nB1:B3: =A1*2", Sharing::Regions);
     assert_eq!(bench.coverage.next_to_check(&bench.model).unwrap().0, bench.cell("B3"));
 }
+
+#[test]
+fn many_zeros_do_not_end_the_search_for_a_question() {
+    let bench = Bench::new("A1:A19: 0\nA20: 7\nB1:B20: =A1*2", Sharing::Regions);
+    assert_eq!(bench.coverage.next_to_check(&bench.model).unwrap().0, bench.cell("B20"));
+}
