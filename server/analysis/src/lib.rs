@@ -16,6 +16,7 @@ pub mod invariants;
 pub mod layout;
 pub mod localise;
 pub mod mutate;
+pub mod overview;
 mod progress;
 pub mod reason;
 pub mod repair;

@@ -85,8 +85,7 @@ pub fn open(hub: &Hub) -> crossfoot_session::Result<wire::Session> {
 pub fn bytes() -> crossfoot_session::Result<Vec<u8>> {
     let unsaved = build(&[]).map_err(|_| Error::internal())?;
     let file = BookFile { bytes: unsaved, ..BookFile::default() };
-    build(&calc::run(calc::Request { book: file, sets: Vec::new(), list_cells: true })?.cells)
-        .map_err(|_| Error::internal())
+    build(&calc::values(&file)?).map_err(|_| Error::internal())
 }
 
 fn build(results: &[(String, wire::CellValue)]) -> Result<Vec<u8>, XlsxError> {

@@ -9,6 +9,7 @@ use crossfoot_session::wire::{
 
 use crate::heat_map::heat_map;
 use crate::markup::Escaped;
+use crate::overview_page;
 use crate::text::PROOF_CUT_SHORT;
 
 /// The most rows that a list of the report shows.
@@ -20,8 +21,17 @@ const LEGEND: &str = r#"<p class="legend"><span class="untested">Not tested</spa
 "#;
 
 pub fn html(report: &Record) -> String {
-    let Record { run, review, rules, open_findings, accepted_findings, waived, opaque, maps } =
-        report;
+    let Record {
+        run,
+        review,
+        overview,
+        rules,
+        open_findings,
+        accepted_findings,
+        waived,
+        opaque,
+        maps,
+    } = report;
     let results = |passed| {
         let wanted = run
             .results
@@ -32,6 +42,7 @@ pub fn html(report: &Record) -> String {
     let cases = |state| run.cases.cases.iter().filter(|c| c.state == state).map(case_row).collect();
     let opaque = opaque.cells.iter().map(|r| vec![r.cell.title.clone(), r.sentence.clone()]);
     let body = [
+        overview_page::headlines(&run.headlines),
         record(review),
         verdict(run),
         levels(run),
@@ -54,6 +65,7 @@ pub fn html(report: &Record) -> String {
             &["Cell", "Path", "Reason given", "By"],
             waived.iter().map(case_row).collect(),
         ),
+        overview_page::sections(overview),
         format!("<h2>Heat maps</h2>\n{LEGEND}{}", maps.iter().map(heat_map).collect::<String>()),
         table("Not tested", &["Cell", "Path"], cases(CaseState::Untested)),
         table("Paths that can never run", &["Cell", "Path", "Why"], cases(CaseState::Infeasible)),

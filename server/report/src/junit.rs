@@ -17,11 +17,51 @@ struct Case {
     message: String,
 }
 
+/// A suite for each workbook, by its name, with its run or why there is none.
+///
 /// One test case for each check that the tally counts. None is ever skipped, since CI systems show
 /// that as green: a check that could not run is an error, and so is having no check at all.
-pub fn junit(run: &TestRun) -> String {
-    let (name, mut cases) =
-        (Escaped(&run.name), run.checks().into_iter().map(case).collect::<Vec<_>>());
+pub fn junit<'a>(
+    runs: impl IntoIterator<Item = (&'a str, Result<&'a TestRun, &'a str>)>,
+) -> String {
+    let suites: Vec<_> = runs.into_iter().map(|(name, run)| (name, cases_of(run))).collect();
+    let suite = |(name, cases): &(&str, Vec<Case>)| {
+        let elements: String = cases.iter().map(|case| element(name, case)).collect();
+        format!(
+            "  <testsuite name=\"{}\" {} skipped=\"0\">\n{elements}  </testsuite>\n",
+            Escaped(name),
+            counts(cases.iter())
+        )
+    };
+    format!(
+        "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites {}>\n{}</testsuites>\n",
+        counts(suites.iter().flat_map(|(_, cases)| cases)),
+        suites.iter().map(suite).collect::<String>()
+    )
+}
+
+fn counts<'a>(cases: impl Iterator<Item = &'a Case> + Clone) -> String {
+    let count = |tag: &str| cases.clone().filter(|case| case.tag == Some(tag)).count();
+    format!(
+        r#"tests="{}" failures="{}" errors="{}""#,
+        cases.clone().count(),
+        count(FAILURE),
+        count(ERROR)
+    )
+}
+
+fn cases_of(run: Result<&TestRun, &str>) -> Vec<Case> {
+    let run = match run {
+        Ok(run) => run,
+        Err(why) => {
+            return vec![Case {
+                name: "it can be read".to_owned(),
+                tag: Some(ERROR),
+                message: why.to_owned(),
+            }];
+        }
+    };
+    let mut cases: Vec<_> = run.checks().into_iter().map(case).collect();
     if cases.is_empty() {
         cases.push(Case {
             name: "there is something to check".to_owned(),
@@ -30,18 +70,7 @@ pub fn junit(run: &TestRun) -> String {
         });
     }
     number_namesakes(&mut cases);
-    let count = |tag: &str| cases.iter().filter(|case| case.tag == Some(tag)).count();
-    let (failures, errors) = (count(FAILURE), count(ERROR));
-    let counts = format!(r#"tests="{}" failures="{failures}" errors="{errors}""#, cases.len());
-    format!(
-        r#"<?xml version="1.0" encoding="UTF-8"?>
-<testsuites {counts}>
-  <testsuite name="{name}" {counts} skipped="0">
-{}  </testsuite>
-</testsuites>
-"#,
-        cases.iter().map(|case| element(&run.name, case)).collect::<String>()
-    )
+    cases
 }
 
 fn case(CheckResult { name, state, sentence }: CheckResult) -> Case {

@@ -10,8 +10,18 @@ use crate::json::list;
 
 const SCHEMA: &str = "https://json.schemastore.org/sarif-2.1.0.json";
 
-/// `path` is the workbook as the command line named it.
-pub fn sarif(audit: &Audit, path: &str) -> String {
+/// Each audit comes with the path of its workbook, as the command line named it.
+pub fn sarif<'a>(audits: impl IntoIterator<Item = (&'a Audit, &'a str)>) -> String {
+    let rules =
+        list(detectors(), |(name, title)| json!({"id": name, "shortDescription": {"text": title}}));
+    let driver = json!({"name": "Crossfoot", "version": env!("CARGO_PKG_VERSION"), "rules": rules});
+    let results: Vec<_> =
+        audits.into_iter().flat_map(|(audit, path)| results(audit, path)).collect();
+    let run = json!({"tool": {"driver": driver}, "results": results});
+    format!("{:#}\n", json!({"$schema": SCHEMA, "version": "2.1.0", "runs": [run]}))
+}
+
+fn results(audit: &Audit, path: &str) -> Vec<serde_json::Value> {
     let (uri, mut seen) = (uri(path), HashMap::new());
     let result = |AuditEntry { finding, areas, .. }: &AuditEntry| {
         let effect = finding.effect.as_ref().map(|effect| format!(" {effect}")).unwrap_or_default();
@@ -33,12 +43,7 @@ pub fn sarif(audit: &Audit, path: &str) -> String {
             },
         })
     };
-    let rules =
-        list(detectors(), |(name, title)| json!({"id": name, "shortDescription": {"text": title}}));
-    let driver = json!({"name": "Crossfoot", "version": env!("CARGO_PKG_VERSION"), "rules": rules});
-    let results: Vec<_> = audit.findings.iter().map(result).collect();
-    let run = json!({"tool": {"driver": driver}, "results": results});
-    format!("{:#}\n", json!({"$schema": SCHEMA, "version": "2.1.0", "runs": [run]}))
+    audit.findings.iter().map(result).collect()
 }
 
 /// In a message, square brackets make a link and curly ones a placeholder.

@@ -81,7 +81,11 @@ export class SessionApi {
     return answer(this.http.GET(`${SESSION}/invariants`, this.with({ limit })));
   }
 
-  checksSheet() {
+  overview() { return answer(this.http.GET(`${SESSION}/overview`, this.path)); }
+
+headlines() { return answer(this.http.GET(`${SESSION}/headlines`, this.path)); }
+
+checksSheet() {
     return answer(this.http.GET(`${SESSION}/invariants/sheet`, this.path));
   }
 
@@ -251,7 +255,11 @@ export class SessionApi {
       answer(this.http.POST(`${SESSION}/invariants`, this.change(revision, { area, text })));
   }
 
-  addRule(body: RuleRequest): Request {
+  nameHeadlines(cells: At[]): Request {
+return (revision) => answer(this.http.PUT(`${SESSION}/headlines`, this.change(revision, { cells })));
+}
+
+addRule(body: RuleRequest): Request {
     return (revision) => answer(this.http.POST(`${SESSION}/rules`, this.change(revision, body)));
   }
 

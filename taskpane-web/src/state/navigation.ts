@@ -9,7 +9,7 @@ const TABS = ["check", "next", "fix", "results", "more"] as const;
 export type Tab = (typeof TABS)[number];
 /** A view that the More tab lists. */
 export type PageName =
-  | "first-look"
+  | "overview" | "first-look"
   | "figures"
   | "rules"
   | "invariants"
@@ -28,8 +28,8 @@ export function isTab(name: Tab | PageName): name is Tab {
 export interface NavigationState {
   tab: Tab | PageName;
   selection?: Selection;
-  /** Nothing was tested on opening, and the selection is where it was then. */
-  opening: boolean;
+  /** The selection is where it was on opening. */
+opening: boolean;
 }
 
 /** Where the user is, in the pane and in the workbook. */
@@ -39,9 +39,8 @@ export class Navigation extends Slice<NavigationState> {
   constructor(
     private readonly host: Host,
     private readonly messages: Messages,
-    opening: boolean,
-  ) {
-    super({ tab: "check", opening });
+    /** Nothing was tested on opening. */
+readonly openedUntested: boolean, ) { super({ tab: "check", opening: true });
   }
 
   show(tab: Tab | PageName): void {

@@ -1,7 +1,7 @@
 import {
   BranchCompareRegular,
   CalendarSyncRegular,
-  EyeRegular,
+  DataBarHorizontalRegular, EyeRegular,
   HistoryRegular,
   MapRegular,
   QuestionCircleRegular,
@@ -21,6 +21,7 @@ import { Figures } from "./check/Figures";
 import { Help } from "./help/Help";
 import { SelfCheck } from "./help/SelfCheck";
 import { SheetMap } from "./map/SheetMap";
+import { Overview } from "./overview/Overview";
 import { Compare } from "./review/Compare";
 import { HandOver } from "./review/HandOver";
 import { Period } from "./review/Period";
@@ -39,7 +40,8 @@ export interface Page {
 
 /** The views under More, in the order in which they are listed. */
 export const PAGES: Record<PageName, Page> = {
-  "first-look": {
+  overview: { title: "Overview", summary: "The figures that matter, what moves them, and which sheet feeds which.", Icon: DataBarHorizontalRegular, View: Overview },
+"first-look": {
     title: "First look",
     summary: "What is probably wrong, found with no marks at all.",
     Icon: EyeRegular,

@@ -22,6 +22,7 @@ mod marks;
 mod mcp;
 mod model;
 mod outputs;
+mod overview;
 mod review;
 mod rules;
 mod samples;

@@ -54,7 +54,7 @@ async fn an_assistant_finds_a_fault_writes_a_copy_and_checks_it() {
     let tools = client.service.list_all_tools().await.unwrap();
     let schema =
         |name: &str| json!(tools.iter().find(|tool| tool.name == name).unwrap().input_schema);
-    assert_eq!(tools.len(), 12);
+    assert_eq!(tools.len(), 13);
     assert_eq!(schema("diff")["required"], json!(["old", "book"]));
     assert_eq!(
         schema("diff")["properties"]["fail_on"]["enum"],

@@ -58,6 +58,7 @@ fn the_commands_print_what_was_reviewed() {
         ("debug", "debug new.xlsx --tests t.json --limit 1"),
         ("explain", "explain pay.xlsx Payroll!F10"),
         ("mutate", "mutate old.xlsx --tests t.json --sample 6"),
+        ("overview", "overview pay.xlsx"),
         ("audit", "audit pay.xlsx"),
         ("check", "check new.xlsx --baseline base.json"),
         ("diff", "diff old.xlsx new.xlsx --fail-on formulas"),

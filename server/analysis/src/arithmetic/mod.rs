@@ -66,6 +66,11 @@ impl Law {
         self.term.is_total()
     }
 
+    /// Whether it picks the greatest or the least of a range.
+    pub fn is_extreme(&self) -> bool {
+        self.term.is_extreme()
+    }
+
     /// Whether it only repeats another cell, or counts on from one.
     pub fn has_one_operand(&self) -> bool {
         matches!(&self.operands(self.origin)[..], [only] if only.is_cell())

@@ -51,6 +51,10 @@ impl Term {
         matches!(self, Self::Over(Aggregate::Sum, _))
     }
 
+    pub fn is_extreme(&self) -> bool {
+        matches!(self, Self::Over(Aggregate::Max | Aggregate::Min, _))
+    }
+
     /// The bits of all the references that could be fixed.
     pub fn bits(&self) -> u32 {
         match self {

@@ -7,7 +7,9 @@ mod relocation;
 mod rows;
 mod tracker;
 
-pub use align::{Alignment, Event, EventKind, History, align, align_saved, align_with, related};
+pub use align::{
+    Alignment, Event, EventKind, Fingerprint, History, align, align_saved, align_with, related,
+};
 pub use relocation::{Relocation, areas_read};
 pub use rows::{Differences, MissingRow, Move};
 pub use tracker::Tracker;

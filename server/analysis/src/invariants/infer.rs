@@ -5,12 +5,14 @@ use crossfoot_workbook::{Area, Cell, Value};
 
 use super::Invariant;
 use super::field::Field;
-use super::kinds::{self, CrossFoot, Equation, Fixed, Relation, Rule, Total, ValueType};
+use super::kinds::{self, Bounds, CrossFoot, Fixed, Relation, Rule, ValueType};
+use super::laws;
 use super::trials::Trials;
-use crate::arithmetic::{self, Law, Subjects};
+
 use crate::diff::Relocation;
 use crate::layout::Axis;
 use crate::layout::blocks::{self, Block};
+use crate::layout::headlines::names_a_check;
 
 /// A sheet needs so many results before their being free of errors is worth a sentence.
 const MIN_RESULTS: usize = 5;
@@ -29,14 +31,8 @@ pub struct Earlier<'a> {
 /// then block by block.
 pub fn infer(model: &Model, earlier: &[Earlier]) -> Vec<Invariant> {
     let blocks = blocks::find(model);
-    // Nothing holds a typed list to go on repeating another.
-    let typed = arithmetic::laws(model, &blocks, Subjects::Typed)
-        .into_iter()
-        .filter(|law| !law.has_one_operand());
-    let laws = arithmetic::laws(model, &blocks, Subjects::Calculated).into_iter().chain(typed);
     let trials = Trials::of(model);
-    let lasting = laws.map(|law| of_law(model, &law)).filter(|law| !trials.refute(law));
-    let mut found = CrossFoot::joining(model, lasting.collect());
+    let mut found = CrossFoot::joining(model, laws::lasting(model, &blocks, &trials));
     let is_lasting = |invariant: &Invariant| {
         earlier.iter().all(|Earlier { model, relocation }| {
             let then = invariant.relocated(*relocation, model);
@@ -44,7 +40,7 @@ pub fn infer(model: &Model, earlier: &[Earlier]) -> Vec<Invariant> {
         })
     };
     found.retain(is_lasting);
-    let settled: CellSet =
+    let mut settled: CellSet =
         found.iter().flat_map(|i| &i.cells).flat_map(|area| area.cells()).collect();
     for block in &blocks {
         let fields = block.fields().filter_map(|field| sample(model, earlier, block, field));
@@ -68,6 +64,9 @@ pub fn infer(model: &Model, earlier: &[Earlier]) -> Vec<Invariant> {
             rules.map(invariant).filter(|found| is_lasting(found) && !trials.refute(found)),
         );
     }
+    let checks = passing_checks(model, &trials, &settled);
+    settled.extend(checks.iter().flat_map(|check| &check.cells).flat_map(|area| area.cells()));
+    found.extend(checks.into_iter().filter(is_lasting));
     found.extend(steady_results(model, earlier, &settled));
     found.extend(sound_results(model).filter(is_lasting));
     for invariant in &mut found {
@@ -77,17 +76,6 @@ pub fn infer(model: &Model, earlier: &[Earlier]) -> Vec<Invariant> {
         }
     }
     found
-}
-
-fn of_law(model: &Model, law: &Law) -> Invariant {
-    let formula = law.formula(model.workbook(), law.cells[0]);
-    let sizes = law.cells.iter().filter_map(|&cell| model.value(cell)?.as_number());
-    let equation = Equation::new(formula, law.rounding, sizes.map(f64::abs).fold(0.0, f64::max));
-    Invariant {
-        cells: law.axis.strips(law.cells.iter().copied()),
-        grows: (law.cells.len() > 1).then_some(law.axis),
-        rule: if law.is_total() { Rule::Total(Total(equation)) } else { Rule::Equation(equation) },
-    }
 }
 
 fn sample<'a>(
@@ -119,6 +107,33 @@ fn sample<'a>(
     let mut field = Field::new(list.cells, book.format_of(filled), versions);
     field.is_calculated = !book.is_input(filled);
     Some(field)
+}
+
+/// Lone cells that are labelled as checks, and give the same all-clear under other inputs.
+fn passing_checks(model: &Model, trials: &Trials, settled: &CellSet) -> Vec<Invariant> {
+    let check = |run: Area| {
+        let (cell, value) = (run.first(), model.value(run.first())?);
+        let is_clear = match value {
+            Value::Number(number) => number.abs() < 1e-9,
+            Value::Text(text) => text.trim().eq_ignore_ascii_case("ok"),
+            other => *other == Value::Bool(true),
+        };
+        let is_check =
+            is_clear && !settled.contains(cell) && names_a_check(&model.workbook().label(cell)?);
+        let clear = if value.as_number().is_some() {
+            Rule::Bounds(Bounds { min: Some(-0.005), max: Some(0.005) })
+        } else {
+            Rule::Fixed(Fixed(value.clone()))
+        };
+        is_check.then(|| Invariant { cells: vec![run], grows: None, rule: clear })
+    };
+    let lone =
+        Axis::Down.strips(model.computed().iter().filter(|&cell| !model.has_dependents(cell)));
+    lone.into_iter()
+        .filter(|run| run.is_cell())
+        .filter_map(check)
+        .filter(|it| !trials.refute(it))
+        .collect()
 }
 
 /// Lone results, such as a balance check, that stayed the same while what they rest on changed.

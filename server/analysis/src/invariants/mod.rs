@@ -1,6 +1,6 @@
 //! What has always been true of a workbook's values, and whether it still is.
 //!
-//! Inference reads values, formats and whether a cell is calculated. It never reads a formula,
+//! Inference reads values, formats and which cells a result rests on. It never reads a formula,
 //! since the formulas are what the invariants are to check.
 
 mod export;
@@ -8,6 +8,7 @@ mod field;
 mod follow;
 mod infer;
 mod kinds;
+mod laws;
 #[cfg(test)]
 mod tests;
 mod trials;

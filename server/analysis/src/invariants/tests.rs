@@ -86,6 +86,33 @@ fn many_codes_that_sort_like_words_are_no_trouble() {
 }
 
 #[test]
+fn a_coincidence_among_typed_values_is_no_invariant() {
+    let found = sentences(&model(
+        "I1:J1: Days | Due\nI2:I13: 0|1\nJ2:J5: 48211.37|51904.82|49377.15|51904.82",
+    ));
+    assert!(!found.iter().any(|it| it.contains("MAX") || it.contains("0 or 1")), "{found:?}");
+}
+
+#[test]
+fn a_check_cell_that_passes_should_go_on_passing() {
+    let checked =
+        model("A17:B17: Check | =IF(ABS(G15-SUMPRODUCT(D2:D13,E2:E13))<0.01,\"OK\",\"Error\")");
+    assert!(sentences(&checked).iter().any(|it| it.ends_with("is always \"OK\".")));
+}
+
+#[test]
+fn a_sum_of_small_numbers_is_found_and_one_pay_that_is_twice_another_is_not() {
+    let small = Model::new(
+        fixture::workbook("A1:B3: Adults | 1 | Children | 3 | Guests | =B1+B2").unwrap(),
+        Pins::default(),
+    );
+    assert!(sentences(&small).iter().any(|it| it.starts_with("Guests")), "{:?}", sentences(&small));
+    let pay = "A1:B3: 7001 | 3170.25 | 7002 | 6340.5 | 7003 | 999\nD1:D2: 7001 | 7002\nE1:E2: =SUMIF($A$1:$A$3,D1,$B$1:$B$3)";
+    let found = sentences(&Model::new(fixture::workbook(pay).unwrap(), Pins::default()));
+    assert!(!found.iter().any(|it| it.contains("E1")), "{found:?}");
+}
+
+#[test]
 fn three_rows_bear_out_nothing() {
     let few = fixture::workbook("A1:B4: Depot | Fee | North | 4 | North | 4 | North | 4").unwrap();
     assert_eq!(sentences(&Model::new(few, Pins::default())), [""; 0]);

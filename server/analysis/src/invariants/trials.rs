@@ -16,7 +16,8 @@ const MAX_INPUTS: usize = 4_000;
 const SPREAD: f64 = 0.2;
 const DAYS: f64 = 45.0;
 
-pub(super) struct Trials([Model; 2]);
+/// In the first two, whole numbers stay whole, since they may be codes. In the third they do not.
+pub(super) struct Trials([Model; 3]);
 
 impl Trials {
     pub fn of(model: &Model) -> Self {
@@ -36,15 +37,23 @@ impl Trials {
         };
         let (numbers, texts) =
             (runs(|value| value.as_number().is_some()), runs(|value| value.as_text().is_some()));
-        let mut nudged = |&cell: &Cell| {
-            let number = book.value(cell).as_number()?;
-            let step = (2.0 * random.f64() - 1.0)
-                * if book.format_of(cell).is_date() { DAYS } else { SPREAD * number };
-            let step = if number.fract() == 0.0 { step.abs().ceil().copysign(step) } else { step };
-            Some((cell, (number + step).into()))
-        };
-        let mut trials: [Vec<(Cell, Value)>; 2] =
-            [(); 2].map(|()| numbers.iter().flatten().filter_map(&mut nudged).collect());
+        // What rises in one trial falls in the other, so that a limit on either side is met.
+        let mut trials: [Vec<(Cell, Value)>; 3] = Default::default();
+        for &cell in numbers.iter().flatten() {
+            let number = book.value(cell).as_number().unwrap_or_default();
+            let way = if random.bool() { 1.0 } else { -1.0 };
+            for (trial, way) in trials.iter_mut().zip([way, -way]) {
+                let step = way
+                    * random.f64()
+                    * if book.format_of(cell).is_date() { DAYS } else { SPREAD * number };
+                let step =
+                    if number.fract() == 0.0 { step.abs().ceil().copysign(step) } else { step };
+                trial.push((cell, (number + step).into()));
+            }
+            if !book.format_of(cell).is_date() {
+                trials[2].push((cell, (number * (1.0 + way * SPREAD * random.f64())).into()));
+            }
+        }
         // In the second, names and codes change places too. The first of a run may be its heading.
         for run in texts.iter().filter_map(|run| run.get(1..)) {
             let others = run.iter().cycle().skip(1).map(|&other| book.value(other).clone());
@@ -59,6 +68,18 @@ impl Trials {
         }))
     }
 
+    pub fn with_more_digits(&self) -> &Model {
+        &self.0[2]
+    }
+
+    /// Whether a trial takes the cell to another number than it has in `model`, and than zero.
+    pub fn move_off(&self, model: &Model, cell: Cell) -> bool {
+        let values = self.0[..2].iter().filter_map(|trial| trial.value(cell));
+        values
+            .filter(|value| value.as_number().is_some_and(|number| number != 0.0))
+            .any(|value| Some(value) != model.value(cell))
+    }
+
     /// Whether results break it in one. A changed key may find nothing, so errors do not count.
     pub fn refute(&self, invariant: &Invariant) -> bool {
         let head = |&area: &Area| {
@@ -67,7 +88,7 @@ impl Trials {
         };
         let cells = invariant.cells.iter().take(HEAD).map(head).collect();
         let head = Invariant { cells, grows: None, rule: invariant.rule.clone() };
-        self.0.iter().any(|trial| {
+        self.0[..2].iter().any(|trial| {
             let is_result = |&cell: &Cell| {
                 trial.code(cell).is_some()
                     && trial.value(cell).is_some_and(|value| value.as_error().is_none())

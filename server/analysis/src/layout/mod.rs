@@ -4,6 +4,7 @@ mod axis;
 pub mod blocks;
 mod change_set;
 mod effects;
+pub mod headlines;
 pub(crate) mod neighbours;
 pub(crate) mod oddness;
 

@@ -1,6 +1,7 @@
 //! Rules: tests that need no right answer, since they should hold for any inputs.
 //!
-//! [`offers`] finds the workbook's own checks, [`challenge`] looks for inputs that break a rule,
+//! [`offers`] finds the workbook's own checks and [`ties`] the usual ones that it lacks,
+//! [`challenge`] looks for inputs that break a rule,
 //! and [`Gap`] says where two amounts that should be equal part.
 
 mod challenge;
@@ -10,6 +11,7 @@ mod offers;
 mod proof;
 #[cfg(test)]
 mod tests;
+mod ties;
 mod trend;
 
 use crossfoot_calc::{Model, Overlay, Scenario};
@@ -19,6 +21,7 @@ pub use challenge::{Counterexample, Outcome, challenge};
 pub use comparison::Comparison;
 pub use gap::{Gap, Line, Period, Share};
 pub use offers::{Offer, offers};
+pub use ties::{Tie, TieClaim, ties};
 pub use trend::{Direction, Trend, Trial as TrendTrial};
 
 use crate::suite::Expectation;

@@ -6,21 +6,9 @@ use crossfoot_workbook::{Area, Cell, Value};
 use super::Comparison;
 use crate::formulas::{Wording, literal};
 use crate::graph::{Graph, Region};
+use crate::layout::headlines::names_a_check;
 use crate::suite::Expectation;
 
-/// The beginnings of the words that label a check.
-const CHECK_WORDS: [&str; 10] = [
-    "check",
-    "reconcil",
-    "control",
-    "proof",
-    "crossfoot",
-    "crosscheck",
-    "unreconciled",
-    "kontrol",
-    "contrôle",
-    "prüf",
-];
 /// What a check says when all is well.
 const ALL_CLEAR: [&str; 12] = [
     "ok",
@@ -114,17 +102,6 @@ fn offer(model: &Model, region: &Region) -> Option<Offer> {
     };
     let name = label.unwrap_or_else(|| format!("Check in {}", book.short_address(hull)));
     Some(Offer { name, cells, expectation, sentence })
-}
-
-fn names_a_check(label: &str) -> bool {
-    let label = label.to_lowercase().replace('-', "");
-    let mut words = label.split(|c: char| !c.is_alphabetic());
-    // A checking account and a checklist are no checks.
-    let is_check = |word: &str| {
-        CHECK_WORDS.iter().any(|start| word.starts_with(start))
-            && !matches!(word, "checking" | "checklist" | "checkbook" | "checkout")
-    };
-    words.any(is_check) || label.contains("out of balance") || label.contains("should be zero")
 }
 
 /// Of `IF(test,"OK","Error")` and its like, the word for all being well.

@@ -5,17 +5,22 @@ use std::path::PathBuf;
 use clap::Args;
 use crossfoot_report::{json, text};
 
-use crossfoot_session::commands::{audit, baseline, check};
+use crossfoot_session::commands::{audit, baseline, books, check};
 
+use super::books::{Books, all_pass};
 use super::outputs::{self, Force, Inputs, Kind};
 use super::suite::{Book, Suite};
+use super::time_limit::TimeLimit;
 use super::{Output, Status, wrote};
 use crate::{Outcome, files};
 
 #[derive(Args)]
 pub struct Audit {
     #[command(flatten)]
-    suite: Suite,
+    books: Books,
+    /// Write the findings as one page
+    #[arg(long, value_name = "FILE")]
+    html: Option<PathBuf>,
     /// Write the findings as SARIF
     #[arg(long, value_name = "FILE")]
     sarif: Option<PathBuf>,
@@ -26,16 +31,43 @@ pub struct Audit {
 
 impl Audit {
     pub fn run(self, output: Output) -> Outcome<Status> {
-        self.suite
-            .inputs()
-            .check(&[("--sarif", self.sarif.as_deref(), Kind::Sarif)], Force::default())?;
-        let audit = audit::run(self.suite.read()?)?;
+        let (several, suite) = (self.books.several()?, &self.books.suite);
+        let wanted = [
+            ("--sarif", self.sarif.as_deref(), Kind::Sarif),
+            ("--html", self.html.as_deref(), Kind::Html),
+        ];
+        self.books.inputs(several.as_deref()).check(&wanted, Force::default())?;
+        let with_concern = |audit: audit::Audit| {
+            let concern = audit.concern.clone();
+            (audit, concern)
+        };
+        let is_single = several.is_none();
+        let all = match several {
+            Some(several) => self
+                .books
+                .each(several, |subject, monitor| Ok(with_concern(audit::run(subject, monitor)?))),
+            None => vec![books::Book {
+                path: suite.book.book.to_string_lossy().into(),
+                outcome: Ok(with_concern(audit::run(suite.read()?, &suite.time_limit)?)),
+            }],
+        };
+        let mut read = all
+            .iter()
+            .filter_map(|book| Some((&book.outcome.as_ref().ok()?.0, book.path.as_str())));
         if let Some(path) = &self.sarif {
-            let sarif = crossfoot_report::sarif(&audit, &self.suite.book.book.to_string_lossy());
-            outputs::write(path, sarif)?;
+            outputs::write(path, crossfoot_report::sarif(read.clone()))?;
         }
-        output.say(&json::audit(&audit), || text::audit(&audit, self.all))?;
-        Ok(Status::of_verdict(audit.warnings == 0))
+        if let Some(path) = &self.html {
+            outputs::write(path, crossfoot_report::audits_html(&all))?;
+        }
+        match read.next().filter(|_| is_single) {
+            Some((audit, _)) => output.say(&json::audit(audit), || text::audit(audit, self.all))?,
+            None => output
+                .say(&json::books(&all, |audit| serde_json::json!(json::audit(audit))), || {
+                    text::audits(&all)
+                })?,
+        }
+        Ok(Status::of_verdict(all_pass(&all, |audit| audit.warnings == 0)))
     }
 }
 
@@ -73,19 +105,23 @@ impl Baseline {
             self.suite.inputs().check(&wanted, self.force)?;
             versions.push(self.suite.book.read()?);
         }
-        let baseline = baseline::run(baseline::Request {
-            versions,
-            tests: self.suite.tests_file()?,
-            with_sheet: self.sheet.is_some(),
-        })?;
+        let baseline = baseline::run(
+            baseline::Request {
+                versions,
+                tests: self.suite.tests_file()?,
+                with_sheet: self.sheet.is_some(),
+            },
+            &self.suite.time_limit,
+        )?;
         let mut written = wrote(&self.output);
         if let Some((path, bytes)) = self.sheet.as_ref().zip(baseline.sheet.as_ref()) {
             outputs::write_workbook(path, bytes)?;
             written += &wrote(path);
         }
         outputs::write(&self.output, &baseline.file)?;
-        output
-            .say(&json::baseline(&baseline), || text::baseline(&baseline, self.all) + &written)?;
+        output.lead(&self.suite.time_limit, &json::baseline(&baseline), || {
+            text::baseline(&baseline, self.all) + &written
+        })?;
         Ok(Status::Done)
     }
 }
@@ -112,12 +148,15 @@ impl Check {
         let inputs =
             Inputs { tests: None, others: vec![self.book.book.clone(), self.baseline.clone()] };
         inputs.check(&[("--sheet", self.sheet.as_deref(), Kind::Workbook)], self.force)?;
-        let check = check::run(check::Request {
-            baseline: files::read(&self.baseline)?,
-            baseline_name: self.baseline.to_string_lossy().into(),
-            book: self.book.read()?,
-            with_sheet: self.sheet.is_some(),
-        })?;
+        let check = check::run(
+            check::Request {
+                baseline: files::read(&self.baseline)?,
+                baseline_name: self.baseline.to_string_lossy().into(),
+                subject: self.book.with_tests_beside()?,
+                with_sheet: self.sheet.is_some(),
+            },
+            &TimeLimit::default(),
+        )?;
         let mut written = String::new();
         if let Some((path, bytes)) = self.sheet.as_ref().zip(check.sheet.as_ref()) {
             outputs::write_workbook(path, bytes)?;
@@ -126,7 +165,6 @@ impl Check {
         output.say(&json::baseline_check(&check), || {
             text::baseline_check(&check, self.all) + &written
         })?;
-        let tally = check.tally();
-        Ok(Status::of_verdict(tally.failed + tally.not_run == 0))
+        Ok(Status::of_verdict(check.tally().is_pass()))
     }
 }

@@ -7,20 +7,21 @@ use clap::{Args, ValueEnum};
 use crossfoot_report::{json, text};
 use crossfoot_session::commands::against::FigureList;
 use crossfoot_session::commands::hints::Hints;
-use crossfoot_session::commands::{calc, debug, explain, generate, mutate, test};
+use crossfoot_session::commands::{calc, debug, explain, generate, mutate};
 use crossfoot_session::wire;
 
 use super::outputs::{self, Force, Kind};
 use super::suite::{Book, Suite};
+use super::time_limit::TimeLimit;
 use super::{Output, Status};
 use crate::{Outcome, files};
 
-fn percentage(text: &str) -> Result<f64, String> {
+pub(super) fn percentage(text: &str) -> Result<f64, String> {
     let number = text.trim_end_matches('%').parse().ok();
     number.filter(|n| (0.0..=100.0).contains(n)).ok_or("give a percentage from 0 to 100".into())
 }
 
-fn figure_list(path: Option<PathBuf>) -> Outcome<Option<FigureList>> {
+pub(super) fn figure_list(path: Option<PathBuf>) -> Outcome<Option<FigureList>> {
     path.map(|path| Ok(FigureList { name: files::name(&path), bytes: files::read(&path)? }))
         .transpose()
 }
@@ -36,71 +37,17 @@ pub struct Calc {
 
 impl Calc {
     pub fn run(self, output: Output) -> Outcome<Status> {
-        let result = calc::run(calc::Request {
-            book: self.book.read()?,
-            sets: self.set,
-            list_cells: output.json,
-        })?;
-        output.say(&json::calculation(&result), || text::calculation(&result))?;
+        let monitor = TimeLimit::default();
+        let result = calc::run(
+            calc::Request {
+                subject: self.book.with_tests_beside()?,
+                sets: self.set,
+                list_cells: output.json,
+            },
+            &monitor,
+        )?;
+        output.lead(&monitor, &json::calculation(&result), || text::calculation(&result))?;
         Ok(Status::of_verdict(result.mismatches.is_empty() && result.unsupported.is_empty()))
-    }
-}
-
-#[derive(Args)]
-pub struct Test {
-    #[command(flatten)]
-    suite: Suite,
-    /// Count every copy of a formula on its own
-    #[arg(long)]
-    per_cell: bool,
-    /// A CSV file or a workbook of right figures, matched to cells by their labels
-    #[arg(long, value_name = "FILE")]
-    against: Option<PathBuf>,
-    /// Look for inputs that break the rules
-    #[arg(long)]
-    search: bool,
-    /// Fail if less than this percentage of the paths is tested
-    #[arg(long, value_name = "N", value_parser = percentage)]
-    min_coverage: Option<f64>,
-    /// Write the results as JUnit XML
-    #[arg(long, value_name = "FILE")]
-    junit: Option<PathBuf>,
-    /// Write the sign-off record: one page, with a heat map of each sheet
-    #[arg(long, value_name = "FILE")]
-    html: Option<PathBuf>,
-}
-
-impl Test {
-    pub fn run(self, output: Output) -> Outcome<Status> {
-        let wanted = [
-            ("--junit", self.junit.as_deref(), Kind::Junit),
-            ("--html", self.html.as_deref(), Kind::Html),
-        ];
-        self.suite.inputs().check(&wanted, Force::default())?;
-        let Self { suite, against, per_cell, search, min_coverage, junit, html } = self;
-        let request = test::Request {
-            subject: suite.read()?,
-            against: figure_list(against)?,
-            per_cell,
-            search,
-            min_coverage,
-            with_record: html.is_some(),
-        };
-        let (run, record) = test::run(request, &suite.time_limit)?;
-        if let Some(path) = &junit {
-            outputs::write(path, crossfoot_report::junit(&run))?;
-        }
-        if let Some((path, record)) = html.zip(record) {
-            outputs::write(&path, crossfoot_report::html(&record))?;
-        }
-        if let Some(path) = suite.overlooked_tests() {
-            crate::tell(&format!(
-                "{0} was not read. Pass --tests {0}, or name it after the workbook's whole name, ending included.",
-                path.display()
-            ));
-        }
-        output.say(&json::test_run(&run), || text::test_run(&run))?;
-        Ok(Status::of_verdict(run.tally().is_pass()))
     }
 }
 
@@ -140,7 +87,8 @@ impl Generate {
             per_cell: self.per_cell,
         };
         let found = generate::run(request, &self.suite.time_limit)?;
-        output.say(&json::generation(&found), || text::generation(&found))?;
+        output
+            .lead(&self.suite.time_limit, &json::generation(&found), || text::generation(&found))?;
         Ok(Status::Done)
     }
 }
@@ -157,7 +105,9 @@ impl Explain {
     pub fn run(self, output: Output) -> Outcome<Status> {
         let request = explain::Request { subject: self.suite.read()?, cell: self.cell };
         let explained = explain::run(request, &self.suite.time_limit)?;
-        output.say(&json::explanation(&explained), || text::explanation(&explained))?;
+        output.lead(&self.suite.time_limit, &json::explanation(&explained), || {
+            text::explanation(&explained)
+        })?;
         Ok(Status::Done)
     }
 }
@@ -225,7 +175,9 @@ impl Debug {
         }
         let mut report = json::diagnosis(&found);
         report["doubt"] = doubt.into();
-        output.say(&report, || text::diagnosis(&found, self.all) + &written)?;
+        output.lead(&self.suite.time_limit, &report, || {
+            text::diagnosis(&found, self.all) + &written
+        })?;
         Ok(Status::Done)
     }
 }
@@ -258,7 +210,7 @@ impl Mutate {
             sample: sample.map(NonZeroUsize::get),
         };
         let run = mutate::run(request, &suite.time_limit)?;
-        output.say(&json::mutation(&run), || text::mutation(&run, least))?;
+        output.lead(&suite.time_limit, &json::mutation(&run), || text::mutation(&run, least))?;
         // A score of only some of the faults meets no requirement.
         Ok(Status::of_verdict(least.is_none_or(|n| !run.cut_short && run.caught.reaches(n))))
     }

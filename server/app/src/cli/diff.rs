@@ -20,8 +20,8 @@ pub struct Diff {
     old: PathBuf,
     #[command(flatten)]
     book: Book,
-    /// A result to trace [default: the final results that moved]
-    #[arg(long, visible_alias = "headline", value_name = "CELL")]
+    /// A result to trace [default: the headlines, or else the final results that moved]
+    #[arg(long, value_name = "CELL")]
     cell: Vec<String>,
     /// Fail if there is a change of this kind
     #[arg(long, value_enum)]
@@ -50,7 +50,7 @@ enum FailOn {
 }
 
 impl Diff {
-    pub fn run(self, output: Output) -> Outcome<Status> {
+    pub fn run(mut self, output: Output) -> Outcome<Status> {
         let inputs = Inputs { tests: None, others: vec![self.old.clone(), self.book.book.clone()] };
         inputs.check(&[("--html", self.html.as_deref(), Kind::Html)], Force::default())?;
         let fail_on = self.fail_on.map(|fail_on| match fail_on {
@@ -58,10 +58,10 @@ impl Diff {
             FailOn::Inputs => diff::FailOn::Inputs,
             FailOn::Any => diff::FailOn::Any,
         });
+        self.book.headline.splice(..0, self.cell);
         let request = diff::Request {
             old: self.book.read_version(&self.old)?,
-            new: self.book.read()?,
-            headlines: self.cell,
+            new: self.book.with_tests_beside()?,
             gate: fail_on.map(|fail_on| diff::Gate { fail_on, allow: self.allow }),
         };
         let found = diff::run(request, &self.time_limit)?;

@@ -2,16 +2,19 @@
 
 mod addin;
 mod audit;
+mod books;
 mod commands;
 mod data_dir;
 mod diff;
 mod manifest;
 mod output;
 mod outputs;
+mod overview;
 mod review;
 mod serve;
 mod sessions;
 mod suite;
+mod test;
 mod time_limit;
 
 use clap::{CommandFactory, Parser, Subcommand};
@@ -40,7 +43,7 @@ enum Command {
     /// Recalculate a workbook and compare with the values that Excel saved
     Calc(commands::Calc),
     /// Run a workbook's tests and measure what they cover
-    Test(commands::Test),
+    Test(test::Test),
     /// Propose values to check, and inputs that reach what is untested
     Generate(commands::Generate),
     /// Find where a wrong value comes from, and rank fixes
@@ -49,6 +52,8 @@ enum Command {
     Explain(commands::Explain),
     /// Seed faults, and count those that the tests notice
     Mutate(commands::Mutate),
+    /// Show a workbook's headlines, inputs and own checks, and what moves the headlines
+    Overview(overview::Overview),
     /// Take a first look: list what is probably wrong, with no tests needed
     Audit(audit::Audit),
     /// Record a workbook's formulas, and learn what holds of its values
@@ -115,6 +120,7 @@ impl Cli {
             Command::Debug(command) => command.run(output),
             Command::Explain(command) => command.run(output),
             Command::Mutate(command) => command.run(output),
+            Command::Overview(command) => command.run(output),
             Command::Audit(command) => command.run(output),
             Command::Baseline(command) => command.run(output),
             Command::Check(command) => command.run(output),

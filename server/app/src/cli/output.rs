@@ -5,6 +5,7 @@ use std::path::Path;
 
 use serde::Serialize;
 
+use super::time_limit::TimeLimit;
 use crate::Outcome;
 
 #[derive(Clone, Copy)]
@@ -13,6 +14,19 @@ pub struct Output {
 }
 
 impl Output {
+    /// The same as [`Output::say`], after the headlines that the user has named.
+    pub fn lead(
+        self,
+        command: &TimeLimit,
+        json: &impl Serialize,
+        text: impl FnOnce() -> String,
+    ) -> Outcome<()> {
+        let headlines = command.headlines();
+        self.say(&crossfoot_report::json::led_by(headlines, json), || {
+            crossfoot_report::text::led_by(headlines, &text())
+        })
+    }
+
     /// Prints the JSON or the text. Colours reach a terminal only.
     pub fn say(self, json: &impl Serialize, text: impl FnOnce() -> String) -> Outcome<()> {
         let written = if self.json {

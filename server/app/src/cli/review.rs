@@ -36,7 +36,7 @@ impl Rules {
             outputs::write(&path, tests_file)?;
             written = wrote(&path);
         }
-        output.say(&rules, || text::rules(&rules) + &written)?;
+        output.lead(&self.suite.time_limit, &rules, || text::rules(&rules) + &written)?;
         Ok(Status::Done)
     }
 }
@@ -56,7 +56,7 @@ impl Period {
         let since = self.since.map(|earlier| self.suite.book.read_version(&earlier)).transpose()?;
         let review = period::run(period::Request { subject, since }, &self.suite.time_limit)?;
         output.say(&review, || text::period(&review))?;
-        Ok(Status::of_verdict(review.tally.failed + review.tally.not_run == 0))
+        Ok(Status::of_verdict(review.tally.is_pass()))
     }
 }
 

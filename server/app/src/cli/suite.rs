@@ -23,11 +23,22 @@ pub struct Book {
     /// The seed of RAND, and of every search and sample
     #[arg(long, value_name = "N", default_value_t = 0)]
     seed: u64,
+    /// A figure that matters, to lead the report [default: those of the tests file, or else proposed]
+    #[arg(long, value_name = "CELL")]
+    pub(super) headline: Vec<String>,
 }
 
 impl Book {
     pub(super) fn read(&self) -> Outcome<BookFile> {
         self.read_version(&self.book)
+    }
+
+    /// With the tests file that lies beside it, if there is one.
+    pub(super) fn with_tests_beside(&self) -> Outcome<Subject> {
+        Ok(Subject {
+            book: self.read()?,
+            tests: tests_beside(&self.book).as_deref().map(read_tests).transpose()?,
+        })
     }
 
     /// Another version of the workbook, under the same settings.
@@ -38,8 +49,17 @@ impl Book {
             locale: Some(self.locale.clone()),
             today: self.today.clone(),
             seed: self.seed,
+            headlines: self.headline.clone(),
         })
     }
+}
+
+pub(super) fn tests_beside(book: &Path) -> Option<PathBuf> {
+    Some(book.with_added_extension("tests.json")).filter(|beside| beside.exists())
+}
+
+pub(super) fn read_tests(path: &Path) -> Outcome<TestsFile> {
+    Ok(TestsFile { name: path.to_string_lossy().into(), bytes: files::read(path)? })
 }
 
 /// A workbook and its tests.
@@ -56,12 +76,23 @@ pub struct Suite {
 
 impl Suite {
     fn tests_path(&self) -> Option<PathBuf> {
-        let beside = self.book.book.with_added_extension("tests.json");
-        self.tests.clone().or(beside.exists().then_some(beside))
+        self.tests_path_of(&self.book.book)
+    }
+
+    pub(super) fn tests_path_of(&self, book: &Path) -> Option<PathBuf> {
+        self.tests.clone().or_else(|| tests_beside(book))
+    }
+
+    /// Another workbook, under the same settings.
+    pub(super) fn read_at(&self, book: &Path) -> Outcome<Subject> {
+        Ok(Subject {
+            book: self.book.read_version(book)?,
+            tests: self.tests_path_of(book).as_deref().map(read_tests).transpose()?,
+        })
     }
 
     pub(super) fn read(&self) -> Outcome<Subject> {
-        Ok(Subject { book: self.book.read()?, tests: self.tests_file()? })
+        self.read_at(&self.book.book)
     }
 
     /// A file beside the workbook that is named almost as its tests file would be.
@@ -71,10 +102,7 @@ impl Suite {
     }
 
     pub(super) fn tests_file(&self) -> Outcome<Option<TestsFile>> {
-        let read = |path: PathBuf| {
-            Ok(TestsFile { name: path.to_string_lossy().into(), bytes: files::read(&path)? })
-        };
-        self.tests_path().map(read).transpose()
+        self.tests_path().as_deref().map(read_tests).transpose()
     }
 
     pub(super) fn inputs(&self) -> Inputs {

@@ -1,11 +1,13 @@
 //! The time limit of a long search, and its progress bar.
 
+use std::sync::OnceLock;
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::Duration;
 
 use clap::Args;
 use crossfoot_session::Progress;
 use crossfoot_session::commands::Monitor;
+use crossfoot_session::wire::Headlines;
 use indicatif::{ProgressBar, ProgressStyle};
 
 /// Work that takes less than this shows no bar.
@@ -16,6 +18,26 @@ pub struct TimeLimit {
     /// Stop after this long, and report what has been found
     #[arg(long, value_name = "SECONDS", default_value = "300", value_parser = seconds)]
     time_limit: Duration,
+    #[arg(skip)]
+    headlines: OnceLock<Headlines>,
+}
+
+impl Default for TimeLimit {
+    /// For a command that makes no search.
+    fn default() -> Self {
+        Self { time_limit: Duration::MAX, headlines: OnceLock::new() }
+    }
+}
+
+impl TimeLimit {
+    pub fn start(&self) -> Progress {
+        Progress::with_time_limit(self.time_limit)
+    }
+
+    /// Those that the command has found named.
+    pub fn headlines(&self) -> &Headlines {
+        self.headlines.get_or_init(Headlines::default)
+    }
 }
 
 fn seconds(text: &str) -> Result<Duration, String> {
@@ -28,9 +50,13 @@ impl Monitor for TimeLimit {
         crate::tell(note);
     }
 
+    fn lead_with(&self, headlines: Headlines) {
+        self.headlines.get_or_init(|| headlines);
+    }
+
     /// Runs `work` with a bar on standard error, if that is a terminal.
     fn watch<T>(&self, what: &'static str, work: impl FnOnce(&Progress) -> T) -> T {
-        let progress = &Progress::with_time_limit(self.time_limit);
+        let progress = &self.start();
         let (working, ended) = mpsc::channel::<()>();
         std::thread::scope(|scope| {
             scope.spawn(move || {

@@ -13,7 +13,12 @@ use super::paging;
 use crate::Outcome;
 
 /// `sign-off` is left out: that is for a person to do.
-const DESCRIPTIONS: [(&str, &str); 12] = [
+const DESCRIPTIONS: [(&str, &str); 13] = [
+    (
+        "overview",
+        "Start here with a workbook that you do not know: its headline figures, inputs and own check cells, which sheet reads which, \
+         and under `drivers` how far each headline moves when an input is 10% higher. It checks nothing. With a folder, it ranks the workbooks in it.",
+    ),
     (
         "calc",
         "Recalculate a workbook and give the value of every formula, by address. Use `set` for a what-if. \

@@ -18,6 +18,7 @@ pub fn audit(audit: &Audit) -> impl Serialize {
     }
     #[derive(Serialize)]
     struct Report<'a> {
+        headlines: Json,
         findings: Vec<Entry<'a>>,
         dismissed: usize,
     }
@@ -32,7 +33,11 @@ pub fn audit(audit: &Audit) -> impl Serialize {
         });
         Entry { about, cells: &entry.cells }
     });
-    Report { findings: findings.collect(), dismissed: audit.dismissed }
+    Report {
+        headlines: super::overview::headlines(&audit.concern.headlines),
+        findings: findings.collect(),
+        dismissed: audit.dismissed,
+    }
 }
 
 pub fn baseline(baseline: &NewBaseline) -> Json {
@@ -54,7 +59,8 @@ pub fn baseline_check(check: &BaselineCheck) -> Json {
                    "moves": change.more_moves.map(|_| moves(&change.moves)),
                    "more_moves": change.more_moves})
         }),
-        "checked": check.checked,
+        "headline_moves": moves(&check.headlines),
+    "checked": check.checked,
         "lost": check.lost,
         "unknown": check.unknown,
         "tally": check.tally(),

@@ -2,6 +2,7 @@
 
 mod audit;
 mod diff;
+mod overview;
 
 use crossfoot_session::commands::calc::Calculation;
 use crossfoot_session::commands::debug::Diagnosis;
@@ -17,6 +18,7 @@ use serde_json::{Value as Json, json};
 
 pub use audit::{audit, baseline, baseline_check};
 pub use diff::diff;
+pub use overview::{books, led_by, overview};
 
 pub(crate) fn list<T>(items: impl IntoIterator<Item = T>, entry: impl FnMut(T) -> Json) -> Json {
     items.into_iter().map(entry).collect()
@@ -62,6 +64,8 @@ pub fn calculation(result: &Calculation) -> impl Serialize {
         mismatches: Json,
         unsupported: Json,
         note: &'a Option<String>,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        moves: Option<Json>,
     }
     fn as_object<S: Serializer>(cells: &[(String, CellValue)], to: S) -> Result<S::Ok, S::Error> {
         to.collect_map(cells.iter().map(|(address, value)| (address, value)))
@@ -71,7 +75,14 @@ pub fn calculation(result: &Calculation) -> impl Serialize {
         |m| json!({"cell": m.cell.address, "saved": m.saved.value, "computed": m.computed.value}),
     );
     let unsupported = remarks(&result.unsupported, "reason");
-    Report { cells: &result.cells, mismatches, unsupported, note: &result.note }
+    Report {
+        cells: &result.cells,
+        mismatches,
+        unsupported,
+        note: &result.note,
+        moves: (!result.headlines.is_empty())
+            .then(|| moves(&[&result.headlines[..], &result.moves].concat())),
+    }
 }
 
 fn result(entry: &TestEntry) -> Json {
@@ -92,7 +103,8 @@ pub fn test_run(run: &TestRun) -> Json {
     let (orphans, results): (Vec<_>, Vec<_>) =
         run.results.iter().partition(|entry| entry.state == TestState::Orphaned);
     let mut report = json!({
-        "results": list(results, result),
+        "headlines": overview::headlines(&run.headlines),
+    "results": list(results, result),
         "coverage": coverage(run.coverage),
         "checked": level(&run.summary.checked),
         "tested": level(&run.summary.tested),

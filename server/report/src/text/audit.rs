@@ -12,6 +12,7 @@ use super::page::{BAD, BOLD, DIM, GOOD, PLAIN, Page, SHOWN, WARN};
 /// With `all`, no list is cut short.
 pub fn audit(audit: &Audit, all: bool) -> String {
     let mut page = Page::default();
+    page.headlines(&audit.concern.headlines);
     for (heading, level, shown) in
         [("Probably wrong", FindingLevel::Warning, SHOWN), ("Notes", FindingLevel::Note, SHOWN / 2)]
     {
@@ -50,13 +51,14 @@ pub fn baseline(baseline: &NewBaseline, all: bool) -> String {
 
 pub fn baseline_check(check: &BaselineCheck, all: bool) -> String {
     let (mut page, shown) = (Page::default(), if all { usize::MAX } else { SHOWN });
+    page.headline_moves(&check.headlines);
     page.section(
         "No longer true",
         (&check.violations, check.violations.len(), shown),
         |page, violation| {
             let invariant = &violation.invariant;
             page.invariant(BAD, invariant);
-            let listed = invariant.breaches.len().min(DETAILS_SHOWN);
+            let listed = invariant.breaches.len().min(if all { usize::MAX } else { DETAILS_SHOWN });
             for breach in &invariant.breaches[..listed] {
                 page.line(5, PLAIN, &breach.sentence);
             }
@@ -73,6 +75,7 @@ pub fn baseline_check(check: &BaselineCheck, all: bool) -> String {
         page.line(2, WARN, sentence)
     });
     let (style, verdict) = match check.violations.len() {
+        0 if check.checked == 0 => (WARN, "No invariant was checked".to_owned()),
         0 => (
             if check.tally().is_pass() { GOOD } else { WARN },
             format!("None of {} is broken", counted(check.checked, "invariant")),

@@ -5,24 +5,32 @@ mod audit;
 mod debug;
 mod diff;
 mod entries;
+mod overview;
 mod page;
 mod review;
 
+use crossfoot_session::commands::audit::Audit;
+use crossfoot_session::commands::books::Book;
 use crossfoot_session::commands::calc::Calculation;
 use crossfoot_session::commands::generate::Generation;
 use crossfoot_session::commands::mutate::MutationRun;
 use crossfoot_session::commands::test::TestRun;
 use crossfoot_session::counted;
-use crossfoot_session::wire::{CaseState, TallyState, TestState};
+use crossfoot_session::wire::{CaseState, FindingLevel, Overview, TallyState, TestState};
 
 pub use audit::{audit, baseline, baseline_check};
 pub use debug::{diagnosis, doubt, explanation};
 pub use diff::diff;
+pub(crate) use overview::{heading_of, value_of};
+pub use overview::{led_by, overview};
 pub use page::printable;
 use page::{BAD, BOLD, DIM, GOOD, PLAIN, Page, SHOWN, WARN};
 pub use review::{period, review, rules};
 
 pub(crate) const PROOF_CUT_SHORT: &str = "The search for impossible paths was cut short, so some that count as untested may be impossible.";
+
+pub(crate) const FIRST_LOOK_ONLY: &str = "A first look does not show that a workbook is right. The report on one workbook says what was not examined.";
+pub(crate) const TESTS_BESIDE: &str = "The tests of a workbook are those of the tests file beside it, unless --tests names one for all.";
 
 pub fn calculation(result: &Calculation) -> String {
     let mut page = Page::default();
@@ -31,8 +39,9 @@ pub fn calculation(result: &Calculation) -> String {
         page.line(2, PLAIN, &format!("{}: saved {saved}, computed {computed}", m.cell.title));
     });
     page.list("Cannot be computed", &result.unsupported, Page::remark);
+    page.headline_moves(&result.headlines);
     let moves = (&result.moves, result.moves.len() + result.more_moves, usize::MAX);
-    page.section("What changes", moves, |page, movement| page.movement(2, movement));
+    page.section("What else changes", moves, |page, movement| page.movement(2, movement));
 
     let mut summary = format!("{} computed", counted(result.computed, "formula"));
     match (result.mismatches.len(), &result.note) {
@@ -51,6 +60,7 @@ pub fn calculation(result: &Calculation) -> String {
 
 pub fn test_run(run: &TestRun) -> String {
     let mut page = Page::default();
+    page.headlines(&run.headlines);
     let sections = [
         ("Failing", TestState::Failed),
         ("Could not run", TestState::Unknown),
@@ -94,6 +104,36 @@ pub fn test_run(run: &TestRun) -> String {
         );
     }
     page.finish()
+}
+
+pub fn audits(all: &[Book<Audit>]) -> String {
+    let warnings = |audit: &Audit| {
+        let findings = audit.findings.iter().map(|entry| &entry.finding);
+        findings
+            .filter(|it| it.level == FindingLevel::Warning)
+            .map(|it| format!("{}: {}", it.title, it.why))
+            .collect()
+    };
+    overview::books(all, warnings, FIRST_LOOK_ONLY)
+}
+
+pub fn test_runs(all: &[Book<TestRun>]) -> String {
+    let open = |run: &TestRun| {
+        run.checks()
+            .into_iter()
+            .filter(|it| it.state != TestState::Passed)
+            .map(|it| it.sentence)
+            .collect()
+    };
+    overview::books(all, open, TESTS_BESIDE)
+}
+
+pub fn overviews(all: &[Book<Overview>]) -> String {
+    overview::books(
+        all,
+        |_| Vec::new(),
+        "An overview checks nothing: `crossfoot audit` takes a first look.",
+    )
 }
 
 pub fn generation(found: &Generation) -> String {

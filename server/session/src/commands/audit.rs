@@ -3,17 +3,20 @@
 use std::ops::Range;
 
 use crossfoot_analysis::audit::{self, DETECTORS, Finding};
+use crossfoot_analysis::graph::{Graph, Sharing};
 
-use super::Subject;
+use super::books::Concern;
+use super::{Monitor, Subject};
 use crate::error::{Error, ProblemCode, Result};
 use crate::facts::{Action, Dismissal, Fact, Rewrite};
-use crate::formats::tests_file;
-use crate::live::Session;
+
+use crate::live::{Session, headlines};
 use crate::present;
 use crate::wire::{self, DefinitionChange, FindingList, FindingVerdict};
 
 #[derive(Clone, Debug)]
 pub struct Audit {
+    pub concern: Concern,
     pub sentence: String,
     pub warnings: usize,
     pub dismissed: usize,
@@ -31,10 +34,12 @@ pub struct AuditEntry {
 }
 
 /// Audits a file. It builds none of what testing needs.
-pub fn run(Subject { book: file, tests }: Subject) -> Result<Audit> {
-    let model = file.model()?;
+pub fn run(subject: Subject, monitor: &impl Monitor) -> Result<Audit> {
+    let model = subject.book.model()?;
+    let facts = subject.facts(&model, monitor)?;
+    let leading = headlines::of(&model, &facts);
     let (book, all) = (model.workbook(), audit::audit(&model));
-    let open = present::open_findings(&all, &tests_file::facts_of(tests, &model)?.0, book);
+    let open = present::open_findings(&all, &facts, book);
     let FindingList { sentence, warnings, dismissed, findings, .. } =
         present::findings(&model, &all, &open, 0..usize::MAX);
     let entry = |(finding, found): (wire::Finding, &&Finding)| AuditEntry {
@@ -48,7 +53,11 @@ pub fn run(Subject { book: file, tests }: Subject) -> Result<Audit> {
             .map(|(area, content)| (book.address(*area), content.into()))
             .collect(),
     };
+    let checks = present::overview::check_cells(&model, &Graph::new(&model, Sharing::Regions));
+    let concern =
+        Concern::of(&model, present::headlines::worded(&model, &facts, &leading), &checks);
     Ok(Audit {
+        concern: concern.with_findings(&model, &leading, &open),
         sentence,
         warnings,
         dismissed,

@@ -3,8 +3,9 @@
 use crossfoot_analysis::diff::{self, Relocation, Tracker};
 use crossfoot_analysis::invariants::{self, Earlier, Outcome};
 
+use super::{Monitor, Subject};
 use crate::error::{Error, Result};
-use crate::formats::{TestsFile, baseline_file, copy, tests_file};
+use crate::formats::{TestsFile, baseline_file, copy};
 use crate::input::BookFile;
 use crate::{present, wire};
 
@@ -27,7 +28,10 @@ pub struct NewBaseline {
     pub sheet: Option<Vec<u8>>,
 }
 
-pub fn run(Request { versions, tests, with_sheet }: Request) -> Result<NewBaseline> {
+pub fn run(
+    Request { versions, tests, with_sheet }: Request,
+    monitor: &impl Monitor,
+) -> Result<NewBaseline> {
     let models = versions.iter().map(BookFile::model).collect::<Result<Vec<_>>>()?;
     let ((model, older), latest) = models
         .split_last()
@@ -53,7 +57,7 @@ pub fn run(Request { versions, tests, with_sheet }: Request) -> Result<NewBaseli
     });
     let mut found = invariants::infer(model, &earlier.collect::<Vec<_>>());
 
-    let (facts, _) = tests_file::facts_of(tests, model)?;
+    let facts = Subject { book: latest.clone(), tests }.facts(model, monitor)?;
     found.retain(|invariant| !facts.has_settled(invariant));
     found.splice(..0, facts.invariants().map(|(_, kept)| kept.clone()));
     let entries: Vec<_> = found

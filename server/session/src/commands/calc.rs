@@ -2,21 +2,24 @@
 
 use std::fmt::Write;
 
+use crossfoot_analysis::layout::headlines::propose;
 use crossfoot_calc::{Model, Opaque, Overlay, View};
 use crossfoot_formula::quote_sheet;
 use crossfoot_workbook::Cell;
 
+use super::{Monitor, Subject};
 use crate::english::capitalised;
 use crate::error::Result;
 use crate::input::{BookFile, arguments};
-use crate::present::words;
+use crate::present::{headlines, words};
 use crate::stored::CellValue;
-use crate::wire::{Movement, Place, Remark, Shown};
+use crate::wire::{Headlines, Movement, Place, Remark, Shown};
 
 const MOVES_LISTED: usize = 20;
 
 pub struct Request {
-    pub book: BookFile,
+    /// Of the tests, only the headlines are read.
+    pub subject: Subject,
     /// Each is `CELL=VALUE`.
     pub sets: Vec<String>,
     /// The report is to hold every value.
@@ -31,7 +34,9 @@ pub struct Calculation {
     pub cells: Vec<(String, CellValue)>,
     pub mismatches: Vec<Mismatch>,
     pub unsupported: Vec<Remark>,
-    /// Under changed inputs: the first results that move, final outputs first, and how many more.
+    /// Under changed inputs: the headlines, moved or not.
+    pub headlines: Vec<Movement>,
+    /// The first other results that move, final outputs first, and how many more.
     pub moves: Vec<Movement>,
     pub more_moves: usize,
     /// Why saved values were not compared, if they were not.
@@ -45,14 +50,18 @@ pub struct Mismatch {
     pub computed: Shown,
 }
 
-pub fn run(Request { book: file, sets, list_cells }: Request) -> Result<Calculation> {
+pub fn run(
+    Request { mut subject, sets, list_cells }: Request,
+    monitor: &impl Monitor,
+) -> Result<Calculation> {
+    let file = &subject.book;
     let (mut book, pins) = (file.workbook()?, file.pins()?);
     let set = |set: &String| {
         arguments::input(&book, file.locale(), set)
             .map_err(|error| error.at(format!("--set {set}")))
     };
     let values = sets.iter().map(set).collect::<Result<Vec<_>>>()?;
-    drop(file);
+    subject.book.bytes = Vec::new();
     if !values.is_empty() {
         book.settings.stale_because = Some("inputs were changed".to_owned());
     }
@@ -61,7 +70,10 @@ pub fn run(Request { book: file, sets, list_cells }: Request) -> Result<Calculat
     let model = Model::new(book, pins);
     let notes: Vec<_> = note.into_iter().chain(words::frozen(&model)).collect();
     let note = (!notes.is_empty()).then(|| notes.join(" "));
+    let mut leading = subject.named_headlines(&model, monitor)?;
     if values.is_empty() {
+        let figures = leading.iter().map(|&cell| headlines::figure(&model, cell)).collect();
+        monitor.lead_with(Headlines { named: true, figures });
         return Ok(Calculation { note, ..survey(&model, model.view(), &[], list_cells) });
     }
 
@@ -69,20 +81,31 @@ pub fn run(Request { book: file, sets, list_cells }: Request) -> Result<Calculat
     scenario.calculate_tables_for(model.computed().iter());
     scenario.apply(&overlay);
     let was_set = |cell: &Cell| overlay.values.iter().any(|(set, _)| set == cell);
+    if leading.is_empty() {
+        leading = propose(&model);
+    }
     let mut moved: Vec<Cell> = scenario.changed().filter(|cell| !was_set(cell)).collect();
     moved.sort_by_cached_key(|&cell| (model.has_dependents(cell), cell));
     let movement = |&cell: &Cell| {
         words::movement(model.workbook(), cell, model.value(cell), scenario.value(cell))
     };
-    let moves: Vec<_> = moved.iter().take(MOVES_LISTED).map(movement).collect();
-    let more_moves = moved.len() - moves.len();
+    let others = || moved.iter().filter(|cell| !leading.contains(cell));
+    let moves: Vec<_> = others().take(MOVES_LISTED).map(movement).collect();
+    let more_moves = others().count() - moves.len();
     moved.retain(|&cell| model.workbook().is_input(cell));
     Ok(Calculation {
         note,
+        headlines: leading.iter().map(movement).collect(),
         moves,
         more_moves,
         ..survey(&model, scenario.view(), &moved, list_cells)
     })
+}
+
+/// The address and the value of every formula.
+pub fn values(file: &BookFile) -> Result<Vec<(String, CellValue)>> {
+    let model = file.model()?;
+    Ok(survey(&model, model.view(), &[], true).cells)
 }
 
 /// `spilled` are the empty cells that a spill reaches in `values`.

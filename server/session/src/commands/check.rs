@@ -3,10 +3,11 @@
 use crossfoot_analysis::diff::{self, Tracker};
 use crossfoot_analysis::invariants::Invariant;
 
+use super::{Monitor, Subject};
 use crate::error::{Error, Result};
 use crate::facts::TestState;
 use crate::formats::{baseline_file, copy};
-use crate::input::BookFile;
+
 use crate::live::derived::invariants::state_of;
 use crate::present;
 use crate::wire::{self, Tally};
@@ -14,7 +15,8 @@ use crate::wire::{self, Tally};
 pub use crate::present::FormulaChange;
 
 pub struct Request {
-    pub book: BookFile,
+    /// Of the tests, only the headlines are read.
+    pub subject: Subject,
     /// The baseline file, and what to call it in messages.
     pub baseline: Vec<u8>,
     pub baseline_name: String,
@@ -24,6 +26,8 @@ pub struct Request {
 
 #[derive(Clone, Debug, Default)]
 pub struct BaselineCheck {
+    /// Those that the user has named, from the baseline to now.
+    pub headlines: Vec<wire::Movement>,
     pub checked: usize,
     pub violations: Vec<Violation>,
     /// The sentences of the invariants whose cells are gone.
@@ -51,11 +55,12 @@ impl BaselineCheck {
 }
 
 pub fn run(
-    Request { book: file, baseline, baseline_name: name, with_sheet }: Request,
+    Request { subject, baseline, baseline_name: name, with_sheet }: Request,
+    monitor: &impl Monitor,
 ) -> Result<BaselineCheck> {
     let baseline =
         baseline_file::read(&baseline).map_err(|error| error.at(format!("cannot use {name}")))?;
-    let (model, old) = (file.model()?, &baseline.book);
+    let (model, old) = (subject.book.model()?, &baseline.book);
     let book = model.workbook();
     let alignment = diff::align_saved(old, &model);
     let tracker = Tracker::new(&alignment, old, book);
@@ -85,8 +90,14 @@ pub fn run(
         placed.push(now);
     }
     result.checked = placed.len();
+    let movement = |cell| {
+        let was = old.cells().find(|&was| tracker.cell(was) == Some(cell));
+        present::words::movement(book, cell, was.map(|was| old.value(was)), model.value(cell))
+    };
+    result.headlines =
+        subject.named_headlines(&model, monitor)?.into_iter().map(movement).collect();
     result.changes = present::formula_changes(&tracker.changes(&model), old, &model);
     result.sheet =
-        with_sheet.then(|| copy::with_checks(&file.bytes, &model, &placed)).transpose()?;
+        with_sheet.then(|| copy::with_checks(&subject.book.bytes, &model, &placed)).transpose()?;
     Ok(result)
 }

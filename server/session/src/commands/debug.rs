@@ -2,6 +2,7 @@
 
 use std::num::NonZeroUsize;
 
+use crossfoot_analysis::layout::ChangeSet;
 use crossfoot_analysis::repair::{self, Options, Repairs};
 use crossfoot_analysis::{Progress, data};
 use crossfoot_calc::Model;
@@ -139,7 +140,18 @@ fn expectations(snapshot: &Snapshot) -> usize {
 
 fn worded(snapshot: &Snapshot, fix: &repair::Fix) -> Fix {
     let unknown = snapshot.failing.iter().filter(|test| test.state == TestState::Unknown).count();
-    present::fix(snapshot.model.workbook(), snapshot.locale, (expectations(snapshot), unknown), fix)
+    let mut worded = present::fix(
+        snapshot.model.workbook(),
+        snapshot.locale,
+        (expectations(snapshot), unknown),
+        fix,
+    );
+    let changes = ChangeSet {
+        contents: fix.changes().map(|change| (change.cell.into(), change.to.clone())).collect(),
+        definitions: fix.definitions().map(|it| it.to.clone()).collect(),
+    };
+    present::headlines::lead(&snapshot.model, &snapshot.headlines, &changes, &mut worded.moves);
+    worded
 }
 
 fn unweighed(snapshot: &Snapshot, fix: &repair::Fix, confidence: &str) -> Fix {

@@ -7,7 +7,7 @@ use crossfoot_analysis::diff::compare::{Comparison, Difference, Pair, What};
 use crossfoot_calc::Model;
 use crossfoot_workbook::{Area, Cell, Workbook};
 
-use super::Monitor;
+use super::{Monitor, Subject};
 use crate::error::{Error, Result};
 use crate::input::{BookFile, read_workbook};
 use crate::live::Session;
@@ -20,9 +20,8 @@ const TIME_IN_PANE: Duration = Duration::from_secs(30);
 
 pub struct Request {
     pub old: BookFile,
-    pub new: BookFile,
-    /// Addresses or names in the new version. Without any, the final results that moved are taken.
-    pub headlines: Vec<String>,
+    /// Without headlines, the final results that moved are traced.
+    pub new: Subject,
     pub gate: Option<Gate>,
 }
 
@@ -76,12 +75,9 @@ impl Diff {
     }
 }
 
-pub fn run(Request { old, new, headlines, gate }: Request, monitor: &impl Monitor) -> Result<Diff> {
-    let (before, after) = (old.model()?, new.model()?);
-    let cells = headlines
-        .iter()
-        .map(|text| Ok(after.workbook().parse_cell(text)?))
-        .collect::<Result<Vec<_>>>()?;
+pub fn run(Request { old, new, gate }: Request, monitor: &impl Monitor) -> Result<Diff> {
+    let (before, after) = (old.model()?, new.book.model()?);
+    let cells = new.named_headlines(&after, monitor)?;
     let allow = gate.iter().flat_map(|gate| &gate.allow);
     let allowed = allow
         .map(|text| Allowed::of(text, before.workbook(), after.workbook()))
@@ -115,14 +111,14 @@ pub fn run(Request { old, new, headlines, gate }: Request, monitor: &impl Monito
         }
     };
     Ok(Diff {
-        name: new.name,
+        name: new.book.name,
         details: found.differences.iter().map(details).collect(),
         comparison: worded,
         is_gated: gate.is_some(),
     })
 }
 
-/// Compares a session with an earlier file. `selected` gets a bridge before the proposed headlines.
+/// Compares a session with an earlier file. `selected` gets a bridge before the headlines.
 pub fn with_file(
     session: &Session,
     name: &str,
@@ -160,12 +156,14 @@ fn in_pane(
     session.ensure_no_trial()?;
     let selected = selected.map(|at| convert::cell(session.book(), at)).transpose()?;
     let old = Model::new(old, session.model.pins());
-    let formula = selected.filter(|&cell| !session.book().is_input(cell));
+    let named: Vec<Cell> = session.facts.headlines().collect();
+    let formula = selected.filter(|cell| !session.book().is_input(*cell) && !named.contains(cell));
+    let proposes_more = named.is_empty();
     let progress = Progress::with_time_limit(TIME_IN_PANE);
     Ok(bridged(
         &mut Comparison::between(&old, &session.model),
-        formula.into_iter().collect(),
-        true,
+        formula.into_iter().chain(named).collect(),
+        proposes_more,
         earlier,
         &progress,
     ))

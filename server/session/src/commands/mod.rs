@@ -7,6 +7,7 @@ pub mod accept;
 pub mod against;
 pub mod audit;
 pub mod baseline;
+pub mod books;
 pub mod calc;
 pub mod cells;
 pub mod challenge;
@@ -22,6 +23,7 @@ pub mod invariants;
 pub mod limit;
 pub mod mark;
 pub mod mutate;
+pub mod overview;
 pub mod period;
 pub mod record;
 pub mod rules;
@@ -56,6 +58,9 @@ pub trait Monitor {
 
     /// Something that the user should know beside the report.
     fn tell(&self, note: &str);
+
+    /// The headlines that the user has named, which go before the report.
+    fn lead_with(&self, headlines: wire::Headlines);
 }
 
 /// Posted inputs in reading order, without those that the sheet has anyway.

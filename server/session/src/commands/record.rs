@@ -18,6 +18,7 @@ const MAP_SIZE: (u32, u32) = (200, 40);
 pub struct Record {
     pub run: TestRun,
     pub review: Review,
+    pub overview: wire::Overview,
     pub rules: Vec<Rule>,
     /// What the first look finds, and what the user has dismissed of it.
     pub open_findings: Vec<wire::Finding>,
@@ -55,6 +56,7 @@ pub(crate) fn with_run(session: &Session, run: TestRun) -> Result<Record> {
         |some: &[&Finding]| present::findings(&session.model, all, some, 0..usize::MAX).findings;
     Ok(Record {
         review: present::review(session)?,
+        overview: super::overview::of(session),
         rules: present::rules(session).rules,
         open_findings: worded(&open),
         accepted_findings: worded(&accepted),

@@ -7,6 +7,7 @@ use crossfoot_analysis::reason::Limit;
 use crossfoot_analysis::rules::{Claim, Guard};
 use crossfoot_analysis::suite::Test;
 use crossfoot_calc::Model;
+use crossfoot_workbook::Cell;
 
 use crate::facts::TestState;
 use crate::input::Locale;
@@ -17,6 +18,7 @@ use crate::wire::{Remark, TestEntry};
 /// A session as it was at one moment.
 pub struct Snapshot {
     pub(crate) model: Arc<Model>,
+    pub(crate) headlines: Vec<Cell>,
     pub(crate) coverage: Coverage,
     pub(crate) limits: Vec<Limit>,
     pub(crate) tests: Vec<Test>,
@@ -40,6 +42,7 @@ impl Snapshot {
             present::invariant_entries(session).filter(|test| test.state == TestState::Failed);
         Self {
             model: session.model.clone(),
+            headlines: session.headlines(),
             coverage: session.coverage().clone(),
             limits: evidence::limits(now),
             evidence: evidence::all(now, verdicts, &session.derived.invariants),

@@ -3,6 +3,7 @@
 pub use crossfoot_analysis::coverage::Counts;
 
 use super::against::{self, FigureList};
+use super::books::Concern;
 use super::record::{self, Record};
 use super::{Monitor, Snapshot, Subject, challenge, mutate};
 use crate::error::Result;
@@ -11,7 +12,7 @@ use crate::live::{Now, Session};
 use crate::present;
 use crate::stored::recorded;
 use crate::wire::{
-    CaseList, Challenge, ChallengeOutcome, Review, Summary, Tally, TestEntry, Unmatched,
+    CaseList, Challenge, ChallengeOutcome, Headlines, Review, Summary, Tally, TestEntry, Unmatched,
 };
 
 /// How many untested cases a report words.
@@ -34,6 +35,7 @@ pub struct Request {
 pub struct TestRun {
     /// The workbook's name.
     pub name: String,
+    pub headlines: Headlines,
     /// In file order, orphans last.
     pub results: Vec<TestEntry>,
     pub coverage: Counts,
@@ -57,7 +59,7 @@ pub struct CheckResult {
     pub sentence: String,
 }
 
-pub fn run(request: Request, monitor: &impl Monitor) -> Result<(TestRun, Option<Record>)> {
+pub fn run(request: Request, monitor: &impl Monitor) -> Result<(TestRun, Concern, Option<Record>)> {
     let Request { subject, against, per_cell, search, min_coverage, with_record } = request;
     let mut session = subject.open_counting(per_cell, monitor)?;
     let unmatched = session.with(|session| against::add_tests(session, against.as_ref()))?;
@@ -72,7 +74,12 @@ pub fn run(request: Request, monitor: &impl Monitor) -> Result<(TestRun, Option<
     }
     let run = TestRun { unmatched, challenges, min_coverage, cut_short, ..of(&session)? };
     let record = with_record.then(|| record::with_run(&session, run.clone())).transpose()?;
-    Ok((run, record))
+    let checks = present::overview::check_cells(&session.model, session.coverage().graph());
+    let concern = Concern {
+        tally: Some(run.tally()),
+        ..Concern::of(&session.model, run.headlines.clone(), &checks)
+    };
+    Ok((run, concern, record))
 }
 
 /// Returns whether the search came to its end.
@@ -94,6 +101,7 @@ pub fn of(session: &Session) -> Result<TestRun> {
     };
     Ok(TestRun {
         name: session.header.name.clone(),
+        headlines: super::overview::list_headlines(session),
         results: tests.chain(present::invariant_entries(session)).collect(),
         coverage: session.coverage().counts(),
         summary: present::summary(session),

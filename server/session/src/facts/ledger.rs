@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use crossfoot_analysis::invariants::Invariant;
 use crossfoot_analysis::reason::Limit;
 use crossfoot_analysis::suite::Test;
-use crossfoot_workbook::Area;
+use crossfoot_workbook::{Area, Cell};
 use serde::{Deserialize, Serialize};
 
 use super::{Check, Fact, FactId, Input, InputRange, Period, SignOff, Waiver};
@@ -123,6 +123,13 @@ impl Facts {
     pub fn invariants(&self) -> impl Iterator<Item = (FactId, &Invariant)> {
         self.iter().filter_map(|(id, fact)| match fact {
             Fact::Invariant(invariant) => Some((id, invariant)),
+            _ => None,
+        })
+    }
+
+    pub fn headlines(&self) -> impl Iterator<Item = Cell> {
+        self.iter().filter_map(|(_, fact)| match fact {
+            Fact::Headline(cell) => Some(cell.0),
             _ => None,
         })
     }

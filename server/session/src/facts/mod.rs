@@ -45,6 +45,8 @@ pub enum Fact {
     /// One that the user keeps.
     Invariant(#[serde(with = "stored::invariant::in_database")] Invariant),
     Dismissal(Dismissal),
+    /// A figure that matters. They are in the order in which they were named.
+    Headline(NamedCell),
     /// What an input held before a trial.
     Original(Input),
     Action(Action),

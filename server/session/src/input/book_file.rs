@@ -20,6 +20,8 @@ pub struct BookFile {
     pub today: Option<String>,
     /// For RAND, and for every search and sample.
     pub seed: u64,
+    /// Addresses or names of the figures that matter. They take the place of those in a tests file.
+    pub headlines: Vec<String>,
 }
 
 impl BookFile {

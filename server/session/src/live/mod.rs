@@ -7,6 +7,7 @@ pub mod derived;
 mod edit;
 mod editing;
 pub mod evidence;
+pub mod headlines;
 mod saving;
 mod tracking;
 mod versions;

@@ -15,7 +15,7 @@ use crate::facts::{Action, Fact};
 use crate::stored::posted::Move;
 use crate::wire::{Host, Tone};
 
-/// How many lost invariants get a notice each.
+/// How many lost invariants and headlines get a notice each.
 const LOSSES_TOLD: usize = 4;
 
 impl Session {
@@ -114,9 +114,6 @@ impl Session {
                 );
             }
             for sentence in lost.into_iter().take(LOSSES_TOLD) {
-                let sentence = format!(
-                    "An invariant can no longer be checked, since its cells were deleted: {sentence}"
-                );
                 self.notify(Tone::Warning, sentence, None);
             }
         }

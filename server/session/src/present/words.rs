@@ -2,7 +2,7 @@
 
 use crossfoot_analysis::coverage::{self, Counts, State};
 use crossfoot_calc::Model;
-use crossfoot_workbook::{Area, Cell, Value, Workbook};
+use crossfoot_workbook::{Area, Cell, FormatKind, Value, Workbook};
 
 use crate::english::{counted, grouped};
 use crate::wire::{Case, CaseState, ChangedInput, Level, Movement, Place, Proposal, Remark, Shown};
@@ -63,6 +63,21 @@ pub fn shown(book: &Workbook, cell: Cell, value: &Value) -> Shown {
     Shown { value: value.into(), text: display(book, cell, value) }
 }
 
+/// The same without the long tail of digits that a cell with no format has: 926211.24 for 926211.244308049.
+pub fn amount(book: &Workbook, cell: Cell, value: &Value) -> String {
+    match value {
+        Value::Number(number)
+            if book.format_of(cell).kind == FormatKind::General
+                && number.abs() >= 1e-4
+                && number.fract() != 0.0 =>
+        {
+            let scale = 10f64.powi((5 - number.abs().log10().floor() as i32).max(2));
+            display(book, cell, &((number * scale).round() / scale).into())
+        }
+        _ => display(book, cell, value),
+    }
+}
+
 /// Two values of one cell, with more digits where its format would make them look the same.
 pub fn contrast(book: &Workbook, cell: Cell, a: &Value, b: &Value) -> (String, String) {
     let exact = |value: &Value| match value {
@@ -74,12 +89,28 @@ pub fn contrast(book: &Workbook, cell: Cell, a: &Value, b: &Value) -> (String, S
     if usual.0 == usual.1 && !a.agrees_with(b) { (exact(a), exact(b)) } else { usual }
 }
 
+/// A difference as `cell` would show it, or to three digits where that would show none of it.
+fn size(book: &Workbook, cell: Cell, difference: f64) -> String {
+    let shown = amount(book, cell, &difference.into());
+    if difference == 0.0 || shown != amount(book, cell, &0.0.into()) {
+        return shown;
+    }
+    let (factor, sign) =
+        if book.format_of(cell).kind == FormatKind::Percentage { (100.0, "%") } else { (1.0, "") };
+    let rounded = format!("{:.2e}", difference * factor).parse().unwrap_or(difference);
+    format!("{}{sign}", crossfoot_calc::coerce::number_text(rounded))
+}
+
 pub fn movement(book: &Workbook, cell: Cell, from: Option<&Value>, to: Option<&Value>) -> Movement {
-    let known = |value: Option<&Value>| value.map_or("unknown".into(), |v| display(book, cell, v));
-    let texts = from.zip(to).map(|(from, to)| contrast(book, cell, from, to));
+    let known = |value: Option<&Value>| value.map_or("unknown".into(), |v| amount(book, cell, v));
+    let apart = |a: &Value, b: &Value| {
+        let short = (amount(book, cell, a), amount(book, cell, b));
+        if short.0 == short.1 && !a.agrees_with(b) { contrast(book, cell, a, b) } else { short }
+    };
+    let texts = from.zip(to).map(|(from, to)| apart(from, to));
     let numbers = from.and_then(Value::as_number).zip(to.and_then(Value::as_number));
     let by = numbers.filter(|_| !book.format_of(cell).is_date()).map(|(from, to)| {
-        let size = contrast(book, cell, &(to - from).abs().into(), &0.0.into()).0;
+        let size = size(book, cell, (to - from).abs());
         format!("{}{size}", if to < from { "−" } else { "+" })
     });
     let (from, to) = texts.unwrap_or_else(|| (known(from), known(to)));

@@ -2,6 +2,7 @@ import { isOneCell } from "../../cells/address";
 import { usePane, useReview, useSelection, useSlice } from "../../state/hooks";
 import { isOutOfDate } from "../../state/review";
 import { FirstLookPreview } from "../audit/FirstLook";
+import { OpeningOverview } from "../overview/Overview";
 import { CellView } from "./CellView";
 import { NextStep } from "./NextStep";
 import { SeveralCells } from "./SeveralCells";
@@ -15,7 +16,8 @@ export function CheckTab() {
   return (
     <>
       {advises && <NextStep />}
-      {advises && opening && <FirstLookPreview />}
+{advises && opening && <OpeningOverview />}
+{advises && opening && navigation.openedUntested && <FirstLookPreview />}
       {!selection && <p className="muted">Select a cell to check it.</p>}
       {selection &&
         (isOneCell(selection.areas) ? (

@@ -5,6 +5,7 @@
 //! the events do: Excel drops some, and has none for pasting a list in another order.
 
 mod events;
+mod fingerprint;
 mod lines;
 mod moves;
 mod sheets;
@@ -18,6 +19,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use events::EventMap;
 pub use events::{Event, EventKind, History};
+pub use fingerprint::Fingerprint;
 use lines::{LineMap, Lines, likeness};
 
 /// The least share of content in common for which sheets of different names are the same one.
@@ -255,7 +257,8 @@ pub fn align_saved(old: &Workbook, new: &Model) -> Alignment {
 
 /// Whether one workbook can be a later version of the other.
 pub fn related(old: &Model, new: &Model) -> bool {
-    compare(old, new, are_related)
+    Fingerprint::of(old.workbook()).is_like(&Fingerprint::of(new.workbook()))
+        || compare(old, new, are_related)
 }
 
 fn are_related(old: &Version, new: &Version) -> bool {

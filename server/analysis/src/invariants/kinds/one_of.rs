@@ -25,7 +25,9 @@ impl OneOf {
             && field.filled >= MIN_VALUES.max(MIN_VALUES_EACH * field.distinct())
             && field.counts.iter().all(|(value, &count)| count > 1 && can_be_listed(value));
         let is_truth = field.values().all(|value| matches!(value, Value::Bool(_)));
-        if !is_closed || is_truth || field.format.is_date() {
+        // Typed days that were all 0 or 1 may well be 2 next month. Words and results are a choice.
+        let is_count = field.numbers.is_some() && !field.is_calculated;
+        if !is_closed || is_truth || is_count || field.format.is_date() {
             return None;
         }
         let mut values: Vec<Value> = field.counts.keys().map(|&value| value.clone()).collect();

@@ -5,6 +5,7 @@ mod cells;
 mod comparison;
 mod jobs;
 mod marks;
+mod overview;
 mod review;
 mod rules;
 mod sessions;
@@ -81,6 +82,7 @@ pub fn api() -> (axum::Router<Api>, openapi::OpenApi) {
     let routes = sessions::routes()
         .merge(cells::routes())
         .merge(marks::routes())
+        .merge(overview::routes())
         .merge(audit::routes())
         .merge(rules::routes())
         .merge(review::routes())

@@ -25,7 +25,7 @@ pub struct Followed {
     pub unsorted: usize,
     /// The inputs that hold something else or are new, with what they held.
     pub changed: Vec<Input>,
-    /// The sentences of the invariants whose cells are gone.
+    /// A sentence for each invariant and headline whose cells are gone.
     pub lost: Vec<String>,
 }
 
@@ -139,7 +139,7 @@ fn relocate(
                 Some(now.map_or_else(
                     || {
                         let sentence = invariant.sentence(old);
-                        lost.extend((!entry.retired).then(|| sentence.clone()));
+                        lost.extend((!entry.retired).then(|| format!("An invariant can no longer be checked, since its cells were deleted: {sentence}")));
                         Fact::Check(Check::of_lost_invariant(sentence))
                     },
                     Fact::Invariant,
@@ -148,6 +148,19 @@ fn relocate(
             Fact::Dismissal(dismissal) => {
                 let tracker = tracker.get_or_init(|| Tracker::new(alignment, before, after));
                 tracker.with(|relocation| dismissal.relocated(relocation)).map(Fact::Dismissal)
+            }
+            Fact::Headline(NamedCell(cell)) => {
+                let tracker = tracker.get_or_init(|| Tracker::new(alignment, before, after));
+                let now = alignment
+                    .cell(cell)
+                    .or_else(|| tracker.cell(cell).filter(|&to| !after.is_input(to)));
+                if now.is_none() && !entry.retired {
+                    lost.push(format!(
+                        "{} is no longer a headline, since its cell was deleted.",
+                        before.describe(cell)
+                    ));
+                }
+                now.map(|cell| Fact::Headline(NamedCell(cell)))
             }
             Fact::Original(input) => {
                 alignment.cell(input.cell).map(|cell| Fact::Original(Input { cell, ..input }))

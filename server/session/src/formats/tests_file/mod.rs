@@ -54,11 +54,10 @@ pub fn keep_differing_inputs(facts: &mut [Fact], model: &Model) {
 }
 
 /// The same for a command on a file; none without a tests file.
-pub fn facts_of(file: Option<TestsFile>, model: &Model) -> Result<(Facts, Option<String>)> {
+pub fn facts_of(file: Option<&TestsFile>, model: &Model) -> Result<(Facts, Option<String>)> {
     let mut facts = Facts::default();
     let Some(TestsFile { name, bytes }) = file else { return Ok((facts, None)) };
-    let (all, note) =
-        read(&bytes, model).map_err(|error| error.at(format!("cannot use {name}")))?;
+    let (all, note) = read(bytes, model).map_err(|error| error.at(format!("cannot use {name}")))?;
     all.into_iter().for_each(|fact| _ = facts.add(fact));
     Ok((facts, note))
 }
@@ -67,6 +66,8 @@ pub fn facts_of(file: Option<TestsFile>, model: &Model) -> Result<(Facts, Option
 #[serde(deny_unknown_fields)]
 struct File {
     version: u64,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    headlines: Vec<String>,
     #[serde(default)]
     tests: Vec<Test>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
@@ -85,7 +86,7 @@ struct File {
     orphans: Vec<Orphan>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     sign_off: Option<SignOff>,
-    /// For the ranges, waivers, invariants and dismissals. Each test has its own.
+    /// For the headlines, ranges, waivers, invariants and dismissals. Each test has its own.
     #[serde(default, skip_serializing_if = "Pairs::is_empty")]
     landmarks: Pairs<String>,
 }

@@ -26,6 +26,15 @@ pub(super) fn facts(file: File, book: &Workbook) -> Result<Vec<Fact>> {
             facts.extend(found.into_iter().map(Fact::Check));
         }
     }
+    for address in &file.headlines {
+        let cell = book
+            .parse_cell(address)
+            .map_err(|error| Error::from(error).at(format!("headline \"{address}\"")))?;
+        let headline = Fact::Headline(NamedCell(cell));
+        if !facts.contains(&headline) {
+            facts.push(headline);
+        }
+    }
     for (address, range) in file.ranges.0 {
         let area =
             stored::bounds(range.min, range.max).and_then(|()| Ok(book.parse_area(&address)?));
@@ -159,7 +168,7 @@ mod tests {
         fixture::workbook("Pay!B2: 40\nF2:J2: =$B2*2\nLedger!C9: 1").unwrap()
     }
 
-    const EVERYTHING: &str = r##"{"version": 1,
+    const EVERYTHING: &str = r##"{"version": 1, "headlines": ["Pay!J2", "Pay!F2"],
       "tests": [{"name": "overtime", "note": "from the payslip", "clock": {"now": 46000.5, "seed": 7},
         "inputs": {"Pay!B2": 45, "Pay!B3": null, "Pay!B4": {"error": "#N/A"}},
         "expect": {"Pay!F2": 712.5, "Pay!G2": {"value": 44.18, "tolerance": 0.005},

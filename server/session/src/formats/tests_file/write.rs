@@ -40,6 +40,7 @@ pub fn write<'a>(
                 cells: book.address(dismissal.area),
                 formula: dismissal.formula.clone(),
             }),
+            Fact::Headline(cell) => file.headlines.push(book.address(cell.0)),
             Fact::Rejection(key) => file.rejected_fixes.push(key.clone()),
             Fact::SignOff(signed) => file.sign_off = Some((**signed).clone()),
             Fact::Original(_)
@@ -97,6 +98,7 @@ fn is_mark(check: &Check) -> bool {
 fn areas_of(fact: &Fact, book: &Workbook) -> Vec<Area> {
     match fact {
         Fact::Waiver(waiver) => vec![waiver.cell.into()],
+        Fact::Headline(cell) => vec![cell.0.into()],
         Fact::Range { area, .. } => vec![*area],
         Fact::Invariant(invariant) => {
             let (mut rule, origin) = (invariant.rule.clone(), invariant.cells[0].first());

@@ -4,8 +4,9 @@ use std::sync::OnceLock;
 
 use crossfoot_analysis::audit::{self, Finding};
 use crossfoot_analysis::invariants::{Invariant, infer};
+use crossfoot_analysis::layout::headlines::propose;
 use crossfoot_calc::{CellSet, Model};
-use crossfoot_workbook::Area;
+use crossfoot_workbook::{Area, Cell};
 
 use super::{Change, Delta, Now};
 
@@ -17,6 +18,7 @@ pub struct Survey {
     pub volatile: CellSet,
     findings: OnceLock<Vec<Finding>>,
     inferred: OnceLock<Vec<Invariant>>,
+    headlines: OnceLock<Vec<Cell>>,
 }
 
 impl Survey {
@@ -40,11 +42,16 @@ impl Survey {
             self.volatile = model.downstream(model.volatile_cells());
         }
         (self.findings, self.inferred) = Default::default();
+        self.headlines = OnceLock::new();
     }
 
     /// Every finding of the first look, dismissed or not. It is worked out when first asked for.
     pub fn findings(&self, model: &Model) -> &[Finding] {
         self.findings.get_or_init(|| audit::audit(model))
+    }
+
+    pub fn proposed_headlines(&self, model: &Model) -> &[Cell] {
+        self.headlines.get_or_init(|| propose(model))
     }
 
     /// The invariants that the values bear out.

@@ -1,5 +1,5 @@
-//! Rewrites the addresses of a file's ranges, waivers, invariants and dismissals to where their cells
-//! are now.
+//! Rewrites the addresses of a file's headlines, ranges, waivers, invariants and dismissals to
+//! where their cells are now.
 
 use crossfoot_analysis::diff::Relocation;
 use crossfoot_calc::Model;
@@ -13,8 +13,11 @@ use crate::stored::invariant::Written;
 
 /// Returns how many were moved, or lost with their cells.
 pub fn follow<'a>(file: &mut File, model: &'a Model, landmarks: &mut Landmarks<'a>) -> usize {
-    let count =
-        file.ranges.0.len() + file.waivers.len() + file.invariants.len() + file.dismissals.len();
+    let count = file.headlines.len()
+        + file.ranges.0.len()
+        + file.waivers.len()
+        + file.invariants.len()
+        + file.dismissals.len();
     // Without landmarks of their own they lie where the tests lay, as they were exported together.
     let of_tests = file.tests.iter().chain(&file.rules).flat_map(|test| &test.landmarks.0);
     let recorded = file.landmarks.0.iter().chain(of_tests.filter(|_| file.landmarks.is_empty()));
@@ -29,6 +32,7 @@ pub fn follow<'a>(file: &mut File, model: &'a Model, landmarks: &mut Landmarks<'
         Err(_) => true,
     };
     file.ranges.0.retain_mut(|(address, _)| relocate(address));
+    file.headlines.retain_mut(relocate);
     file.waivers.retain_mut(|waiver| relocate(&mut waiver.cell));
     file.dismissals.retain_mut(|written| {
         let Ok(area) = former.parse_area(&written.cells) else { return true };
