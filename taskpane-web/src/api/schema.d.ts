@@ -299,6 +299,24 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/sessions/{id}/headlines": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Lists the figures that matter: those that were named, or else those that are proposed. */
+        get: operations["list_headlines"];
+        /** Names the figures that matter. */
+        put: operations["name_headlines"];
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/sessions/{id}/invariants": {
         parameters: {
             query?: never;
@@ -429,6 +447,23 @@ export interface paths {
         };
         /** Lists the formulas that Crossfoot cannot compute. */
         get: operations["list_opaque"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/sessions/{id}/overview": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Gives the inputs, the check cells, which sheet feeds which, and what moves each headline. */
+        get: operations["get_overview"];
         put?: never;
         post?: never;
         delete?: never;
@@ -1047,6 +1082,14 @@ export interface components {
             text: string;
             value: components["schemas"]["CellValue"];
         };
+        /** @description A check cell, or a run of copies of one. */
+        CheckCell: {
+            /** @description The first that does not pass, or else the first. */
+            figure: components["schemas"]["Figure"];
+            /** @description `Balance check (E4:L4) compares Net assets with Total equity. It fails in 2 of 8 cells.` */
+            sentence: string;
+            state: components["schemas"]["TestState"];
+        };
         /** @description A sheet of formulas that check the kept invariants without Crossfoot. */
         ChecksSheet: {
             /** @description Each from the first row. Text in them is text, whatever it begins with. */
@@ -1139,6 +1182,11 @@ export interface components {
         };
         /** @enum {string} */
         Direction: "rises" | "falls" | "stays" | "never_falls" | "never_rises";
+        Driver: {
+            input: components["schemas"]["InputLine"];
+            lowered: components["schemas"]["Swing"];
+            raised: components["schemas"]["Swing"];
+        };
         /** @description Ranges that were read again after an edit in Excel. Cells that did not change cost nothing. */
         EditsRequest: {
             edits: components["schemas"]["PostedEdit"][];
@@ -1183,6 +1231,10 @@ export interface components {
             steps: components["schemas"]["Step"][];
             /** @description The way back from this cell to where its error or wrong value arises. */
             trail: components["schemas"]["Remark"][];
+            value?: components["schemas"]["Shown"] | null;
+        };
+        Figure: {
+            cell: components["schemas"]["Place"];
             value?: components["schemas"]["Shown"] | null;
         };
         /**
@@ -1336,6 +1388,16 @@ export interface components {
             text: string;
             value: components["schemas"]["CellValue"];
         };
+        /** @description The figures that matter. */
+        Headlines: {
+            figures: components["schemas"]["Figure"][];
+            /** @description The user named them. Until then they are proposed. */
+            named: boolean;
+        };
+        HeadlinesRequest: {
+            /** @description All of them, in order. With none, they are proposed again. */
+            cells: components["schemas"]["At"][];
+        };
         /**
          * @description Where the workbook lives.
          * @enum {string}
@@ -1345,6 +1407,19 @@ export interface components {
         Input: {
             cell: components["schemas"]["At"];
             value: components["schemas"]["CellValue"];
+        };
+        /** @description An assumption, or a whole field of a list. */
+        InputLine: {
+            /** @description `Pay!C5:C24`. */
+            address: string;
+            area: components["schemas"]["Area"];
+            /** @description The first of its cells, with its value. */
+            first: components["schemas"]["Figure"];
+            label?: string | null;
+            /** @description `20%`, or `20 values, 120 to 180`. */
+            text: string;
+            /** @description `Hours (C5:C24)`. */
+            title: string;
         };
         /** @description What generated tests may put in an input. With no field set, it has no limits. */
         InputRange: {
@@ -1641,6 +1716,21 @@ export interface components {
             session?: string | null;
             workbook: components["schemas"]["PostedWorkbook"];
         };
+        /** @description Each list has the most important first. */
+        Overview: {
+            /** @description The workbook's own. */
+            checks: components["schemas"]["CheckCell"][];
+            headlines: components["schemas"]["Headlines"];
+            inputs: components["schemas"]["InputLine"][];
+            more_inputs: number;
+            more_outputs: number;
+            /** @description The final results besides the headlines, and how many more there are. */
+            outputs: components["schemas"]["Figure"][];
+            /** @description Each after those that it reads, as far as they do not read one another. */
+            sheets: components["schemas"]["SheetNode"][];
+            /** @description One for each headline. */
+            tornadoes: components["schemas"]["Tornado"][];
+        };
         /** @description A rectangle of one shade. Patches of one layer never overlap. */
         Patch: {
             area: components["schemas"]["Area"];
@@ -1922,6 +2012,21 @@ export interface components {
         };
         /** @enum {string} */
         Shade: "untested" | "partly_1" | "partly_2" | "partly_3" | "partly_4" | "tested" | "suspect_1" | "suspect_2" | "suspect_3" | "suspect_4" | "suspect_5" | "right" | "wrong";
+        SheetLink: {
+            /** @description The first formula that reads it, and how many do. */
+            cell: components["schemas"]["Place"];
+            formulas: number;
+            /** @description The sheet that is read. */
+            name: string;
+        };
+        SheetNode: {
+            /** @description Its first formula, or else its first cell. */
+            cell: components["schemas"]["Place"];
+            formulas: number;
+            hidden: boolean;
+            name: string;
+            reads: components["schemas"]["SheetLink"][];
+        };
         SheetSummary: {
             /** Format: int32 */
             columns: number;
@@ -2000,6 +2105,19 @@ export interface components {
             suspects: components["schemas"]["Suspect"][];
             total: number;
         };
+        Swing: {
+            /**
+             * Format: double
+             * @description By how much the headline moves, and the same as `+1,200.00`.
+             */
+            amount: number;
+            /**
+             * Format: double
+             * @description As a share of the chart's widest swing, from -1 to 1.
+             */
+            share: number;
+            text: string;
+        };
         /** @description How many checks passed, failed or could not run. */
         Tally: {
             failed: number;
@@ -2061,6 +2179,14 @@ export interface components {
         TestState: "failed" | "unknown" | "orphaned" | "passed";
         /** @enum {string} */
         Tone: "info" | "success" | "warning";
+        /** @description How far a headline moves when each input in turn is a tenth lower and a tenth higher. */
+        Tornado: {
+            /** @description The widest bars. */
+            drivers: components["schemas"]["Driver"][];
+            headline: components["schemas"]["Figure"];
+            /** @description How to read it, and what it leaves out. */
+            sentence: string;
+        };
         /** @description Inputs that were put on the sheet to try them. */
         Trial: {
             /** @description `value` is the recorded original that a restore brings back. */
@@ -2897,6 +3023,80 @@ export interface operations {
             };
         };
     };
+    list_headlines: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @description The session's id. */
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Success */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Headlines"];
+                };
+            };
+            /** @description What went wrong */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    name_headlines: {
+        parameters: {
+            query?: {
+                /**
+                 * @description The revision that the client last saw. If the session has moved on, the answer is `stale`
+                 *     and nothing changes, so a retried request applies once.
+                 */
+                revision?: number;
+            };
+            header?: never;
+            path: {
+                /** @description The session's id. */
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["HeadlinesRequest"];
+            };
+        };
+        responses: {
+            /** @description What changed */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Update"];
+                };
+            };
+            /** @description What went wrong */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     list_invariants: {
         parameters: {
             query?: {
@@ -3258,6 +3458,38 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["OpaqueList"];
+                };
+            };
+            /** @description What went wrong */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_overview: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @description The session's id. */
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Success */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Overview"];
                 };
             };
             /** @description What went wrong */

@@ -81,11 +81,15 @@ export class SessionApi {
     return answer(this.http.GET(`${SESSION}/invariants`, this.with({ limit })));
   }
 
-  overview() { return answer(this.http.GET(`${SESSION}/overview`, this.path)); }
+  overview() {
+    return answer(this.http.GET(`${SESSION}/overview`, this.path));
+  }
 
-headlines() { return answer(this.http.GET(`${SESSION}/headlines`, this.path)); }
+  headlines() {
+    return answer(this.http.GET(`${SESSION}/headlines`, this.path));
+  }
 
-checksSheet() {
+  checksSheet() {
     return answer(this.http.GET(`${SESSION}/invariants/sheet`, this.path));
   }
 
@@ -256,10 +260,11 @@ checksSheet() {
   }
 
   nameHeadlines(cells: At[]): Request {
-return (revision) => answer(this.http.PUT(`${SESSION}/headlines`, this.change(revision, { cells })));
-}
+    return (revision) =>
+      answer(this.http.PUT(`${SESSION}/headlines`, this.change(revision, { cells })));
+  }
 
-addRule(body: RuleRequest): Request {
+  addRule(body: RuleRequest): Request {
     return (revision) => answer(this.http.POST(`${SESSION}/rules`, this.change(revision, body)));
   }
 

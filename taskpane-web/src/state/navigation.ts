@@ -9,7 +9,8 @@ const TABS = ["check", "next", "fix", "results", "more"] as const;
 export type Tab = (typeof TABS)[number];
 /** A view that the More tab lists. */
 export type PageName =
-  | "overview" | "first-look"
+  | "overview"
+  | "first-look"
   | "figures"
   | "rules"
   | "invariants"
@@ -29,7 +30,7 @@ export interface NavigationState {
   tab: Tab | PageName;
   selection?: Selection;
   /** The selection is where it was on opening. */
-opening: boolean;
+  opening: boolean;
 }
 
 /** Where the user is, in the pane and in the workbook. */
@@ -40,7 +41,9 @@ export class Navigation extends Slice<NavigationState> {
     private readonly host: Host,
     private readonly messages: Messages,
     /** Nothing was tested on opening. */
-readonly openedUntested: boolean, ) { super({ tab: "check", opening: true });
+    readonly openedUntested: boolean,
+  ) {
+    super({ tab: "check", opening: true });
   }
 
   show(tab: Tab | PageName): void {

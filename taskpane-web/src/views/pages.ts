@@ -1,7 +1,8 @@
 import {
   BranchCompareRegular,
   CalendarSyncRegular,
-  DataBarHorizontalRegular, EyeRegular,
+  DataBarHorizontalRegular,
+  EyeRegular,
   HistoryRegular,
   MapRegular,
   QuestionCircleRegular,
@@ -40,8 +41,13 @@ export interface Page {
 
 /** The views under More, in the order in which they are listed. */
 export const PAGES: Record<PageName, Page> = {
-  overview: { title: "Overview", summary: "The figures that matter, what moves them, and which sheet feeds which.", Icon: DataBarHorizontalRegular, View: Overview },
-"first-look": {
+  overview: {
+    title: "Overview",
+    summary: "The figures that matter, what moves them, and which sheet feeds which.",
+    Icon: DataBarHorizontalRegular,
+    View: Overview,
+  },
+  "first-look": {
     title: "First look",
     summary: "What is probably wrong, found with no marks at all.",
     Icon: EyeRegular,

@@ -15,9 +15,9 @@ export function CheckTab() {
   const advises = useReview((state) => state.online && !isOutOfDate(state)) && !touring;
   return (
     <>
+      {advises && opening && <OpeningOverview />}
+      {advises && opening && navigation.openedUntested && <FirstLookPreview />}
       {advises && <NextStep />}
-{advises && opening && <OpeningOverview />}
-{advises && opening && navigation.openedUntested && <FirstLookPreview />}
       {!selection && <p className="muted">Select a cell to check it.</p>}
       {selection &&
         (isOneCell(selection.areas) ? (

@@ -15,13 +15,18 @@ export function Headlines() {
   if (!data) return <Loading error={error} />;
   const cells = data.figures.map(({ cell }) => cell);
   const named = data.named ? cells : [];
-  const drop = (cell: At) => void review.change(api.nameHeadlines(cells.filter((it) => !sameCell(it, cell))));
+  const drop = (cell: At) =>
+    void review.change(api.nameHeadlines(cells.filter((it) => !sameCell(it, cell))));
   return (
     <section className="stack" aria-label="Headlines">
-      <h2>Headlines {!data.named && cells.length > 0 && <small className="muted">as proposed</small>}</h2>
+      <h2>
+        Headlines {!data.named && cells.length > 0 && <small className="muted">as proposed</small>}
+      </h2>
       <FigureList figures={data.figures} onDrop={data.named ? drop : undefined} />
       <div className="row wrap">
-        {!data.named && cells.length > 0 && <ChangeButton request={api.nameHeadlines(cells)}>These are the ones</ChangeButton>}
+        {!data.named && cells.length > 0 && (
+          <ChangeButton request={api.nameHeadlines(cells)}>These are the ones</ChangeButton>
+        )}
         {active && !named.some((it) => sameCell(it, active)) && (
           <ChangeButton appearance="subtle" request={api.nameHeadlines([...named, active])}>
             {`Make ${pointName(active)} a headline`}
@@ -32,7 +37,13 @@ export function Headlines() {
   );
 }
 
-export function FigureList({ figures, onDrop }: { figures: Figure[]; onDrop?: (cell: At) => void }) {
+export function FigureList({
+  figures,
+  onDrop,
+}: {
+  figures: Figure[];
+  onDrop?: (cell: At) => void;
+}) {
   return (
     <ul className="pairs">
       {figures.map(({ cell, value }) => (
@@ -41,7 +52,13 @@ export function FigureList({ figures, onDrop }: { figures: Figure[]; onDrop?: (c
           <span className="row">
             <b>{value?.text ?? "Cannot be computed"}</b>
             {onDrop && (
-              <Button size="small" appearance="transparent" aria-label={`Drop ${cell.title}`} icon={<DismissRegular />} onClick={() => onDrop(cell)} />
+              <Button
+                size="small"
+                appearance="transparent"
+                aria-label={`Drop ${cell.title}`}
+                icon={<DismissRegular />}
+                onClick={() => onDrop(cell)}
+              />
             )}
           </span>
         </li>

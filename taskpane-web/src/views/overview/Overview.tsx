@@ -40,10 +40,17 @@ function Parts({ startOpen }: { startOpen: boolean }) {
   );
   return (
     <div>
-      {part("What moves them", (found) => <Drivers {...found} />)}
-      {part("What goes in", (found) => <Inputs {...found} />)}
-      {part("Its own checks", (found) => <Checks {...found} />)}
-      {sheets.length > 1 && part("Which sheet feeds which", (found) => <SheetFlow sheets={found.sheets} />)}
+      {part("What moves them", (found) => (
+        <Drivers {...found} />
+      ))}
+      {part("What goes in", (found) => (
+        <Inputs {...found} />
+      ))}
+      {part("Its own checks", (found) => (
+        <Checks {...found} />
+      ))}
+      {sheets.length > 1 &&
+        part("Which sheet feeds which", (found) => <SheetFlow sheets={found.sheets} />)}
       {startOpen && part("Other results", (found) => <Outputs {...found} />, false)}
     </div>
   );
@@ -61,9 +68,16 @@ function Drivers({ tornadoes }: Found) {
   return (
     <>
       {tornadoes.length > 1 && (
-        <Select size="small" aria-label="Headline" value={shown.headline.cell.address} onChange={(_, { value }) => setChosen(value)}>
+        <Select
+          size="small"
+          aria-label="Headline"
+          value={shown.headline.cell.address}
+          onChange={(_, { value }) => setChosen(value)}
+        >
           {tornadoes.map(({ headline: { cell } }) => (
-            <option key={cell.address} value={cell.address}>{cell.title}</option>
+            <option key={cell.address} value={cell.address}>
+              {cell.title}
+            </option>
           ))}
         </Select>
       )}
@@ -101,7 +115,9 @@ function Checks({ checks }: Found) {
         {checks.slice(0, shown).map(({ figure: { cell }, state, sentence }) => (
           <li key={cell.address} className="row top">
             <MarkSign {...TEST_STATES[state]} />
-            <span><Mention cell={cell} sentence={sentence} /></span>
+            <span>
+              <Mention cell={cell} sentence={sentence} />
+            </span>
           </li>
         ))}
       </ul>

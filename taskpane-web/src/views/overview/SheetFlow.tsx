@@ -9,7 +9,9 @@ const ARCS = 72;
 /** The sheets in a column, with an arc from each to those that read it. */
 export function SheetFlow({ sheets }: { sheets: SheetNode[] }) {
   const [pointed, setPointed] = useState<number>();
-  const arcs = sheets.flatMap(({ reads }, to) => reads.map(({ name }) => ({ from: sheets.findIndex((it) => it.name === name), to })));
+  const arcs = sheets.flatMap(({ reads }, to) =>
+    reads.map(({ name }) => ({ from: sheets.findIndex((it) => it.name === name), to })),
+  );
   return (
     <div className="sheet-flow">
       <svg width={ARCS} height={ROW * sheets.length} aria-hidden>
@@ -27,10 +29,18 @@ export function SheetFlow({ sheets }: { sheets: SheetNode[] }) {
       </svg>
       <ul onPointerLeave={() => setPointed(undefined)}>
         {sheets.map(({ name, hidden, formulas, cell, reads }, place) => (
-          <li key={name} style={{ height: ROW }} onPointerEnter={() => setPointed(place)} onFocus={() => setPointed(place)}>
+          <li
+            key={name}
+            style={{ height: ROW }}
+            onPointerEnter={() => setPointed(place)}
+            onFocus={() => setPointed(place)}
+          >
             <div className="clipped">
               <CellLink cell={cell}>{name}</CellLink>{" "}
-              <small className="muted">{count(formulas, "formula")}{hidden && ", hidden"}</small>
+              <small className="muted">
+                {count(formulas, "formula")}
+                {hidden && ", hidden"}
+              </small>
             </div>
             <small className="clipped" title={reads.map((it) => it.name).join(", ")}>
               {reads.map((link, index) => (

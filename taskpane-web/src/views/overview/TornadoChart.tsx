@@ -6,7 +6,10 @@ import { usePane } from "../../state/hooks";
 export function TornadoChart({ drivers, sentence }: Tornado) {
   const { navigation } = usePane();
   const bar = (way: "lowered" | "raised", { share }: Driver["raised"]) => (
-    <i className={way} style={{ left: `${50 + 50 * Math.min(share, 0)}%`, width: `${50 * Math.abs(share)}%` }} />
+    <i
+      className={way}
+      style={{ left: `${50 + 50 * Math.min(share, 0)}%`, width: `${50 * Math.abs(share)}%` }}
+    />
   );
   return (
     <>
@@ -18,8 +21,12 @@ export function TornadoChart({ drivers, sentence }: Tornado) {
           <ol className="tornado" aria-label="Drivers">
             {drivers.map(({ input, lowered, raised }) => (
               <li key={input.address}>
-                <span><Link onClick={() => navigation.goTo(input.area)}>{input.title}</Link></span>
-                <span>{lowered.text} / {raised.text}</span>
+                <span>
+                  <Link onClick={() => navigation.goTo(input.area)}>{input.title}</Link>
+                </span>
+                <span>
+                  {lowered.text} / {raised.text}
+                </span>
                 <div>
                   {bar("lowered", lowered)}
                   {bar("raised", raised)}
