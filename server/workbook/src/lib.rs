@@ -14,6 +14,7 @@ mod formula;
 mod labels;
 mod layout;
 mod library;
+mod lines;
 mod metadata;
 mod names;
 mod value;
@@ -25,11 +26,12 @@ pub use crossfoot_formula::ErrorKind;
 pub use definition::Definition;
 pub use display::{FormatKind, NumberFormat, format_value, try_format_value};
 pub use file::{
-    FileFormat, NewSheet, OpenError, ReadError, WriteError, check_writable, file_ending, open,
-    read, with_new_sheet, write_copy,
+    FileFormat, NewSheet, OpenError, ReadError, WriteError, check_typing, check_writable,
+    file_ending, open, read, with_lines, with_new_sheet, write_copy,
 };
 pub use formula::{Formula, FormulaId, Mode, ShapeId};
 pub use layout::{Layout, MAX_SLOTS, PAGE_ROWS, Run, grown};
+pub use lines::{LineChange, Lines};
 pub use metadata::{
     Allowed, DataTable, DateSystem, Iteration, MANUAL_CALCULATION, Relation, Settings, Sheet,
     Table, Validation,

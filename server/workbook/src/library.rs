@@ -2,7 +2,10 @@
 
 use std::panic::catch_unwind;
 
-use excelerate::model::{CellValue, SheetVisibility, Spreadsheet, ValidationErrorStyle, Worksheet};
+use crossfoot_formula::Position;
+use excelerate::model::{
+    CellValue, PaneState, SheetVisibility, Spreadsheet, ValidationErrorStyle, Worksheet,
+};
 use excelerate::shared::date::Epoch;
 use excelerate::style::format;
 use excelerate::{CellRef, Error, Range, reader};
@@ -65,6 +68,9 @@ fn convert_cells(
             if style.font.bold && !saved.is_blank() {
                 book.sheets[id as usize].bold.insert(cell.position());
             }
+            if style.alignment.wrap_text && saved.as_number().is_none() {
+                book.sheets[id as usize].wrapped.insert(cell.position());
+            }
         }
         match &stored.value {
             CellValue::Formula { formula, .. } => {
@@ -86,6 +92,9 @@ fn convert_features(book: &mut Workbook, id: SheetId, sheet: &Worksheet) {
     let target = &mut book.sheets[id as usize];
     target.hidden = sheet.visibility != SheetVisibility::Visible;
     target.merges = sheet.merges.iter().map(|range| area(id, range)).collect();
+    if let Some(pane) = sheet.view.pane.as_ref().filter(|pane| pane.state != PaneState::Split) {
+        target.frozen = Position::new(pane.y_split, pane.x_split);
+    }
     let hidden = sheet.rows.iter().filter(|(_, properties)| properties.hidden);
     target.hidden_rows = hidden.map(|(row, _)| row.index()).collect();
     for run in &sheet.columns {

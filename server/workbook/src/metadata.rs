@@ -20,6 +20,10 @@ pub struct Sheet {
     pub merges: Vec<Area>,
     /// The filled cells that are set in bold.
     pub bold: FxHashSet<Position>,
+    /// The cells whose text wraps.
+    pub wrapped: FxHashSet<Position>,
+    /// The first cell that scrolls. The rows above it and the columns before it are frozen.
+    pub frozen: Position,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -30,6 +34,15 @@ pub struct Table {
     pub has_header: bool,
     pub has_totals: bool,
     pub columns: Vec<String>,
+}
+
+impl Table {
+    /// Without the header and totals rows.
+    pub fn data(&self) -> Option<Area> {
+        let top = self.area.top + u32::from(self.has_header);
+        let bottom = self.area.bottom.checked_sub(u32::from(self.has_totals))?;
+        (top <= bottom).then_some(Area { top, bottom, ..self.area })
+    }
 }
 
 /// A block of results, each for other values of one or two input cells (Data > What-If Analysis).

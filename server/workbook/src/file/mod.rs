@@ -12,7 +12,9 @@ use std::io::ErrorKind;
 use std::path::Path;
 
 pub use error::{OpenError, ReadError};
-pub use write::{NewSheet, WriteError, check_writable, with_new_sheet, write_copy};
+pub use write::{
+    NewSheet, WriteError, check_typing, check_writable, with_lines, with_new_sheet, write_copy,
+};
 
 use crate::layout::slots_for;
 use crate::{Area, Cell, MANUAL_CALCULATION, MAX_SLOTS, Workbook, library};

@@ -1,6 +1,7 @@
 #![cfg(test)]
 
 mod binary;
+mod lines;
 mod package;
 mod reading;
 mod tables;

@@ -221,3 +221,20 @@ fn a_new_sheet_is_in_the_dialect_of_its_file() {
         unzip(&copy).iter().all(|(_, it)| !String::from_utf8_lossy(it).contains("openxmlformats"))
     );
 }
+
+#[test]
+fn a_new_number_format_keeps_the_rest_of_the_style() {
+    let mut file = writer::Workbook::new();
+    let bold = writer::Format::new().set_bold().set_num_format("0.000");
+    file.add_worksheet().write_with_format(0, 0, 46_024, &bold).unwrap();
+    let without_styles = with_rows(r#"<row><c r="A1"><v>46024</v></c></row>"#);
+    for original in [file.save_to_buffer().unwrap(), without_styles] {
+        let mut book = read(&original).unwrap();
+        let formats = [("A1", "yyyy-mm-dd"), ("B1", "0%"), ("C9", "\"<\"0")];
+        let formats = formats.map(|(address, code)| (book.parse_cell(address).unwrap(), code));
+        formats.iter().for_each(|&(cell, code)| book.set_number_format(cell, code));
+        let copy = read(&write_copy(&original, &book).unwrap()).unwrap();
+        assert_eq!(formats.map(|(cell, _)| (cell, copy.number_format(cell))), formats);
+        assert_eq!(copy.sheets[0].bold, book.sheets[0].bold);
+    }
+}

@@ -4,6 +4,7 @@ use quick_xml::events::BytesStart;
 use rustc_hash::FxHashSet;
 
 use super::stored::{as_stored, may_work_on_arrays};
+use super::styles::Styles;
 use crate::file::xml;
 use crate::{Cell, ErrorKind, Formula, Mode, ShapeId, Value, Workbook};
 
@@ -11,6 +12,7 @@ pub struct CellWriter<'a> {
     /// The workbook of the file.
     pub old: &'a Workbook,
     pub book: &'a Workbook,
+    pub styles: Styles,
     /// The shapes that the file stores as plain formulas.
     plain_shapes: FxHashSet<ShapeId>,
     /// Whether the file has the metadata that marks a formula as one that spills.
@@ -18,16 +20,17 @@ pub struct CellWriter<'a> {
 }
 
 impl<'a> CellWriter<'a> {
-    pub fn new(old: &'a Workbook, book: &'a Workbook) -> Self {
+    pub fn new(old: &'a Workbook, book: &'a Workbook, styles: Styles) -> Self {
         let in_mode =
             |book: &Workbook, cell, mode| book.formula(cell).is_some_and(|f| f.mode == mode);
         let plain = book.formula_cells().filter(|&cell| in_mode(book, cell, Mode::Scalar));
         let plain_shapes = plain.filter_map(|cell| book.shape(cell)).collect();
         let can_spill = old.formula_cells().any(|cell| in_mode(old, cell, Mode::Dynamic));
-        Self { old, book, plain_shapes, can_spill }
+        Self { old, book, styles, plain_shapes, can_spill }
     }
 
-    /// The cell with the style of `old`. Its formula element is `kept`, or else written anew.
+    /// The cell with the style of `old` and its own number format. Its formula element is `kept`,
+    /// or else written anew.
     pub fn element(
         &self,
         prefix: &str,
@@ -36,10 +39,17 @@ impl<'a> CellWriter<'a> {
         kept: Option<&str>,
     ) -> String {
         let mut attributes = format!(" r=\"{}\"", cell.position());
+        let (code, mut style) = (self.book.number_format(cell), 0);
+        let is_reformatted = code != self.old.number_format(cell);
         for (name, value) in old.into_iter().flat_map(xml::attributes) {
-            if !matches!(name, "r" | "t" | "vm") && (name != "cm" || kept.is_some()) {
+            if name == "s" && is_reformatted {
+                style = value.parse().unwrap_or(0);
+            } else if !matches!(name, "r" | "t" | "vm") && (name != "cm" || kept.is_some()) {
                 attributes += &format!(" {name}=\"{}\"", value.replace('"', "&quot;"));
             }
+        }
+        if is_reformatted {
+            attributes += &format!(" s=\"{}\"", self.styles.with_format(style, code));
         }
         let formula = match (kept, self.book.formula(cell)) {
             (Some(kept), _) => kept.to_owned(),

@@ -1,8 +1,9 @@
 //! A small part of a file as a tree that can be changed, and written back with all else as it was.
 
+use std::borrow::Cow;
 use std::fmt;
 
-use quick_xml::escape::escape;
+use quick_xml::escape::{escape, unescape};
 use quick_xml::events::{BytesStart, Event};
 
 use crate::file::ReadError;
@@ -63,7 +64,36 @@ impl Tag {
 
     /// Whether it has this name, whatever its prefix.
     pub fn is(&self, name: &str) -> bool {
-        self.name.rsplit(':').next() == Some(name)
+        self.local_name() == name
+    }
+
+    pub fn local_name(&self) -> &str {
+        self.name.rsplit(':').next().unwrap_or_default()
+    }
+
+    /// An element of the same name, with nothing in it.
+    pub fn emptied(&self) -> Self {
+        Self { name: self.name.clone(), ..Self::default() }
+    }
+
+    /// The value as it is meant.
+    pub fn value(&self, key: &str) -> Option<String> {
+        self.get(key)
+            .map(|value| unescape(value).map_or_else(|_| value.to_owned(), Cow::into_owned))
+    }
+
+    pub fn number(&self, key: &str) -> Option<u32> {
+        self.get(key)?.trim().parse().ok()
+    }
+
+    /// Its own text as it is meant.
+    pub fn text(&self) -> String {
+        let pieces = self.content.iter().map(|piece| match piece {
+            Piece::Verbatim(text) => text.as_str(),
+            Piece::Tag(_) => "",
+        });
+        let element = format!("<t>{}</t>", pieces.collect::<String>());
+        xml::Element::parse(&element).map(|element| element.text).unwrap_or_default()
     }
 
     /// The value, still escaped.
@@ -107,6 +137,16 @@ impl Tag {
 
     pub fn remove_children(&mut self, mut is_unwanted: impl FnMut(&Self) -> bool) {
         self.content.retain(|piece| !matches!(piece, Piece::Tag(tag) if is_unwanted(tag)));
+    }
+
+    /// Puts any number of elements in the place of each child.
+    pub fn replace_children(&mut self, mut replace: impl FnMut(Self) -> Vec<Self>) {
+        for piece in std::mem::take(&mut self.content) {
+            match piece {
+                Piece::Tag(tag) => self.content.extend(replace(tag).into_iter().map(Piece::Tag)),
+                verbatim => self.content.push(verbatim),
+            }
+        }
     }
 
     /// Adds an empty child with this one's prefix, after the last child that `precedes` it or else

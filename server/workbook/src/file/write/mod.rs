@@ -1,11 +1,13 @@
 //! Writes a copy of an .xlsx or .xlsm file in which only what differs is touched.
 
 mod cells;
+mod lines;
 mod markup;
 mod new_sheet;
 mod parts;
 mod sheet;
 mod stored;
+mod styles;
 mod table;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -17,9 +19,11 @@ use super::xml::decode_escapes;
 use super::{FileFormat, ReadError, read};
 use crate::{Area, Cell, Mode, Source, Workbook};
 use cells::CellWriter;
+pub use lines::with_lines;
 use markup::Tag;
 pub use new_sheet::{NewSheet, with_new_sheet};
 use parts::Parts;
+use styles::Styles;
 use table::TableWriter;
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -34,6 +38,9 @@ pub enum WriteError {
     TableExtent { table: String, why: &'static str },
     #[error("the workbook's sheets, names or tables are no longer those of its file")]
     OtherOutline,
+    /// Why rows or columns cannot be inserted or deleted there.
+    #[error("{0}")]
+    Lines(String),
     #[error(transparent)]
     Read(#[from] ReadError),
     #[error("the copy cannot be packed: {0}")]
@@ -43,7 +50,7 @@ pub enum WriteError {
 /// How a cell differs from the file.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Change {
-    /// An input or a saved result; any formula stays.
+    /// An input, a saved result or a number format; any formula stays.
     Value,
     Formula,
 }
@@ -57,7 +64,8 @@ pub fn check_writable(original: &[u8], book: &Workbook, cell: Cell) -> Result<()
     }
 }
 
-fn check_typing(book: &Workbook, cell: Cell) -> Result<(), WriteError> {
+/// The part of [`check_writable`] that depends on the cell.
+pub fn check_typing(book: &Workbook, cell: Cell) -> Result<(), WriteError> {
     if book.tables.iter().any(|table| table.has_header && table.area.row(0).contains(cell)) {
         return Err(WriteError::TableHeading(book.address(cell)));
     }
@@ -71,8 +79,8 @@ fn check_typing(book: &Workbook, cell: Cell) -> Result<(), WriteError> {
     Err(WriteError::PartOfBlock { cell: book.address(cell), block })
 }
 
-/// The file `original` with what `edited` holds: its formulas, its inputs, its array blocks, its
-/// values as the saved ones, the targets of its names and the extents of its tables. A calculated
+/// The file `original` with what `edited` holds: its formulas, its inputs, its number formats,
+/// its array blocks, its values as the saved ones, the targets of its names and the extents of its tables. A calculated
 /// cell whose value is blank is left for Excel to calculate on opening. Parts in which nothing
 /// changes are copied as they are.
 pub fn write_copy(original: &[u8], edited: &Workbook) -> Result<Vec<u8>, WriteError> {
@@ -93,7 +101,7 @@ pub fn write_copy(original: &[u8], edited: &Workbook) -> Result<Vec<u8>, WriteEr
     }
 
     let outline = Outline::read(&mut parts.package)?;
-    let cells = CellWriter::new(&old, edited);
+    let cells = CellWriter::new(&old, edited, Styles::of(&mut parts, &outline)?);
     for (sheet, (_, part)) in old.sheet_ids().zip(outline.sheets()) {
         let Some(part) = part else { continue };
         let whole = Area::whole_sheet(sheet);
@@ -104,6 +112,7 @@ pub fn write_copy(original: &[u8], edited: &Workbook) -> Result<Vec<u8>, WriteEr
         }
         update_tables(&mut parts, part, &cells)?;
     }
+    cells.styles.write(&mut parts, &outline)?;
     if old.names != edited.names {
         parts.edit_root(&outline.part, |root| update_names(root, &outline, edited))?;
     }
@@ -165,9 +174,13 @@ fn changes(old: &Workbook, new: &Workbook) -> BTreeMap<Cell, Change> {
         (Source::ArrayPart(_), Source::ArrayPart(_)) => true,
         (a, b) => a == b,
     };
-    let cells: BTreeSet<Cell> = old.cells().chain(new.cells()).collect();
+    let is_reformatted = |cell: Cell| old.number_format(cell) != new.number_format(cell);
+    let slots = (0..new.layout().slot_count()).map(|slot| new.layout().cell(slot));
+    let reformatted = slots.filter(|&cell| is_reformatted(cell));
+    let cells: BTreeSet<Cell> = old.cells().chain(new.cells()).chain(reformatted).collect();
     let change = |cell| match same_formula(cell) {
-        true => (old.value(cell) != new.value(cell)).then_some((cell, Change::Value)),
+        true => (old.value(cell) != new.value(cell) || is_reformatted(cell))
+            .then_some((cell, Change::Value)),
         false => Some((cell, Change::Formula)),
     };
     cells.into_iter().filter_map(change).collect()

@@ -2,12 +2,13 @@
 
 use super::WriteError;
 use super::parts::Parts;
+use crate::file::ReadError;
 use crate::file::package::{CONTENT_TYPES, relationships_part};
 use crate::file::xlsx::Outline;
 
 /// The namespaces of the two dialects, which one file may not mix.
-struct Dialect {
-    main: &'static str,
+pub struct Dialect {
+    pub main: &'static str,
     relationships: &'static str,
 }
 
@@ -19,8 +20,15 @@ const STRICT: Dialect = Dialect {
     main: "http://purl.oclc.org/ooxml/spreadsheetml/main",
     relationships: "http://purl.oclc.org/ooxml/officeDocument/relationships",
 };
-const WORKSHEET_TYPE: &str =
-    "application/vnd.openxmlformats-officedocument.spreadsheetml.worksheet+xml";
+
+/// A part that the workbook gains.
+pub struct NewPart<'a> {
+    pub name: &'a str,
+    /// Of the relationship to it.
+    pub id: &'a str,
+    /// The word by which both its relationship and its content type know it.
+    pub kind: &'a str,
+}
 
 /// How a new sheet looks.
 pub struct NewSheet<'a> {
@@ -47,26 +55,39 @@ pub fn with_new_sheet(original: &[u8], sheet: &NewSheet) -> Result<Vec<u8>, Writ
             break (part, id);
         }
     };
-    let mut dialect = &TRANSITIONAL;
+    let dialect = link(&mut parts, &outline, &NewPart { name: &part, id: &id, kind: "worksheet" })?;
     parts.edit_root(&outline.part, |root| {
-        if root.namespace() == Some(STRICT.main) {
-            dialect = &STRICT;
-        }
         if let Some(tabs) = root.child("sheets") {
             let tab = tabs.append("sheet").set("name", sheet.name).set("sheetId", number);
             tab.set("xmlns:r", dialect.relationships).set("r:id", &id);
         }
     })?;
-    parts.edit_root(&relationships_part(&outline.part), |links| {
-        let link = links.append("Relationship").set("Id", &id).set("Target", format!("/{part}"));
-        link.set("Type", format!("{}/worksheet", dialect.relationships));
-    })?;
-    parts.edit_root(CONTENT_TYPES, |types| {
-        let kind = types.append("Override").set("PartName", format!("/{part}"));
-        kind.set("ContentType", WORKSHEET_TYPE);
-    })?;
     parts.add(part, sheet.xml(dialect.main));
     parts.pack()
+}
+
+/// Makes the part known to the workbook, and says which dialect to write it in.
+pub fn link(
+    parts: &mut Parts,
+    outline: &Outline,
+    &NewPart { name, id, kind }: &NewPart,
+) -> Result<&'static Dialect, ReadError> {
+    let mut dialect = &TRANSITIONAL;
+    parts.edit_root(&outline.part, |root| {
+        if root.namespace() == Some(STRICT.main) {
+            dialect = &STRICT;
+        }
+    })?;
+    parts.edit_root(&relationships_part(&outline.part), |links| {
+        let link = links.append("Relationship").set("Id", id).set("Target", format!("/{name}"));
+        link.set("Type", format!("{}/{kind}", dialect.relationships));
+    })?;
+    parts.edit_root(CONTENT_TYPES, |types| {
+        let content =
+            format!("application/vnd.openxmlformats-officedocument.spreadsheetml.{kind}+xml");
+        types.append("Override").set("PartName", format!("/{name}")).set("ContentType", content);
+    })?;
+    Ok(dialect)
 }
 
 impl NewSheet<'_> {

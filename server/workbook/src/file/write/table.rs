@@ -32,7 +32,7 @@ impl TableWriter<'_> {
         let heads = |(cell, name): (Cell, &String)| book.value(cell).as_text() == Some(name);
         let why = if table.area.sheet != self.old.area.sheet {
             "lie on another sheet"
-        } else if data_rows(table).is_none() {
+        } else if table.data().is_none() {
             "have no row of data"
         } else if book.tables.iter().any(|other| other.name != table.name && meets(other.area)) {
             "overlap another table"
@@ -117,8 +117,8 @@ impl TableWriter<'_> {
     fn update_column_formula(&self, column: &mut Tag, col: u32) {
         let Some(stored) = column.child("calculatedColumnFormula") else { return };
         // Its references are written as seen from the first row of data.
-        let usual = |book: &Workbook, table| {
-            let cells = Area { left: col, right: col, ..data_rows(table)? };
+        let usual = |book: &Workbook, table: &Table| {
+            let cells = Area { left: col, right: col, ..table.data()? };
             let cell = usual_formula(book, cells)?;
             Some((cell, as_stored(book, cell, &book.formula(cell)?.text_at(cells.first()))))
         };
@@ -175,12 +175,6 @@ impl TableWriter<'_> {
             stored.set("array", 1);
         }
     }
-}
-
-fn data_rows(table: &Table) -> Option<Area> {
-    let top = table.area.top + u32::from(table.has_header);
-    let bottom = table.area.bottom.checked_sub(u32::from(table.has_totals))?;
-    (top <= bottom).then_some(Area { top, bottom, ..table.area })
 }
 
 /// The first cell with the commonest formula, if half of the cells or more have that.

@@ -1,6 +1,6 @@
-//! What a sheet has besides cells: widths, merges, filters, validations, tables and pivot tables.
+//! What a sheet has besides cells: widths, panes, merges, filters, validations, tables and pivot tables.
 
-use crossfoot_formula::{BinaryOp, Reference, as_typed};
+use crossfoot_formula::{BinaryOp, Position, Reference, as_typed};
 
 use crate::file::xml::{Element, decode_escapes};
 use crate::{Allowed, Area, Relation, SheetId, Source, Table, Validation, Workbook};
@@ -18,6 +18,15 @@ pub fn read(book: &mut Workbook, sheet: SheetId, element: &Element) {
                 let first = columns.number::<u32>("min").unwrap_or(1).saturating_sub(1);
                 let end = columns.number("max").unwrap_or(0);
                 set_widths(book, sheet, first..end, hidden.or_else(|| columns.number("width")));
+            }
+        }
+        "sheetViews" => {
+            if let Some(pane) = element.child("sheetView").and_then(|view| view.child("pane"))
+                && pane.attribute("state").is_some_and(|state| state.starts_with("frozen"))
+            {
+                let count = |key| pane.number::<f64>(key).unwrap_or(0.0) as u32;
+                book.sheets[sheet as usize].frozen =
+                    Position::new(count("ySplit"), count("xSplit"));
             }
         }
         "mergeCells" => {

@@ -98,6 +98,9 @@ impl SheetReader<'_> {
             if style.bold && !value.is_blank() {
                 self.book.sheets[self.sheet as usize].bold.insert(stored.at);
             }
+            if style.wraps && value.as_number().is_none() {
+                self.book.sheets[self.sheet as usize].wrapped.insert(stored.at);
+            }
         }
         let Some(formula) = &stored.formula else { return self.book.set_value(cell, value) };
         let extent = || formula.extent.as_deref().and_then(|text| area(cell.sheet, text));

@@ -1,4 +1,4 @@
-//! The number format and the weight of each cell style.
+//! The number format, the weight and the wrapping of each cell style.
 
 use rustc_hash::FxHashMap;
 
@@ -9,6 +9,7 @@ pub struct Style {
     /// `None` for General.
     pub number_format: Option<String>,
     pub bold: bool,
+    pub wraps: bool,
 }
 
 pub fn read(root: &Element) -> Vec<Style> {
@@ -25,6 +26,7 @@ pub fn read(root: &Element) -> Vec<Style> {
             number_format: (!code.eq_ignore_ascii_case("General"))
                 .then(|| decode_escapes(code).into()),
             bold: style.number("fontId").and_then(|font: usize| bold.get(font)) == Some(&true),
+            wraps: style.child("alignment").and_then(|it| it.flag("wrapText")) == Some(true),
         }
     };
     root.list("cellXfs", "xf").map(style).collect()
