@@ -19,10 +19,10 @@ pub enum System {
     Mac {
         home: PathBuf,
     },
-    /// For Excel on the web. `certificates` is the folder of the browser's NSS database.
+    /// For Excel on the web. `certificates` are the folders of the browsers' NSS databases.
     Linux {
         config: PathBuf,
-        certificates: PathBuf,
+        certificates: Vec<PathBuf>,
     },
 }
 
@@ -60,15 +60,13 @@ pub struct Setup {
 
 impl Setup {
     pub fn steps(&self) -> Vec<Step> {
-        [Some(self.trust()), self.registration(), Some(self.login())]
-            .into_iter()
-            .flatten()
-            .collect()
+        self.trust().into_iter().chain(self.registration()).chain([self.login()]).collect()
     }
 
-    pub fn trust(&self) -> Step {
+    /// One step for each store of certificates.
+    pub fn trust(&self) -> Vec<Step> {
         let (file, thumbprint) = (self.authority_path.as_str(), self.thumbprint.as_str());
-        let (change, advice) = match &self.system {
+        let (changes, advice) = match &self.system {
             System::Windows => {
                 let certutil =
                     |verb, what| Command::new("certutil", &["-user", verb, "Root", what]);
@@ -79,7 +77,7 @@ impl Setup {
                     unmake: certutil("-delstore", thumbprint),
                 };
                 (
-                    change,
+                    vec![change],
                     "Answer Yes when Windows asks. If a policy forbids it, ask who manages this computer.",
                 )
             }
@@ -93,33 +91,36 @@ impl Setup {
                     check: security(&["verify-cert", "-L", "-l", "-c", file]),
                     unmake: security(&["delete-certificate", "-t", "-Z", thumbprint, keychain]),
                 };
-                (change, "Give your login password when macOS asks.")
+                (vec![change], "Give your login password when macOS asks.")
             }
             System::Linux { certificates, .. } => {
-                let database = format!("sql:{}", certificates.display());
                 let name = format!("Crossfoot {thumbprint}");
-                let certutil = |rest: &[&str]| {
-                    Command::new("certutil", &[&["-d", &database, "-n", &name], rest].concat())
-                };
-                let change = Change::Setting {
-                    folder: Some(certificates.clone()),
-                    make: certutil(&["-A", "-t", "C,,", "-i", file]),
-                    check: certutil(&["-L"]),
-                    unmake: certutil(&["-D"]),
+                let change = |folder: &PathBuf| {
+                    let database = format!("sql:{}", folder.display());
+                    let certutil = |rest: &[&str]| {
+                        Command::new("certutil", &[&["-d", &database, "-n", &name], rest].concat())
+                    };
+                    Change::Setting {
+                        folder: Some(folder.clone()),
+                        make: certutil(&["-A", "-t", "C,,", "-i", file]),
+                        check: certutil(&["-L"]),
+                        unmake: certutil(&["-D"]),
+                    }
                 };
                 (
-                    change,
+                    certificates.iter().map(change).collect(),
                     "certutil comes with libnss3-tools or nss-tools. Firefox needs authority.crt imported in its own settings.",
                 )
             }
         };
-        Step {
+        let step = |change| Step {
             link: Link::Trust,
             purpose: "Have your account trust Crossfoot's certificate for localhost",
             reversal: "Stop trusting Crossfoot's certificate",
             advice,
             change,
-        }
+        };
+        changes.into_iter().map(step).collect()
     }
 
     fn registration(&self) -> Option<Step> {

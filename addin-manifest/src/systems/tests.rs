@@ -26,7 +26,7 @@ fn mac() -> Setup {
 }
 
 fn linux() -> Setup {
-    let (config, certificates) = ("/home/a/.config".into(), "/home/a/.pki/nssdb".into());
+    let (config, certificates) = ("/home/a/.config".into(), vec!["/home/a/.pki/nssdb".into()]);
     setup(System::Linux { config, certificates }, "/home/a/$5 100%", "/opt/crossfoot")
 }
 
@@ -148,7 +148,7 @@ fn on_every_system_each_step_is_made_once_and_leaves_nothing_behind() {
 
 #[test]
 fn a_refusal_to_remove_trust_is_reported() {
-    let trust = windows().trust();
+    let trust = windows().trust().remove(0);
     let mut machine = Fake::knowing(std::slice::from_ref(&trust));
     trust.change.make(&mut machine).unwrap();
     machine.refuses = true;

@@ -45,6 +45,44 @@ fn pages_and_icons_are_public_and_hold_no_token() {
 }
 
 #[test]
+fn only_the_excel_page_takes_scripts_and_frames_from_microsofts_hosts() {
+    let folder = Folder::empty();
+    let service = Service::start(&folder);
+    let sources = |page: &str, directive: &str| -> Vec<String> {
+        let response = service.raw(&format!("GET {page}"), &[], b"");
+        let policy = response.headers()["content-security-policy"].to_str().unwrap();
+        let mut lists = policy.split(';').filter_map(|it| it.trim().strip_prefix(directive));
+        let list = lists.next().unwrap_or_default().split_whitespace();
+        list.map(|source| source.trim_start_matches("https://").to_owned()).collect()
+    };
+    let cdns = ["appsforoffice.microsoft.com", "officeapis.public.onecdn.static.microsoft"];
+    assert_eq!(
+        sources("/excel.html", "script-src"),
+        ["'self'", cdns[0], cdns[1], "ajax.aspnetcdn.com"]
+    );
+
+    let ancestors = sources("/excel.html", "frame-ancestors");
+    let may_frame = |host: &str| {
+        let covers =
+            |it: &String| it.strip_prefix('*').map_or(it == host, |end| host.ends_with(end));
+        ancestors.iter().any(covers)
+    };
+    let microsofts = "excel.officeapps.live.com a.sharepoint.com onedrive.live.com \
+        excel.cloud.microsoft www.office.com www.microsoft365.com teams.microsoft.com \
+        gov.teams.microsoft.com excel.gov.online.office365.us excel.dod.online.office365.us \
+        excel.partner.officewebapps.cn";
+    microsofts.split(' ').for_each(|host| assert!(may_frame(host), "{host}"));
+    for host in ["example.com", "notoffice.com", "office.com.example.com", "a.live.com"] {
+        assert!(!may_frame(host), "{host}");
+    }
+    assert_eq!(sources("/", "frame-ancestors"), ["'none'"]);
+    assert_eq!(
+        (sources("/", "default-src"), sources("/", "script-src")),
+        (vec!["'self'".to_owned()], vec![])
+    );
+}
+
+#[test]
 fn only_the_pane_offers_a_download_and_it_is_given_once_as_a_file() {
     let folder = Folder::empty();
     let service = Service::start(&folder);

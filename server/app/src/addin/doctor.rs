@@ -47,6 +47,13 @@ pub fn examine(home: &Home) -> Outcome<Vec<Finding>> {
     let thumbprint = authority(home).map_or(record.thumbprint, |it| it.thumbprint);
     let steps = setup(home, manifest, thumbprint)?.steps();
     findings.extend(steps.iter().map(|step| system_link(step, record.at_login)));
+    // A system can have several stores of certificates, and one that lacks ours breaks the link.
+    findings.dedup_by(|next, kept| {
+        if next.link == kept.link && kept.ok {
+            std::mem::swap(next, kept);
+        }
+        next.link == kept.link
+    });
     findings.push(service(home, record.port));
     Ok(findings)
 }

@@ -64,7 +64,7 @@ impl<'a> Plan<'a> {
         if let Some(old) = earlier.as_ref().filter(|old| old.thumbprint != thumbprint) {
             let trust = setup(home, String::new(), old.thumbprint.clone())?.trust();
             let reversal = "Stop trusting the earlier certificate";
-            actions.push(Action::Unmake(Step { reversal, ..trust }));
+            actions.extend(trust.into_iter().map(|step| Action::Unmake(Step { reversal, ..step })));
         }
         let steps = setup(home, manifest.clone(), thumbprint.clone())?.steps();
         let record = Record { version: Record::VERSION, port, at_login, thumbprint };

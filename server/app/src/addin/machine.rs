@@ -23,7 +23,10 @@ pub fn system() -> Outcome<System> {
     let newer = folders.data_dir().join("pki/nssdb");
     let known =
         [older.clone(), newer, snap.join(".pki/nssdb"), snap.join(".local/share/pki/nssdb")];
-    let certificates = known.into_iter().find(|folder| folder.exists()).unwrap_or(older);
+    let mut certificates: Vec<_> = known.into_iter().filter(|folder| folder.exists()).collect();
+    if certificates.is_empty() {
+        certificates.push(older);
+    }
     Ok(System::Linux { config: folders.config_dir().into(), certificates })
 }
 

@@ -3,6 +3,7 @@
 use std::fs::{self, File};
 use std::io::{BufRead, BufReader};
 use std::net::{Ipv4Addr, SocketAddr};
+use std::path::Path;
 use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
@@ -20,6 +21,12 @@ use crate::home::Home;
 use crate::{Context, Outcome};
 
 pub const LOG: &str = "service.log";
+
+/// Set, to the program's path, for a `start` that holds none of its caller's pipes.
+const DETACHED: &str = "CROSSFOOT_DETACHED";
+
+#[cfg(windows)]
+const CREATE_NO_WINDOW: u32 = 0x0800_0000;
 
 const TIMEOUT: Duration = Duration::from_mins(2);
 
@@ -139,28 +146,65 @@ pub fn start(home: &Home) -> Outcome<Running> {
     if let Some(running) = Running::find(home) {
         return Ok(running);
     }
+    let (program, folder) = (std::env::current_exe()?, std::path::absolute(home.folder())?);
     let log = home.path(LOG);
-    let mut command = Command::new(std::env::current_exe()?);
-    command.args(["serve", "--json", "--no-open", "--hide-token", "--data-dir"]);
-    // Its working folder could not be deleted or ejected while it runs.
-    let folder = std::path::absolute(home.folder())?;
-    command.arg(&folder).current_dir(&folder);
-    command.stdin(Stdio::null()).stdout(Stdio::piped());
-    command.stderr(File::create(&log).context("create", &log)?);
+    let errors = File::create(&log).context("create", &log)?;
+    if cfg!(windows) && std::env::var_os(DETACHED).is_none() {
+        start_detached(&program, &folder).stderr(errors).status()?;
+    } else {
+        let mut service = serve(&program, &folder).stderr(errors).spawn()?;
+        let greeting = service.stdout.take().and_then(|out| BufReader::new(out).lines().next());
+        if greeting.is_none() {
+            service.wait()?;
+        }
+    }
+    Running::find(home).ok_or_else(|| {
+        let said = String::from_utf8_lossy(&fs::read(&log).unwrap_or_default()).into_owned();
+        let why = said.lines().rfind(|line| !line.trim().is_empty());
+        why.unwrap_or("the service ended at once").trim_start_matches("crossfoot: ").into()
+    })
+}
+
+/// It works in its data folder, since any other could not be deleted or ejected while it runs.
+fn serve(program: &Path, folder: &Path) -> Command {
+    let mut command = Command::new(program);
+    command.args(["serve", "--json", "--no-open", "--hide-token", "--data-dir"]).arg(folder);
+    command.current_dir(folder).stdin(Stdio::null()).stdout(Stdio::piped());
     #[cfg(unix)]
     std::os::unix::process::CommandExt::process_group(&mut command, 0);
     #[cfg(windows)]
-    {
-        const CREATE_NO_WINDOW: u32 = 0x0800_0000;
-        std::os::windows::process::CommandExt::creation_flags(&mut command, CREATE_NO_WINDOW);
+    std::os::windows::process::CommandExt::creation_flags(&mut command, CREATE_NO_WINDOW);
+    command
+}
+
+/// On Windows a child inherits every pipe of ours, so a script that captures our output would wait
+/// until the service ends. What the shell starts inherits none. So the shell runs `start` again,
+/// and that starts the service. The paths travel in the environment, where they need no quoting.
+fn start_detached(program: &Path, folder: &Path) -> Command {
+    let script = format!(
+        "Start-Process -FilePath $env:{DETACHED} -ArgumentList start -WindowStyle Hidden -PassThru \
+         | Wait-Process -ErrorAction SilentlyContinue"
+    );
+    let mut command = Command::new("powershell");
+    command.args(["-NoProfile", "-NonInteractive", "-Command", &script]);
+    command.env(DETACHED, program).env("CROSSFOOT_DATA_DIR", folder);
+    command.stdin(Stdio::null()).stdout(Stdio::null());
+    #[cfg(windows)]
+    std::os::windows::process::CommandExt::creation_flags(&mut command, CREATE_NO_WINDOW);
+    command
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn no_path_reaches_the_shell_as_code() {
+        let (program, folder) = (Path::new(r"C:\A $b\crossfoot.exe"), Path::new(r"C:\it's; data"));
+        let command = start_detached(program, folder);
+        assert!(command.get_args().all(|word| !word.to_string_lossy().contains(r"C:\")));
+        let values: Vec<_> = command.get_envs().map(|(_, value)| value.unwrap()).collect();
+        assert_eq!(values, [folder, program]);
+        assert_eq!(serve(program, folder).get_current_dir(), Some(folder));
     }
-    let mut service = command.spawn()?;
-    let greeting = service.stdout.take().and_then(|out| BufReader::new(out).lines().next());
-    if let Some(running) = greeting.and_then(|_| Running::find(home)) {
-        return Ok(running);
-    }
-    service.wait()?;
-    let said = fs::read_to_string(&log).unwrap_or_default();
-    let why = said.lines().last().unwrap_or("the service ended at once");
-    Err(why.trim_start_matches("crossfoot: ").into())
 }
