@@ -57,6 +57,41 @@ export interface paths {
         delete: operations["delete_session"];
         options?: never;
         head?: never;
+        /** Renames an uploaded workbook or says which language its user types in, and gives the session. */
+        patch: operations["change_session"];
+        trace?: never;
+    };
+    "/api/v1/sessions/{id}/area": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Finds the cells of an address, a defined name or a table. */
+        get: operations["find_area"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/sessions/{id}/blocks": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Pastes, copies, fills or clears up to 250,000 cells, as one action. */
+        post: operations["edit_block"];
+        delete?: never;
+        options?: never;
+        head?: never;
         patch?: never;
         trace?: never;
     };
@@ -86,6 +121,23 @@ export interface paths {
         };
         /** Says all that is known about one cell. */
         get: operations["get_cell"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/sessions/{id}/clip": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Gives up to 250,000 cells as other programs take them from the clipboard. */
+        get: operations["get_clip"];
         put?: never;
         post?: never;
         delete?: never;
@@ -421,6 +473,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/sessions/{id}/lines": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Inserts or deletes rows or columns. References and tests follow their cells. */
+        post: operations["edit_lines"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/sessions/{id}/marks": {
         parameters: {
             query?: never;
@@ -518,6 +587,23 @@ export interface paths {
         put?: never;
         /** Reads a typed expectation, such as `1.234,50`, `(300)`, `15%`, `100 to 200` or `> 0`. */
         post: operations["read_expectation"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/sessions/{id}/redo": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Makes the action that `summary.redo` names again. */
+        post: operations["redo"];
         delete?: never;
         options?: never;
         head?: never;
@@ -640,6 +726,23 @@ export interface paths {
         put?: never;
         /** Signs the workbook off as it stands. */
         post: operations["sign_off"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/sessions/{id}/surroundings": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Says how far the filled cells around one reach. */
+        get: operations["get_surroundings"];
+        put?: never;
+        post?: never;
         delete?: never;
         options?: never;
         head?: never;
@@ -957,6 +1060,35 @@ export interface components {
         };
         /** @enum {string} */
         BarKind: "value" | "rise" | "fall";
+        /** @description Changes many cells, as one action. Either all of them change or none does. */
+        BlockEdit: {
+            areas: components["schemas"]["Area"][];
+            cell: components["schemas"]["At"];
+            /** @enum {string} */
+            kind: "enter";
+            text: string;
+        } | {
+            areas: components["schemas"]["Area"][];
+            /** @enum {string} */
+            kind: "clear";
+        } | {
+            /** @enum {string} */
+            kind: "paste";
+            rows: string[][];
+            to: components["schemas"]["Area"];
+        } | {
+            from: components["schemas"]["Area"];
+            /** @enum {string} */
+            kind: "copy";
+            to: components["schemas"]["Area"];
+            values_only: boolean;
+        } | {
+            from: components["schemas"]["Area"];
+            /** @enum {string} */
+            kind: "fill";
+            series: boolean;
+            to: components["schemas"]["Area"];
+        };
         Branch: {
             sentence: string;
             tested: boolean;
@@ -1096,6 +1228,13 @@ export interface components {
             columns: components["schemas"]["Content"][][];
             /** @description A name that no sheet has yet. */
             name: string;
+        };
+        /** @description Cells for the clipboard, with their values unrounded. */
+        Clip: {
+            /** @description A table in which text is marked as text. */
+            html: string;
+            /** @description Separated by tabs and line breaks. */
+            text: string;
         };
         Comparison: {
             /** @description One for each headline. */
@@ -1370,6 +1509,15 @@ export interface components {
             cells: components["schemas"]["GridCell"][];
             /** @description The width of each column of the sheet's used range, from A, in characters. */
             column_widths: number[];
+            /** Format: int32 */
+            frozen_columns: number;
+            /**
+             * Format: int32
+             * @description How many of the first rows and columns stay in view.
+             */
+            frozen_rows: number;
+            /** @description The merged cells that reach into the window. */
+            merges: components["schemas"]["Area"][];
         };
         GridCell: {
             align: components["schemas"]["Align"];
@@ -1387,6 +1535,8 @@ export interface components {
             /** @description Under its number format. */
             text: string;
             value: components["schemas"]["CellValue"];
+            /** @description Its text runs over several lines where the column is too narrow. */
+            wraps: boolean;
         };
         /** @description The figures that matter. */
         Headlines: {
@@ -1620,6 +1770,20 @@ export interface components {
             /** Format: int64 */
             total: number;
         };
+        LinesEdit: {
+            along: components["schemas"]["Along"];
+            /** Format: int32 */
+            count: number;
+            /**
+             * Format: int32
+             * @description Counted from zero. Inserted lines come before the one that is there now.
+             */
+            first: number;
+            kind: components["schemas"]["LinesEditKind"];
+            sheet: string;
+        };
+        /** @enum {string} */
+        LinesEditKind: "insert" | "delete";
         /** @description Judges cells. However many it covers, it is one action and one undo. */
         MarkRequest: {
             /** @description The selection. Where it covers more than one cell, only its formulas are marked. */
@@ -1999,11 +2163,25 @@ export interface components {
             shading: components["schemas"]["Patch"][];
             summary: components["schemas"]["Summary"];
         };
+        /** @description Changes how an uploaded workbook is known. What is left out stays. */
+        SessionChange: {
+            /** @description A language tag such as `de-DE`, which decides how typed numbers and dates are read. */
+            locale?: string | null;
+            /** @description It keeps the file's ending. */
+            name?: string | null;
+        };
         /** @description One line of the list of stored sessions. */
         SessionEntry: {
+            /** @description Cells of an uploaded workbook have been changed here. */
+            edited: boolean;
             host: components["schemas"]["Host"];
             id: string;
             name: string;
+            /**
+             * Format: int32
+             * @description How many expectations it has.
+             */
+            tests: number;
             /**
              * Format: int64
              * @description When it last changed, in seconds since 1970.
@@ -2077,6 +2255,8 @@ export interface components {
             /** @description Formulas that Crossfoot cannot compute. */
             opaque: number;
             orphaned: number;
+            /** @description What redo would make again, in an uploaded workbook. */
+            redo?: string | null;
             sheets: components["schemas"]["SheetSummary"][];
             /** @description How the tests, rules and invariants come out. */
             tally: components["schemas"]["Tally"];
@@ -2087,6 +2267,12 @@ export interface components {
             trial?: components["schemas"]["Trial"] | null;
             /** @description What undo would take back, such as `Mark Net pay (F12) as right`. */
             undo?: string | null;
+        };
+        /** @description The furthest cells that Ctrl and an arrow key reach from a cell, as the edges of an area. */
+        Surroundings: {
+            /** @description The block around the cell, up to empty rows and columns. */
+            block: components["schemas"]["Area"];
+            jumps: components["schemas"]["Area"];
         };
         Suspect: {
             cell: components["schemas"]["Place"];
@@ -2436,6 +2622,121 @@ export interface operations {
             };
         };
     };
+    change_session: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @description The session's id. */
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["SessionChange"];
+            };
+        };
+        responses: {
+            /** @description The session */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Session"];
+                };
+            };
+            /** @description What went wrong */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    find_area: {
+        parameters: {
+            query: {
+                /** @description An address, a defined name or the name of a table. */
+                text: string;
+                /** @description The sheet that an address without one means. */
+                sheet: string;
+            };
+            header?: never;
+            path: {
+                /** @description The session's id. */
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Success */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Area"];
+                };
+            };
+            /** @description What went wrong */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    edit_block: {
+        parameters: {
+            query?: {
+                /**
+                 * @description The revision that the client last saw. If the session has moved on, the answer is `stale`
+                 *     and nothing changes, so a retried request applies once.
+                 */
+                revision?: number;
+            };
+            header?: never;
+            path: {
+                /** @description The session's id. */
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["BlockEdit"];
+            };
+        };
+        responses: {
+            /** @description What changed */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Update"];
+                };
+            };
+            /** @description What went wrong */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     list_cases: {
         parameters: {
             query?: {
@@ -2496,6 +2797,44 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["CellDetails"];
+                };
+            };
+            /** @description What went wrong */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_clip: {
+        parameters: {
+            query: {
+                sheet: string;
+                top: number;
+                left: number;
+                bottom: number;
+                right: number;
+            };
+            header?: never;
+            path: {
+                /** @description The session's id. */
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Success */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Clip"];
                 };
             };
             /** @description What went wrong */
@@ -3392,6 +3731,48 @@ export interface operations {
             };
         };
     };
+    edit_lines: {
+        parameters: {
+            query?: {
+                /**
+                 * @description The revision that the client last saw. If the session has moved on, the answer is `stale`
+                 *     and nothing changes, so a retried request applies once.
+                 */
+                revision?: number;
+            };
+            header?: never;
+            path: {
+                /** @description The session's id. */
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["LinesEdit"];
+            };
+        };
+        responses: {
+            /** @description What changed */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Update"];
+                };
+            };
+            /** @description What went wrong */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     mark: {
         parameters: {
             query?: {
@@ -3638,6 +4019,44 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Readings"];
+                };
+            };
+            /** @description What went wrong */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    redo: {
+        parameters: {
+            query?: {
+                /**
+                 * @description The revision that the client last saw. If the session has moved on, the answer is `stale`
+                 *     and nothing changes, so a retried request applies once.
+                 */
+                revision?: number;
+            };
+            header?: never;
+            path: {
+                /** @description The session's id. */
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description What changed */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Update"];
                 };
             };
             /** @description What went wrong */
@@ -4012,6 +4431,42 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Update"];
+                };
+            };
+            /** @description What went wrong */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_surroundings: {
+        parameters: {
+            query: {
+                sheet: string;
+                row: number;
+                column: number;
+            };
+            header?: never;
+            path: {
+                /** @description The session's id. */
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Success */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Surroundings"];
                 };
             };
             /** @description What went wrong */

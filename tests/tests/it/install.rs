@@ -11,7 +11,8 @@ use super::assert_mentions;
 
 /// Called as `certutil -d DATABASE -n NAME VERB …`.
 const CERTUTIL: &str = r#"#!/bin/sh
-entry="$HOME/trusted/$4"
+case $2 in */snap/*) store=" in the snap" ;; esac
+entry="$HOME/trusted/$4$store"
 case $5 in
   -A) [ ! -e "$HOME/refuse" ] || { echo "not allowed" >&2; exit 1; }; : > "$entry" ;;
   -L) [ -e "$entry" ] ;;
@@ -109,7 +110,10 @@ fn uninstall_takes_back_all_of_an_install_and_keeps_the_tests() {
     assert_eq!(user.broken(), [""; 0]);
 
     // With the service running, the demo opens in that one.
-    assert_mentions(&user.json("demo", 0)["page"], "&session=");
+    let demo = user.json("demo", 0);
+    assert_mentions(&demo["page"], "&session=");
+    assert_eq!(user.json("demo", 0), demo);
+    assert_ne!(user.json("demo --fresh", 0), demo);
 
     user.json("uninstall --yes", 0);
     assert!(user.trusted().is_empty() && !user.folder.path(AUTOSTART).exists());
@@ -145,6 +149,19 @@ fn doctor_names_each_broken_link_and_install_mends_them() {
     let second = user.trusted();
     assert_eq!(user.install("--no-login --yes").status, 0);
     assert!(user.trusted() == second && !user.folder.path(AUTOSTART).exists());
+}
+
+#[test]
+fn every_store_of_certificates_that_exists_is_used() {
+    let user = User::new();
+    fs::create_dir_all(user.folder.path("home/.pki/nssdb")).unwrap();
+    assert_eq!(user.install("--no-start --yes").status, 0);
+    fs::create_dir_all(user.folder.path("home/snap/chromium/current/.pki/nssdb")).unwrap();
+    assert_eq!(user.broken(), ["trust", "service"]);
+    assert_eq!(user.install("--no-start --yes").status, 0);
+    assert_eq!((user.trusted().len(), user.broken()), (2, vec!["service".to_owned()]));
+    user.json("uninstall --yes", 0);
+    assert_eq!(user.trusted(), [""; 0]);
 }
 
 #[test]

@@ -10,6 +10,7 @@ mod diff;
 mod examples;
 mod following;
 mod gates;
+mod grid;
 mod guards;
 // Elsewhere there is no way to keep it from the real trust store.
 #[cfg(target_os = "linux")]

@@ -64,6 +64,9 @@ pub struct Demo {
     /// Do not open a browser
     #[arg(long)]
     no_open: bool,
+    /// Start with a new copy of the demo. The one that you worked on stays in the list
+    #[arg(long, conflicts_with = "output")]
+    fresh: bool,
     /// Write the demo workbook to this file instead, for Excel or the other commands
     #[arg(long, value_name = "FILE")]
     output: Option<PathBuf>,
@@ -262,7 +265,7 @@ async fn stop_on_signal(handle: axum_server::Handle<SocketAddr>) {
 
 impl Demo {
     pub fn run(self, output: Output) -> Outcome<Status> {
-        let Self { port, no_open, home, output: file, force } = self;
+        let Self { port, no_open, fresh, home, output: file, force } = self;
         if let Some(path) = file {
             Inputs::default().check(&[("--output", Some(&path), Kind::Workbook)], force)?;
             outputs::write_workbook(&path, &demo::bytes()?)?;
@@ -286,7 +289,7 @@ impl Demo {
         };
         if let Some((running, home)) = serve.already_running()? {
             let list = running.get(&home, "/api/v1/sessions")?;
-            let mut sessions = list["sessions"].as_array().into_iter().flatten();
+            let mut sessions = list.as_array().into_iter().flatten().filter(|_| !fresh);
             let session =
                 match sessions.find(|it| it["name"] == demo::NAME && it["host"] == "browser") {
                     Some(earlier) => earlier.clone(),
@@ -294,6 +297,7 @@ impl Demo {
                 };
             return show_in(running, &home, Some(&session), output);
         }
-        serve.listen(output, |hub| demo::resume(hub).map(Some))
+        serve
+            .listen(output, |hub| if fresh { demo::open(hub) } else { demo::resume(hub) }.map(Some))
     }
 }

@@ -25,12 +25,20 @@ pub fn grid(session: &Session, window: &wire::Area) -> Result<Grid> {
         let message = format!("A window holds at most {} cells.", grouped(LARGEST_WINDOW));
         return Err(Error::new(ProblemCode::TooLarge, message));
     }
-    let widths = &session.book().sheets[window.sheet as usize].column_widths;
+    let sheet = &session.book().sheets[window.sheet as usize];
+    let widths = &sheet.column_widths;
+    let merges = sheet.merges.iter().filter(|merge| merge.intersection(window).is_some());
     let columns = 0..session.derived.survey.extents[window.sheet as usize].map_or(0, Area::cols);
     let column_widths = columns.map(|col| *widths.get(&col).unwrap_or(&COLUMN_WIDTH)).collect();
     let worthwhile =
         session.coverage().worth_checking(&session.model, session.model.computed().within(window));
-    Ok(Grid { cells: present::grid_cells(session, window, &worthwhile), column_widths })
+    Ok(Grid {
+        cells: present::grid_cells(session, window, &worthwhile),
+        column_widths,
+        frozen_rows: sheet.frozen.row,
+        frozen_columns: sheet.frozen.col,
+        merges: merges.map(|&merge| convert::wire_area(session.book(), merge)).collect(),
+    })
 }
 
 /// The paths that no test has taken.

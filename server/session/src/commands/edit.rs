@@ -3,8 +3,8 @@
 use crossfoot_workbook::{Value, Workbook};
 use rustc_hash::FxHashSet;
 
+use super::entries;
 use crate::error::{Error, Result};
-use crate::facts::{Action, Rewrite};
 use crate::input::posted;
 use crate::live::{CellEdit, Edit, FormatEdit, Session};
 use crate::wire::{EditsRequest, Host, PostedWorkbook, Typed, convert};
@@ -13,18 +13,9 @@ use crate::wire::{EditsRequest, Host, PostedWorkbook, Typed, convert};
 pub fn enter(session: &mut Session, typed: &Typed) -> Result<()> {
     session.require(Host::Browser)?;
     let cell = convert::cell(session.book(), &typed.cell)?;
-    let (before, after) =
-        (session.book().content(cell), session.reader(cell).content(&typed.text)?);
-    if before != after {
-        session.ensure_editable(cell)?;
-        let label = format!("Edit {}", session.book().describe(cell));
-        session.perform(Action {
-            label,
-            rewrites: vec![Rewrite { cell, before, after }],
-            ..Action::default()
-        });
-    }
-    Ok(())
+    let entered = session.reader(cell).typed(&typed.text)?;
+    let label = format!("Edit {}", session.book().describe(cell));
+    entries::put(session, label, [(cell, entered)].into())
 }
 
 /// Takes in ranges that Excel has read again.

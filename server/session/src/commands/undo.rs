@@ -6,7 +6,7 @@ use crossfoot_workbook::Cell;
 
 use crate::error::{Error, Result};
 use crate::facts::{Action, Awaited, Purpose, Rewrite, growth};
-use crate::live::Session;
+use crate::live::{FormatEdit, Session, Undone};
 use crate::wire::{DefinitionChange, Host, Tone};
 
 /// An action that opened another version is the hub's to take back, since that has the stored one.
@@ -32,7 +32,8 @@ pub fn undo(session: &mut Session) -> Result<()> {
         let title = session.book().describe(stale.cell);
         let sentence = format!("{title} has been edited since, so that change was not undone.");
         session.notify(Tone::Warning, sentence, Some(stale.cell));
-    } else if !rewrites.is_empty() || !definitions.is_empty() {
+    } else if !rewrites.is_empty() || !definitions.is_empty() || !action.formats.is_empty() {
+        session.reformat(action.formats.iter().map(|it| FormatEdit(it.cell, it.before.clone())));
         // The pane looks for the formula as Excel has respelt it.
         let as_spelt = |r: Rewrite| Rewrite { before: session.book().content(r.cell), ..r };
         let rewrites = rewrites.into_iter().map(as_spelt).collect();
@@ -41,6 +42,17 @@ pub fn undo(session: &mut Session) -> Result<()> {
             .request(Awaited { rewrites, is_fix, purpose: Purpose::Undo(amendments) }, definitions);
     }
     Ok(())
+}
+
+/// Makes an action again, on the state that undoing it left.
+pub(crate) fn redo(session: &mut Session, Undone { action, added }: Undone) {
+    session.facts.reinstate(&action, added);
+    let action = Action { amendments: None, ..action };
+    if action.rewrites.is_empty() && action.definitions.is_empty() && action.formats.is_empty() {
+        session.facts.record(action);
+    } else {
+        session.perform(action);
+    }
 }
 
 /// The pane posts the cells that it was asked to write. If Excel refused, as it does on a protected

@@ -8,7 +8,7 @@ use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 
 use super::{Check, Entry, Fact, FactId, Facts, Input};
-use crate::stored::{DefinitionChange, forms};
+use crate::stored::{DefinitionChange, LinesEdit, forms};
 
 /// How many actions can be undone.
 const UNDO_DEPTH: usize = 100;
@@ -22,6 +22,8 @@ pub struct Action {
     pub rewrites: Vec<Rewrite>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub definitions: Vec<DefinitionChange>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub formats: Vec<Reformat>,
     /// The rewrites mend the workbook, rather than give it other inputs.
     pub is_fix: bool,
     /// What following the rewrites did to other facts. Absent until they are seen on the sheet.
@@ -30,6 +32,18 @@ pub struct Action {
     /// The stored version that this action put another workbook in place of.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub version: Option<u32>,
+    /// The rows or columns by which that workbook differs, if they are all that it differs by.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub lines: Option<LinesEdit>,
+}
+
+/// A change of a cell's number format.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Reformat {
+    #[serde(with = "forms::CellForm")]
+    pub cell: Cell,
+    pub before: String,
+    pub after: String,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -132,6 +146,12 @@ impl Facts {
         action.added.iter().chain([&id]).for_each(|&id| self.remove(id));
         self.set_retired(&action.retired, false);
         Some(action)
+    }
+
+    /// Adds and retires again what an action that was undone had.
+    pub fn reinstate(&mut self, action: &Action, added: Vec<(FactId, Entry)>) {
+        self.set_retired(&action.retired, true);
+        added.into_iter().for_each(|(id, entry)| self.set(id, Some(entry)));
     }
 
     /// Takes out of what is awaited the rewrites of the cells that have now been edited.

@@ -22,7 +22,7 @@ use crate::stored::{self, Recorded, forms};
 
 pub use check::{Check, Clock, Direction, Input, NamedCell, Orphan, Response};
 pub use dismissal::Dismissal;
-pub use history::{Action, Awaited, Purpose, Rewrite};
+pub use history::{Action, Awaited, Purpose, Reformat, Rewrite};
 pub use ledger::{Entry, FactChanges, Facts};
 pub use signature::{SignOff, Signature};
 pub use verdict::{TestState, Verdict};

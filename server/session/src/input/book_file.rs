@@ -56,6 +56,19 @@ pub fn read_workbook(name: &str, bytes: &[u8]) -> Result<Workbook> {
     })
 }
 
+/// A new name as typed, with the ending of the `old` one, which says what kind of file it is.
+pub fn file_name(typed: &str, old: &str) -> Result<String> {
+    let typed = typed.trim();
+    if !(1..=200).contains(&typed.chars().count())
+        || typed.contains(|c: char| c.is_control() || "/\\".contains(c))
+    {
+        return Err(Error::invalid("A name has 1 to 200 characters on one line, and no slash."));
+    }
+    let ending = old.rfind('.').map_or("", |dot| &old[dot..]);
+    let has_ending = typed.to_lowercase().ends_with(&ending.to_lowercase());
+    Ok(format!("{typed}{}", if has_ending { "" } else { ending }))
+}
+
 /// The start of today, so that results repeat all day.
 pub fn today() -> Pins {
     let date = OffsetDateTime::now_local().unwrap_or_else(|_| OffsetDateTime::now_utc()).date();

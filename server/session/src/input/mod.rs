@@ -5,7 +5,8 @@ mod book_file;
 pub mod figures;
 pub mod invariant;
 pub mod posted;
+pub mod series;
 pub mod typed;
 
-pub use book_file::{BookFile, read_workbook, today};
+pub use book_file::{BookFile, file_name, read_workbook, today};
 pub use typed::{Locale, Reader};

@@ -14,6 +14,9 @@ pub struct Edit {
     pub formats: Vec<FormatEdit>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub definitions: Vec<DefinitionChange>,
+    /// The stored file has had rows or columns changed, and this is the hash of the uploaded one.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub upload: Option<String>,
 }
 
 #[derive(Serialize, Deserialize)]

@@ -4,10 +4,10 @@ use std::sync::Arc;
 
 use crossfoot_calc::{Edited, Model};
 use crossfoot_formula::{MAX_COLUMNS, MAX_ROWS};
-use crossfoot_workbook::{Cell, Content, Value, check_writable};
+use crossfoot_workbook::{Cell, Content, Value, check_typing, check_writable};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{CellEdit, Edit, Session};
+use super::{CellEdit, Edit, FormatEdit, Session};
 use crate::error::{Error, Result};
 use crate::facts::follow::{self, InputChanges};
 use crate::facts::{Action, Awaited, Fact, Input, Period, Purpose, Rewrite, growth};
@@ -23,8 +23,18 @@ impl Session {
     pub(crate) fn perform(&mut self, action: Action) {
         let (rewrites, is_fix) = (action.rewrites.clone(), action.is_fix);
         let definitions = action.definitions.clone();
+        self.reformat(action.formats.iter().map(|it| FormatEdit(it.cell, it.after.clone())));
         let purpose = Purpose::Do(self.facts.record(action));
         self.request(Awaited { rewrites, is_fix, purpose }, definitions);
+    }
+
+    /// Gives cells of an uploaded workbook other number formats, before their contents change.
+    pub(crate) fn reformat(&mut self, formats: impl Iterator<Item = FormatEdit>) {
+        let edit = Edit { formats: formats.collect(), ..Edit::default() };
+        if !edit.formats.is_empty() {
+            edit.apply_to(Arc::make_mut(&mut self.model));
+            self.unsaved.edits.push(edit);
+        }
     }
 
     /// Asks for rewrites whose arrival is not to be taken for an edit of the user's own.
@@ -57,15 +67,22 @@ impl Session {
 
     /// Refuses at once an edit that the download would have to refuse.
     pub(crate) fn ensure_editable(&self, cell: Cell) -> Result<()> {
+        self.ensure_all_editable(&[cell])
+    }
+
+    pub(crate) fn ensure_all_editable(&self, cells: &[Cell]) -> Result<()> {
         let book = self.book();
-        if !book.is_input(cell) && book.formula_id(cell).is_none() {
+        if let Some(&cell) =
+            cells.iter().find(|&&it| !book.is_input(it) && book.formula_id(it).is_none())
+        {
             return Err(Error::invalid(format!(
                 "{} is filled by an array formula or a table, and cannot be changed on its own.",
                 book.describe(cell)
             )));
         }
-        let writable =
-            if self.file.is_empty() { Ok(()) } else { check_writable(&self.file, book, cell) };
+        let Some(&first) = cells.first().filter(|_| !self.file.is_empty()) else { return Ok(()) };
+        let writable = check_writable(&self.file, book, first)
+            .and_then(|()| cells.iter().try_for_each(|&cell| check_typing(book, cell)));
         writable.map_err(|why| {
             Error::invalid(format!("Nothing was changed, since it could not be saved: {why}."))
         })
@@ -88,7 +105,7 @@ impl Session {
             asked.get(&e.cell).is_some_and(|after| follow::same_content(&e.content, after))
         };
         let ours: FxHashSet<Cell> = edit.cells.iter().filter(is_as_asked).map(|e| e.cell).collect();
-        self.is_edited = true;
+        (self.is_edited, self.redo) = (true, Default::default());
         match awaited.filter(|_| !ours.is_empty()) {
             None if self.header.host == Host::Excel && self.looks_like_a_move(&edit) => {
                 self.apply_move(&edit)

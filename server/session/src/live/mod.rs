@@ -8,6 +8,7 @@ mod edit;
 mod editing;
 pub mod evidence;
 pub mod headlines;
+mod redo;
 mod saving;
 mod tracking;
 mod versions;
@@ -27,12 +28,15 @@ use crate::wire::{DefinitionChange, Host, Tone};
 
 pub use derived::{Delta, Derived, News, Now};
 pub use edit::{CellEdit, Edit, FormatEdit};
+pub use redo::Undone;
 pub use saving::{Archived, Saved, Settled, Unsaved};
 
 pub struct Session {
     pub(crate) header: Header,
     /// The uploaded file; empty for a workbook in Excel.
     pub(crate) file: Vec<u8>,
+    /// The hash of the file as it was uploaded, once `file` has had rows or columns changed.
+    upload: Option<String>,
     /// Cells have been changed since `file` was read.
     pub(crate) is_edited: bool,
     /// Shared with running jobs, and copied only if it is edited meanwhile.
@@ -42,6 +46,7 @@ pub struct Session {
     pub(crate) outbox: Outbox,
     /// The action whose rewrites Excel has just been asked to take back.
     pub(crate) undoing: Option<Action>,
+    redo: redo::Redo,
     tracking: tracking::Tracking,
     delta: Delta,
     unsaved: saving::Pending,
@@ -98,12 +103,14 @@ impl Session {
         Self {
             header,
             file,
+            upload: None,
             is_edited: false,
             derived: Derived::new(&model, sharing),
             model: Arc::new(model),
             facts: Facts::default(),
             outbox: Outbox::default(),
             undoing: None,
+            redo: redo::Redo::default(),
             tracking: tracking::Tracking::default(),
             delta: Delta::opened(),
             unsaved: saving::Pending::default(),

@@ -70,6 +70,7 @@ impl Session {
         let (model, file) = stored_model(&header, source.clone(), &edits)?;
         let mut session = Self {
             is_edited: !edits.is_empty(),
+            upload: edits.iter().find_map(|edit| edit.upload.clone()),
             ..Self::new(header, file, model, Sharing::Regions)
         };
         session.unsaved = Pending { source: Some(source), edits, ..Pending::default() };
@@ -85,6 +86,7 @@ impl Session {
             tracking,
             facts,
             is_edited: !edits.is_empty(),
+            upload: edits.iter().find_map(|edit| edit.upload.clone()),
             ..Self::new(header, file, model, Sharing::Regions)
         };
         session.update();
@@ -112,6 +114,14 @@ impl Session {
         self.unsaved.header |= proved != self.header.proved;
         self.header.proved = proved;
         Settled { news, removed, added, cells_changed }
+    }
+
+    /// Changes how the workbook is known, which is no change to the review.
+    pub(crate) fn amend_header(&mut self, name: Option<String>, locale: Option<String>) {
+        let Header { name: old_name, locale: old_locale, .. } = &self.header;
+        let (name, locale) = (name.unwrap_or(old_name.clone()), locale.or(old_locale.clone()));
+        self.unsaved.header |= (&name, &locale) != (old_name, old_locale);
+        (self.header.name, self.header.locale) = (name, locale);
     }
 
     pub(crate) fn is_unsaved(&self) -> bool {

@@ -2,17 +2,19 @@
 
 use std::sync::Arc;
 
-use crossfoot_analysis::diff;
+use crossfoot_analysis::diff::{self, Event, EventKind, History};
+use crossfoot_analysis::layout::Axis;
 use crossfoot_calc::Model;
-use crossfoot_workbook::Workbook;
+use crossfoot_workbook::{LineChange, Lines, Workbook};
 
 use super::tracking::Tracking;
-use super::{Archived, Saved, Session};
+use super::{Archived, Edit, Saved, Session};
 use crate::english::counted;
 use crate::error::Result;
 use crate::facts::follow::{self, Followed};
 use crate::facts::{Action, Fact};
 use crate::stored::posted::Move;
+use crate::stored::recorded::file_hash;
 use crate::wire::{Host, Tone};
 
 /// How many lost invariants and headlines get a notice each.
@@ -31,7 +33,7 @@ impl Session {
         self.header.name = fresh.header.name;
         self.header.location = fresh.header.location.or(self.header.location.take());
         self.header.locale = fresh.header.locale;
-        (self.file, self.is_edited) = (fresh.file, fresh.is_edited);
+        (self.file, self.upload, self.is_edited) = (fresh.file, fresh.upload, fresh.is_edited);
         self.unsaved.source = fresh.unsaved.source;
         self.unsaved.edits = fresh.unsaved.edits;
         self.move_to(fresh.model, fresh.tracking, None);
@@ -45,6 +47,35 @@ impl Session {
         self.facts.remove_where(|fact| matches!(fact, Fact::Original(_)));
         self.take_over(fresh);
         self.facts.record(Action { label, version: Some(number), ..Action::default() });
+    }
+
+    /// Goes on with `file`, which is the present workbook after `change`. The present one is kept
+    /// under the number `kept_as`, with its edits and facts.
+    pub(crate) fn change_lines(
+        &mut self,
+        change: LineChange,
+        file: Vec<u8>,
+        model: Model,
+        kept_as: u32,
+    ) {
+        let upload = Some(self.upload.take().unwrap_or_else(|| file_hash(&self.file)));
+        self.unsaved.archived =
+            Some(Archived::Kept { number: kept_as, ended: self.signature().when });
+        self.unsaved.source = Some(file.clone());
+        self.unsaved.edits = vec![Edit { upload: upload.clone(), ..Edit::default() }];
+        (self.file, self.upload, self.is_edited) = (file, upload, true);
+        let event = Event {
+            kind: if change.inserts { EventKind::Inserted } else { EventKind::Deleted },
+            area: change.block(),
+            along: if change.lines == Lines::Rows { Axis::Down } else { Axis::Across },
+        };
+        let same_ids = self.book().sheet_ids().map(|sheet| (sheet, sheet)).collect();
+        self.follow(Arc::new(model), History { same_ids, events: Some(vec![event]) }, None);
+    }
+
+    /// Whether this session started from the file that the other has just been opened from.
+    pub(crate) fn is_of_same_upload(&self, fresh: &Self) -> bool {
+        self.upload.as_ref().map_or(self.file == fresh.file, |hash| *hash == file_hash(&fresh.file))
     }
 
     /// Goes back to the session as it was when version `number` was put aside.
@@ -79,8 +110,12 @@ impl Session {
 
     /// `sheets` are those of `model`. `moves` are absent if nobody listened to Excel meanwhile.
     pub(super) fn move_to(&mut self, model: Arc<Model>, sheets: Tracking, moves: Option<&[Move]>) {
-        self.undoing = None;
         let history = self.tracking.advance(sheets, moves);
+        self.follow(model, history, moves);
+    }
+
+    fn follow(&mut self, model: Arc<Model>, history: History, moves: Option<&[Move]>) {
+        (self.undoing, self.redo) = Default::default();
         if self.facts.entries().next().is_some() {
             let before = (self.header.host == Host::Excel).then(|| self.facts.copy());
             let Followed { moved, unsorted, changed, lost } = follow::to_new_version(

@@ -175,6 +175,7 @@ pub fn grid_cells(session: &Session, window: Area, worthwhile: &CellSet) -> Vec<
                 _ => Align::Center,
             },
             bold: book.sheets[cell.sheet as usize].bold.contains(&cell.position()),
+            wraps: book.sheets[cell.sheet as usize].wrapped.contains(&cell.position()),
             mark: (kind == CellKind::Formula).then(|| mark_state(cell, &marks, worthwhile)),
         }
     };

@@ -40,6 +40,7 @@ pub fn summary(session: &Session) -> Summary {
         opaque: session.model.opaque_count(),
         next: next_step(session),
         undo: session.facts.actions().next().map(|(_, action)| action.label.clone()),
+        redo: session.redoable().map(|action| action.label.clone()),
         trial: trial(session),
     }
 }

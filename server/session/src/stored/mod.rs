@@ -4,10 +4,12 @@
 mod definition;
 pub mod forms;
 pub mod invariant;
+mod lines;
 pub mod posted;
 pub mod recorded;
 mod value;
 
 pub use definition::{DefinitionChange, DefinitionKind};
+pub use lines::{LinesEdit, LinesEditKind};
 pub use recorded::Recorded;
 pub use value::{CellValue, bounds, tolerance, value};

@@ -152,6 +152,11 @@ pub struct Grid {
     pub cells: Vec<GridCell>,
     /// The width of each column of the sheet's used range, from A, in characters.
     pub column_widths: Vec<f64>,
+    /// How many of the first rows and columns stay in view.
+    pub frozen_rows: u32,
+    pub frozen_columns: u32,
+    /// The merged cells that reach into the window.
+    pub merges: Vec<Area>,
 }
 
 #[derive(Clone, Debug, Serialize, ToSchema)]
@@ -168,6 +173,8 @@ pub struct GridCell {
     pub kind: CellKind,
     pub align: Align,
     pub bold: bool,
+    /// Its text runs over several lines where the column is too narrow.
+    pub wraps: bool,
     /// Formulas only.
     pub mark: Option<MarkState>,
 }

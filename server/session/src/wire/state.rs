@@ -23,6 +23,10 @@ pub struct SessionEntry {
     pub host: Host,
     /// When it last changed, in seconds since 1970.
     pub updated: i64,
+    /// How many expectations it has.
+    pub tests: u32,
+    /// Cells of an uploaded workbook have been changed here.
+    pub edited: bool,
 }
 
 /// All that a pane needs to draw a session from nothing.
@@ -158,6 +162,8 @@ pub struct Summary {
     pub next: NextStep,
     /// What undo would take back, such as `Mark Net pay (F12) as right`.
     pub undo: Option<String>,
+    /// What redo would make again, in an uploaded workbook.
+    pub redo: Option<String>,
     /// Present while trial inputs are on the sheet, also after a crash.
     pub trial: Option<Trial>,
 }

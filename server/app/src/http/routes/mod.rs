@@ -3,6 +3,7 @@
 mod audit;
 mod cells;
 mod comparison;
+mod grid;
 mod jobs;
 mod marks;
 mod overview;
@@ -81,6 +82,7 @@ struct Description;
 pub fn api() -> (axum::Router<Api>, openapi::OpenApi) {
     let routes = sessions::routes()
         .merge(cells::routes())
+        .merge(grid::routes())
         .merge(marks::routes())
         .merge(overview::routes())
         .merge(audit::routes())

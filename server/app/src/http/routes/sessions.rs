@@ -7,7 +7,7 @@ use axum::http::StatusCode;
 use axum::response::{Html, Response};
 use crossfoot_session::commands::{download, edit, record};
 use crossfoot_session::wire::{
-    EditsRequest, OpenRequest, PostedWorkbook, Session, SessionEntry, Typed, Update,
+    EditsRequest, OpenRequest, PostedWorkbook, Session, SessionChange, SessionEntry, Typed, Update,
 };
 use serde::Deserialize;
 use utoipa::IntoParams;
@@ -34,7 +34,7 @@ pub fn routes() -> OpenApiRouter<Api> {
         .routes(routes!(list_sessions, open_workbook))
         .routes(routes!(upload_workbook))
         .routes(routes!(open_demo))
-        .routes(routes!(get_session, delete_session))
+        .routes(routes!(get_session, change_session, delete_session))
         .routes(routes!(refresh))
         .routes(routes!(replace_workbook))
         .routes(routes!(post_edits))
@@ -102,6 +102,19 @@ async fn open_demo(State(api): State<Api>) -> Answer<Json<Session>> {
 )]
 async fn get_session(State(api): State<Api>, Path(Id { id }): Path<Id>) -> Answer<Json<Session>> {
     api.run(move |hub| hub.session(&id)).await.map(Json)
+}
+
+/// Renames an uploaded workbook or says which language its user types in, and gives the session.
+#[utoipa::path(
+    patch, path = "/sessions/{id}", params(Id), request_body = SessionChange,
+    responses((status = 200, description = "The session", body = Session))
+)]
+async fn change_session(
+    State(api): State<Api>,
+    Path(Id { id }): Path<Id>,
+    Json(request): Json<SessionChange>,
+) -> Answer<Json<Session>> {
+    api.run(move |hub| hub.amend(&id, request)).await.map(Json)
 }
 
 /// Deletes all that is stored about a workbook.

@@ -1,6 +1,7 @@
 //! Reads what people type: an expectation, or the new content of a cell.
 
 pub mod date;
+mod entry;
 pub mod figure;
 mod locale;
 pub mod number;
@@ -13,6 +14,7 @@ use number::Number;
 use crate::error::{Error, Result};
 use crate::wire::{Expected, Reading};
 
+pub use entry::Entered;
 pub use locale::Locale;
 
 /// Text is read for one cell, since its format says what `15` or `44.18` means there.
@@ -90,7 +92,7 @@ impl Reader<'_> {
         }))
     }
 
-    /// The text that [`Reader::content`] reads back as `content`.
+    /// The text that [`Reader::typed`] reads back as `content`.
     pub fn entry(self, content: &Content) -> String {
         let value = match content {
             Content::Formula(text) => return text.clone(),
@@ -99,11 +101,14 @@ impl Reader<'_> {
         let show = |code| format_value(value, code, self.book.settings.dates);
         let candidates = match (value, self.format().kind) {
             (Value::Text(text), _) => vec![text.to_string(), format!("'{text}")],
-            (Value::Number(_), FormatKind::Date | FormatKind::DateTime) => vec![show("yyyy-mm-dd")],
+            (Value::Number(_), FormatKind::Date | FormatKind::DateTime) => {
+                ["yyyy-mm-dd", "yyyy-mm-dd h:mm", "yyyy-mm-dd h:mm:ss"].map(show).into()
+            }
             (Value::Number(_), FormatKind::Time) => vec![show("[h]:mm"), show("[h]:mm:ss")],
             _ => Vec::new(),
         };
-        let reads_back = |text: &String| self.content(text).is_ok_and(|read| read == *content);
+        let reads_back =
+            |text: &String| self.typed(text).is_ok_and(|read| read.content == *content);
         candidates.into_iter().find(reads_back).unwrap_or_else(|| match value {
             Value::Number(value) => {
                 let text = match self.format().kind {

@@ -10,7 +10,7 @@ pub struct Number {
     pub percent: bool,
 }
 
-const CURRENCY_SIGNS: [char; 9] = ['$', '€', '£', '¥', '₹', '₩', '₪', '₺', '₽'];
+pub const CURRENCY_SIGNS: [char; 9] = ['$', '€', '£', '¥', '₹', '₩', '₪', '₺', '₽'];
 const CURRENCY_WORDS: [&str; 16] = [
     "usd", "eur", "gbp", "chf", "jpy", "cad", "aud", "inr", "sek", "nok", "dkk", "pln", "kr", "zł",
     "r$", "kč",

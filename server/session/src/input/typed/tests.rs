@@ -120,3 +120,61 @@ fn an_entry_reads_back_as_its_content() {
         }
     }
 }
+
+/// What the formula bar and the cell show after `read`.
+fn shown(format: &str, locale: &str, read: impl FnOnce(Reader) -> Result<Entered>) -> [String; 2] {
+    let Entered { content, format: new } = with_reader(format, locale, |it| read(it).unwrap());
+    let code = new.as_deref().unwrap_or(format);
+    let text = match &content {
+        Content::Value(value) => format_value(value, code, Default::default()),
+        Content::Formula(_) => code.to_owned(),
+    };
+    [with_reader(code, locale, |reader| reader.entry(&content)), text]
+}
+
+#[test]
+fn what_is_typed_into_a_grid_shows_as_it_was_typed() {
+    for (text, format, locale, bar, cell) in [
+        ("1/2/2026", "General", "en-US", "2026-01-02", "1/2/2026"),
+        ("1/2/2026", "0.00", "en-GB", "2026-02-01", "01/02/2026"),
+        ("1.2.2026", "General", "de-DE", "2026-02-01", "01.02.2026"),
+        ("1/2/2026", "d mmmm", "en-US", "2026-01-02", "2 January"),
+        ("2026-03-31 6:30 pm", "General", "", "2026-03-31 18:30", "2026-03-31 6:30 PM"),
+        ("Jan-26", "General", "en-US", "2026-01-01", "Jan-26"),
+        ("March 2026", "General", "en-US", "2026-03-01", "Mar-26"),
+        ("12:30", "General", "en-US", "12:30", "12:30"),
+        ("12 am", "General", "en-US", "0:00", "12:00 AM"),
+        ("37:15", "General", "en-US", "37:15", "37:15:00"),
+        ("15%", "General", "en-US", "15%", "15%"),
+        ("7.5%", "0.00", "en-US", "7.5%", "7.50%"),
+        ("15", "0%", "en-US", "15%", "15%"),
+        ("$1,200.50", "General", "en-US", "1200.5", "$1,200.50"),
+        ("1,200", "General", "en-US", "1200", "1,200"),
+        ("1/4", "0.00", "en-US", "0.25", "0.25"),
+        ("-5", "General", "en-US", "-5", "-5"),
+        ("'1/2", "General", "en-US", "'1/2", "1/2"),
+        ("- see note", "General", "en-US", "- see note", "- see note"),
+        ("+44 20 7946", "General", "en-US", "+44 20 7946", "+44 20 7946"),
+        ("10 12", "General", "en-US", "10 12", "10 12"),
+        ("+f9", "General", "en-US", "=+F9", "General"),
+        ("=sum(b1:b3", "General", "en-US", "=SUM(B1:B3)", "General"),
+        ("=date(2026,1,2)+1", "General", "en-US", "=DATE(2026,1,2)+1", "m/d/yyyy"),
+        ("=TODAY()-DATE(2026,1,2)", "General", "en-US", "=TODAY()-DATE(2026,1,2)", "General"),
+    ] {
+        assert_eq!(shown(format, locale, |it| it.typed(text)), [bar, cell], "{text}");
+    }
+    assert_eq!(shown("General", "en-US", |it| it.typed("1/2"))[1], "2-Jan");
+}
+
+#[test]
+fn pasted_text_is_not_scaled_and_stays_text() {
+    for (text, format, cell) in [
+        ("0.15", "0%", "15%"),
+        ("-B1", "General", "-B1"),
+        ("=)", "General", "=)"),
+        ("'t", "General", "'t"),
+        ("007", "@", "007"),
+    ] {
+        assert_eq!(shown(format, "en-US", |it| it.pasted(text))[1], cell);
+    }
+}

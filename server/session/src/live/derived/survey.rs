@@ -1,5 +1,6 @@
 //! What takes a pass over the whole workbook to find out.
 
+use std::collections::BTreeSet;
 use std::sync::OnceLock;
 
 use crossfoot_analysis::audit::{self, Finding};
@@ -27,10 +28,19 @@ impl Survey {
         match &delta.workbook {
             Change::None => return,
             Change::Edited { cells, .. } => {
+                let mut cleared = BTreeSet::new();
                 for &cell in cells {
                     let (extent, reach) =
                         (&mut self.extents[cell.sheet as usize], from_a1(cell.into()));
                     *extent = Some(extent.map_or(reach, |extent| extent.hull(reach)));
+                    let is_on_edge =
+                        extent.is_some_and(|it| it.bottom == cell.row || it.right == cell.col);
+                    if is_on_edge && book.cells_in(cell.into()).next().is_none() {
+                        cleared.insert(cell.sheet);
+                    }
+                }
+                for sheet in cleared {
+                    self.extents[sheet as usize] = book.used_area(sheet).map(from_a1);
                 }
             }
             Change::Opened | Change::Replaced => {

@@ -1,5 +1,6 @@
 //! The service's sessions: which are in memory, and the rule that a change is saved or undone.
 
+mod history;
 #[cfg(test)]
 mod tests;
 mod versions;
@@ -15,7 +16,9 @@ use super::tasks;
 use crate::error::{Error, ProblemCode, Result};
 use crate::input::{self, posted};
 use crate::live::{Header, Session};
-use crate::wire::{self, Host, Job, JobRequest, OpenRequest, SessionEntry, Tone, Update};
+use crate::wire::{
+    self, Host, Job, JobRequest, OpenRequest, SessionChange, SessionEntry, Tone, Update,
+};
 use crate::{lock, present};
 
 /// Beyond this many sessions, the one that has gone unused the longest leaves memory.
@@ -89,8 +92,9 @@ impl Hub {
         };
         let namesakes: Vec<_> =
             self.list()?.into_iter().filter(is_namesake).map(|entry| entry.id).collect();
-        let is_same_file =
-            |id: &&String| self.read(id, |session| Ok(session.file == fresh.file)).unwrap_or(false);
+        let is_same_file = |id: &&String| {
+            self.read(id, |session| Ok(session.is_of_same_upload(&fresh))).unwrap_or(false)
+        };
         match (
             namesakes.iter().find(is_same_file),
             namesakes.iter().find(|id| self.precedes(id, &fresh)),
@@ -112,6 +116,23 @@ impl Hub {
 
     pub fn session(&self, id: &str) -> Result<wire::Session> {
         self.read(id, |session| Ok(present::view(session, Vec::new())))
+    }
+
+    /// A workbook in Excel has its name and its language from there, and keeps them.
+    pub fn amend(
+        &self,
+        id: &str,
+        SessionChange { name, locale }: SessionChange,
+    ) -> Result<wire::Session> {
+        self.reopen(id, |session| {
+            if name.is_some() {
+                session.require(Host::Browser)?;
+            }
+            let name =
+                name.map(|name| input::file_name(&name, &session.header.name)).transpose()?;
+            session.amend_header(name, locale.filter(|_| session.header.host == Host::Browser));
+            Ok(())
+        })
     }
 
     pub fn delete(&self, id: &str) -> Result<()> {

@@ -3,7 +3,7 @@
 use crossfoot_workbook::Content;
 
 use super::Hub;
-use crate::commands::{download, undo};
+use crate::commands::download;
 use crate::english::counted;
 use crate::error::Result;
 use crate::facts::{Input, Signature};
@@ -49,19 +49,6 @@ impl Hub {
                 Session::reopen(saved)?,
                 &format!("Go back to version {number}"),
             )
-        })
-    }
-
-    /// Takes back the latest action.
-    pub fn undo(&self, id: &str, revision: Option<u64>) -> Result<Update> {
-        self.change(id, revision, |session| {
-            let Some(number) =
-                session.facts.actions().next().and_then(|(_, action)| action.version)
-            else {
-                return undo::undo(session);
-            };
-            let saved = lock(&self.store).load_version(id, number)?;
-            session.revert_to(number, saved)
         })
     }
 

@@ -58,12 +58,15 @@ impl Store {
     }
 
     pub fn list(&self) -> Result<Vec<SessionEntry>> {
-        let sql =
-            "SELECT id, name, in_excel, updated FROM sessions ORDER BY updated DESC, rowid DESC";
+        let sql = r#"SELECT id, name, in_excel, updated,
+            (SELECT count(*) FROM facts WHERE session = sessions.id AND NOT retired AND body LIKE '{"check":%'),
+            NOT in_excel AND EXISTS (SELECT 1 FROM edits WHERE session = sessions.id)
+            FROM sessions ORDER BY updated DESC, rowid DESC"#;
         let mut statement = self.0.prepare(sql)?;
         let rows = statement.query_map([], |row| {
             let (host, updated) = (host(row.get(2)?), row.get(3)?);
-            Ok(SessionEntry { id: row.get(0)?, name: row.get(1)?, host, updated })
+            let (tests, edited) = (row.get(4)?, row.get(5)?);
+            Ok(SessionEntry { id: row.get(0)?, name: row.get(1)?, host, updated, tests, edited })
         })?;
         Ok(rows.collect::<rusqlite::Result<_>>()?)
     }
@@ -155,6 +158,11 @@ impl Store {
     /// The latest first.
     pub fn versions(&self, id: &str) -> Result<Vec<StoredVersion>> {
         versions::list(&self.0, id)
+    }
+
+    /// The number under which to keep the session for undo alone.
+    pub fn next_undo_point(&self, id: &str) -> Result<u32> {
+        versions::next_undo_point(&self.0, id)
     }
 
     /// The session as it was when this version was put aside.

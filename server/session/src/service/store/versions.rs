@@ -7,6 +7,19 @@ use crate::error::{Error, Result};
 use crate::facts::{Entry, FactId, Facts};
 use crate::live::Saved;
 
+/// Copies from this number on are kept only to undo a change of rows or columns. They are not
+/// among the versions that a user sees.
+const FIRST_UNDO_POINT: u32 = 1 << 30;
+
+/// Each holds a whole file.
+const UNDO_POINTS_KEPT: u32 = 20;
+
+pub fn next_undo_point(db: &Connection, id: &str) -> Result<u32> {
+    let sql =
+        "SELECT coalesce(max(number) + 1, ?2) FROM versions WHERE session = ?1 AND number >= ?2";
+    Ok(db.query_row(sql, params![id, FIRST_UNDO_POINT], |row| row.get(0))?)
+}
+
 /// Copies what is stored of the session into version `number`.
 pub fn keep(db: &Connection, id: &str, number: u32, ended: &str) -> Result<()> {
     let sql = "INSERT INTO versions SELECT ?1, ?2, ?3, bytes,
@@ -14,6 +27,8 @@ pub fn keep(db: &Connection, id: &str, number: u32, ended: &str) -> Result<()> {
         (SELECT json_group_array(json_array(id, retired, body)) FROM facts WHERE session = ?1)
         FROM sources WHERE session = ?1";
     db.execute(sql, params![id, number, ended])?;
+    let sql = "DELETE FROM versions WHERE session = ? AND number BETWEEN ? AND ?";
+    db.execute(sql, params![id, FIRST_UNDO_POINT, number.saturating_sub(UNDO_POINTS_KEPT)])?;
     Ok(())
 }
 
@@ -37,9 +52,9 @@ pub fn reinstate(db: &Connection, id: &str, number: u32) -> Result<()> {
 
 pub fn list(db: &Connection, id: &str) -> Result<Vec<StoredVersion>> {
     let sql = "SELECT number, ended, json_array_length(edits) FROM versions WHERE session = ?
-               ORDER BY number DESC";
+               AND number < ? ORDER BY number DESC";
     let mut statement = db.prepare(sql)?;
-    let rows = statement.query_map([id], |row| {
+    let rows = statement.query_map(params![id, FIRST_UNDO_POINT], |row| {
         Ok(StoredVersion { number: row.get(0)?, ended: row.get(1)?, edits: row.get(2)? })
     })?;
     Ok(rows.collect::<rusqlite::Result<_>>()?)

@@ -1,0 +1,169 @@
+//! Editing an uploaded workbook as a grid does: blocks, rows and columns, undo and redo.
+
+use crossfoot_tests::{Folder, Pane, Service, area, rows, xlsx};
+use rust_xlsxwriter::{Table, TableColumn, Workbook};
+use serde_json::{Value, json};
+
+use super::{STAFF, assert_mentions, payroll};
+
+const UPLOAD: &str = "POST /uploads?name=pay.xlsx&locale=en-US";
+
+fn shown(pane: &Pane, address: &str) -> [String; 2] {
+    let cell = pane.cell(address);
+    [&cell["entry"], &cell["value"]["text"]].map(|text| text.as_str().unwrap().to_owned())
+}
+
+fn lines(kind: &str, along: &str, first: u32, count: u32) -> Value {
+    json!({"kind": kind, "sheet": "Pay", "along": along, "first": first, "count": count})
+}
+
+fn step(pane: &mut Pane, route: &str, times: usize) {
+    (0..times).for_each(|_| _ = pane.change(&format!("POST /{route}"), Value::Null));
+}
+
+#[test]
+fn marks_follow_rows_and_columns_through_undo_redo_and_a_restart() {
+    let (folder, file) = (Folder::empty(), xlsx(&[("Pay", &payroll(&STAFF))]));
+    {
+        let service = Service::start(&folder);
+        let mut pane = service.open(UPLOAD, &file);
+        pane.mark("Pay!D3", "right");
+        pane.mark("Pay!D5", "right");
+        pane.enter("Pay!B2", "10");
+        pane.change("POST /lines", lines("insert", "rows", 2, 2));
+        pane.change("POST /lines", lines("delete", "rows", 6, 1));
+        pane.change("POST /lines", lines("insert", "columns", 0, 1));
+        assert_eq!(pane.summary()["undo"], "Insert column A");
+        assert_eq!(pane.tests(), ["Pay!E5 passed", "orphaned"]);
+        // 100, 552 and 450 are left.
+        assert_eq!(shown(&pane, "Pay!E7"), ["=SUM(E2:E6)", "1102"]);
+
+        step(&mut pane, "undo", 5);
+        assert_eq!(pane.tests(), ["Pay!D3 passed"]);
+        assert_eq!(shown(&pane, "Pay!D6"), ["=SUM(D2:D5)", "1622"]);
+        step(&mut pane, "redo", 5);
+        assert_eq!(pane.summary()["redo"], Value::Null);
+        assert_eq!(pane.get("/versions")["versions"], json!([]));
+    }
+    let service = Service::start(&folder);
+    let mut pane = service.open(UPLOAD, &file);
+    assert_eq!(pane.tests(), ["Pay!E5 passed", "orphaned"]);
+    folder.write("copy.xlsx", pane.bytes("GET /file", b"").1);
+    assert_eq!(folder.json("calc copy.xlsx", 0)["cells"]["Pay!E7"], 1102.0);
+
+    step(&mut pane, "undo", 2);
+    assert_eq!(pane.tests(), ["Pay!D5 passed", "Pay!D7 passed"]);
+    pane.enter("Pay!A3", "New");
+    assert_mentions(pane.attempt("POST /redo", &Value::Null).1, "nothing to redo");
+}
+
+#[test]
+fn results_that_depend_on_places_are_calculated_again() {
+    let folder = Folder::empty();
+    let service = Service::start(&folder);
+    let book = rows("1 | =ROW() | =ROWS(A1:A3)\n2 | =ROW()\n3 | =A2*2");
+    let mut pane = service.open(UPLOAD, &xlsx(&[("Pay", &book)]));
+    pane.change("POST /lines", lines("insert", "rows", 1, 1));
+    assert_eq!(["Pay!B3", "Pay!C1"].map(|at| shown(&pane, at)[1].clone()), ["3", "4"]);
+    pane.change("POST /lines", lines("delete", "rows", 2, 1));
+    assert_eq!(shown(&pane, "Pay!B3"), ["=#REF!*2", "#REF!"]);
+    assert_eq!(pane.summary()["opaque"], 0);
+    assert_eq!(pane.attempt("POST /lines", &lines("delete", "rows", u32::MAX, 2)).0, 400);
+}
+
+#[test]
+fn a_paste_is_one_action_with_its_number_formats() {
+    let folder = Folder::empty();
+    let service = Service::start(&folder);
+    let mut pane = service.open(UPLOAD, &xlsx(&[("Pay", &payroll(&STAFF))]));
+    let pasted = json!([["1/2/2026", "15%"], ["=B2*2"]]);
+    pane.change("POST /blocks", json!({"kind": "paste", "rows": pasted, "to": area("Pay!F1:G2")}));
+    let (from, to) = (area("Pay!F1:G2"), area("Pay!F3:G6"));
+    pane.change(
+        "POST /blocks",
+        json!({"kind": "copy", "from": from, "to": to, "values_only": false}),
+    );
+    assert_eq!(shown(&pane, "Pay!F4"), ["=B4*2", "60"]);
+
+    let copy = service.open("POST /uploads?name=copy.xlsx", &pane.bytes("GET /file", b"").1);
+    assert_eq!(["Pay!F5", "Pay!G5"].map(|at| shown(&copy, at)[1].clone()), ["1/2/2026", "15%"]);
+
+    step(&mut pane, "undo", 2);
+    assert_eq!(pane.summary()["undo"], Value::Null);
+    pane.enter("Pay!F1", "7");
+    assert_eq!(shown(&pane, "Pay!F1"), ["7", "7"]);
+    let all = json!({"kind": "paste", "rows": [["1"]], "to": area("Pay!A1:C99999")});
+    assert_mentions(pane.attempt("POST /blocks", &all).1, "the limit is 250,000");
+}
+
+#[test]
+fn a_table_gives_new_rows_its_formulas_and_keeps_its_headings() {
+    let mut file = Workbook::new();
+    let sheet = file.add_worksheet().set_name("Pay").unwrap();
+    let columns = [
+        TableColumn::new().set_header("Net"),
+        TableColumn::new().set_header("Tax").set_formula("T[@[Net]]/5"),
+    ];
+    sheet.add_table(0, 0, 2, 1, &Table::new().set_name("T").set_columns(&columns)).unwrap();
+    sheet.write_column(1, 0, [10, 20]).unwrap().write_formula(0, 3, "=SUM(T[Tax])").unwrap();
+    let folder = Folder::empty();
+    let service = Service::start(&folder);
+    let mut pane = service.open(UPLOAD, &file.save_to_buffer().unwrap());
+
+    pane.change(
+        "POST /blocks",
+        json!({"kind": "paste", "rows": [["30"], ["40"]], "to": area("Pay!A4:A5")}),
+    );
+    assert_eq!(shown(&pane, "Pay!D1")[1], "20");
+    pane.change("POST /lines", lines("insert", "rows", 2, 1));
+    pane.enter("Pay!A3", "50");
+    assert_eq!(shown(&pane, "Pay!D1")[1], "30");
+    assert_eq!(pane.get("/area?sheet=Pay&text=t"), area("Pay!A2:B6"));
+
+    let clear = json!({"kind": "clear", "areas": [area("Pay!A1:B6")]});
+    assert_mentions(pane.attempt("POST /blocks", &clear).1, "heading of a table");
+    step(&mut pane, "undo", 3);
+    assert_eq!(pane.get("/area?sheet=Pay&text=T"), area("Pay!A2:B3"));
+}
+
+#[test]
+fn a_spill_is_cut_cleared_and_brought_back_whole() {
+    let mut file = Workbook::new();
+    let sheet = file.add_worksheet().set_name("Pay").unwrap();
+    sheet.write_dynamic_formula(0, 0, "=SEQUENCE(3)").unwrap();
+    sheet.write_formula(0, 2, "=SUM(A1:A9)").unwrap();
+    let folder = Folder::empty();
+    let service = Service::start(&folder);
+    let mut pane = service.open(UPLOAD, &file.save_to_buffer().unwrap());
+    for kind in ["insert", "insert", "delete"] {
+        pane.change("POST /lines", lines(kind, "rows", 1, 1));
+        assert_eq!(["Pay!A3", "Pay!C1"].map(|at| shown(&pane, at)[1].clone()), ["3", "6"]);
+    }
+    let block = area("Pay!A1:A3");
+    pane.change(
+        "POST /blocks",
+        json!({"kind": "copy", "from": block, "to": block, "values_only": true}),
+    );
+    assert_eq!(shown(&pane, "Pay!A2"), ["2", "2"]);
+    step(&mut pane, "undo", 1);
+    pane.change("POST /blocks", json!({"kind": "clear", "areas": [block]}));
+    assert_eq!(shown(&pane, "Pay!C1")[1], "0");
+    step(&mut pane, "undo", 1);
+    assert_eq!(shown(&pane, "Pay!C1")[1], "6");
+    pane.enter("Pay!A4", "In the way");
+    pane.change("POST /lines", lines("delete", "rows", 1, 1));
+    assert_eq!(shown(&pane, "Pay!A1")[1], "#SPILL!");
+}
+
+#[test]
+fn a_renamed_workbook_keeps_its_ending_and_its_tests() {
+    let folder = Folder::empty();
+    let service = Service::start(&folder);
+    let mut pane = service.open(UPLOAD, &xlsx(&[("Pay", &payroll(&STAFF))]));
+    pane.mark("Pay!D2", "right");
+    assert_eq!(pane.ask("PATCH ", &json!({"name": " March "}))["name"], "March.xlsx");
+    assert_eq!(pane.attempt("PATCH ", &json!({"name": "a/b"})).0, 400);
+    let list: Value = serde_json::from_slice(&service.send("GET /sessions", b"").1).unwrap();
+    let entry = ["name", "tests", "edited"].map(|key| list[0][key].clone());
+    assert_eq!(entry, [json!("March.xlsx"), json!(1), json!(false)]);
+}
