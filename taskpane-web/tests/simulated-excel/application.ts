@@ -8,6 +8,7 @@ export interface Options {
   apiVersion: number;
   /** Bytes per request and per response, as on the web. */
   payloadLimit: number;
+  platform: "PC" | "OfficeOnline";
   /** What `getRanges` wants between areas. */
   areaSeparator: "," | ";";
   locale: string;
@@ -68,7 +69,8 @@ export class Application {
   ) {
     this.options = {
       apiVersion: 17,
-      payloadLimit: 5_000_000,
+      payloadLimit: Infinity,
+      platform: "PC",
       areaSeparator: ",",
       locale: "en-US",
       spilledFormulas: "blank",

@@ -125,6 +125,8 @@ export function officeGlobals(excel: Application) {
   const document = { getFilePropertiesAsync };
   return {
     Excel: { run },
-    Office: { context: { requirements, diagnostics: { platform: "PC" }, document } },
+    Office: {
+      context: { requirements, diagnostics: { platform: excel.options.platform }, document },
+    },
   };
 }

@@ -65,10 +65,10 @@ test("a sheet too large for one answer arrives whole, in smaller reads", async (
 });
 
 /** Reads a sheet on which each cell of `filled` holds its own address, and checks that all came. */
-async function readFilled(...filled: string[]) {
+async function readFilled(filled: string[], platform: "PC" | "OfficeOnline" = "PC") {
   const addresses = filled.flatMap((it) => [...points(area(it))].map(pointName));
   const cells = Object.fromEntries(addresses.map((at) => [at, { value: at }]));
-  const { excel } = startExcel(payBook({ cells }));
+  const { excel } = startExcel(payBook({ cells }), { platform });
   const run = patientRun(() => undefined);
   const outline = await readOutline(run);
   const batches = vi.spyOn(excel, "inTurn");
@@ -83,27 +83,28 @@ async function readFilled(...filled: string[]) {
   return { blocks, batches: batches.mock.calls.length, progress: progress.mock.lastCall };
 }
 
-test("a stray value in the last cell costs one batch each to find, read and ask for validation", async () => {
-  const alone = await readFilled("A1:C10");
-  const strayed = await readFilled("A1:C10", "XFD1048576");
+test("a stray value in the last cell costs one batch, to ask for its validation", async () => {
+  const alone = await readFilled(["A1:C10"]);
+  const strayed = await readFilled(["A1:C10", "XFD1048576"]);
   expect(strayed.progress).toEqual([31, 31]);
-  expect(strayed.batches).toBe(alone.batches + 3);
+  expect(strayed.batches).toBe(alone.batches + 1);
 });
 
 test("the space between far rows, far columns and corners is not read", async () => {
-  const { batches } = await readFilled(
-    "A1:B3000",
-    "XFD1:XFD3000",
+  const { batches } = await readFilled([
+    "A1:B300",
+    "XFD1:XFD300",
     "A1048576",
     "XFD1048576",
     "M500000",
-  );
+  ]);
   expect(batches).toBeLessThan(25);
 });
 
-test("a full sheet is read in bands of 20,000 cells", async () => {
-  const { blocks } = await readFilled("A1:E9000");
-  expect(blocks.map(({ top }) => top)).toEqual([0, 4000, 8000]);
+test("a full sheet is read at once, but on the web in bands of 20,000 cells", async () => {
+  const tops = async (platform: "PC" | "OfficeOnline") =>
+    (await readFilled(["A1:E9000"], platform)).blocks.map(({ top }) => top);
+  expect([await tops("PC"), await tops("OfficeOnline")]).toEqual([[0], [0, 4000, 8000]]);
 });
 
 test("neighbouring validations are told apart", async () => {

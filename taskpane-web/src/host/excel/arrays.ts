@@ -11,7 +11,7 @@ import {
   type Rect,
 } from "../../cells/address";
 import { merge } from "../../cells/rectangles";
-import { areaOf, chunks, rangeOf, type Run } from "./batch";
+import { areaOf, batches, rangeOf, type Run } from "./batch";
 
 const RANGES_PER_BATCH = 1000;
 
@@ -44,7 +44,7 @@ export async function legacyArrays(
     .flatMap((cells) => (cells.length > 1 ? merge(cells) : []))
     .flatMap((rect) => (size(rect) > 1 ? { sheet, ...rect } : []));
   const arrays: Area[] = [];
-  for (const batch of chunks(candidates, RANGES_PER_BATCH)) {
+  for (const batch of batches(candidates, RANGES_PER_BATCH)) {
     await run(async (context) => {
       const ranges = batch.map((area) => rangeOf(context, area).load("savedAsArray"));
       await context.sync();
@@ -75,7 +75,7 @@ export async function blankSpills(run: Run, used: Area, blocks: PostedBlock[]): 
         constants.has(pointKey({ row, column: column + 1 }))),
   );
   const spills: Area[] = [];
-  for (const batch of chunks(anchors, RANGES_PER_BATCH)) {
+  for (const batch of batches(anchors, RANGES_PER_BATCH)) {
     await run(async (context) => {
       const ranges = batch.map((anchor) =>
         rangeOf(context, { sheet: used.sheet, ...rectAt(anchor) })

@@ -57,6 +57,16 @@ export function supports(version: string): boolean {
   return Office.context.requirements.isSetSupported("ExcelApi", version);
 }
 
+/** Only there does Excel limit a request and its answer, each to 5 MB. */
+export function isOnTheWeb(): boolean {
+  return String(Office.context.diagnostics.platform) === "OfficeOnline";
+}
+
+/** All the items for one round trip, but on the web only so many for each. */
+export function batches<T>(items: readonly T[], lengthOnTheWeb: number): T[][] {
+  return chunks(items, isOnTheWeb() ? lengthOnTheWeb : Math.max(items.length, 1));
+}
+
 export function errorCode(error: unknown): string | undefined {
   return (error as Partial<OfficeExtension.Error> | undefined)?.code;
 }

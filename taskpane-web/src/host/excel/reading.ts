@@ -9,13 +9,15 @@ import { points, size, type Area } from "../../cells/address";
 import { cut, halve } from "../../cells/rectangles";
 import { listed } from "../../words";
 import { blankSpills, legacyArrays } from "./arrays";
-import { chunks, errorCode, rangeOf, unlessRefused, type Run } from "./batch";
+import { batches, chunks, errorCode, isOnTheWeb, rangeOf, unlessRefused, type Run } from "./batch";
 import type { Outline } from "./outline";
 import { filledParts, usedAreas } from "./used";
 import { readValidations } from "./validations";
 
-/** Cells per read. A read whose answer Excel finds too large is halved. */
+/** The cells that fit into an answer on the web. A read that Excel finds too large is halved. */
 export const CELL_BUDGET = 20_000;
+/** No Excel hands over more in one read. */
+const CELL_CAP = 5_000_000;
 const RANGES_PER_BATCH = 200;
 const BANDS_PER_BATCH = 1000;
 /** How many pieces a band of hidden and visible rows is cut into. */
@@ -39,8 +41,8 @@ export async function readWorkbook(
 ): Promise<Reading> {
   const used = await usedAreas(run, outline);
   const filled: Area[][] = [];
-  for (const area of used) filled.push(area ? await filledParts(run, area, CELL_BUDGET) : []);
-  const total = filled.flat().reduce((sum, part) => sum + size(part), 0);
+  for (const area of used) filled.push(area ? await filledParts(run, area) : []);
+  const total = cellsIn(filled.flat());
   let done = 0;
   const sheets: PostedSheet[] = [];
   const validations: PostedValidation[] = [];
@@ -55,10 +57,10 @@ export async function readWorkbook(
   for (const [index, { id, name, hidden }] of outline.sheets.entries()) {
     const [area, parts = []] = [used[index], filled[index]];
     const blocks: PostedBlock[] = [];
-    for (const rect of parts.flatMap((part) => cut(part, CELL_BUDGET))) {
-      const read = await readBlocks(run, [{ sheet: name, ...rect }]);
+    for (const areas of reads(parts, isOnTheWeb() ? CELL_BUDGET : CELL_CAP)) {
+      const read = await readBlocks(run, areas);
       blocks.push(...read.map(({ block }) => block).filter((block) => !isBlank(block)));
-      progress((done += size(rect)), total);
+      progress((done += cellsIn(areas)), total);
     }
     if (!area) {
       sheets.push({ id, name, hidden, blocks });
@@ -80,6 +82,23 @@ export async function readWorkbook(
   return { workbook: { ...outline, sheets, validations }, disguisedSpills, warnings };
 }
 
+function cellsIn(areas: Area[]): number {
+  return areas.reduce((sum, area) => sum + size(area), 0);
+}
+
+/** The areas, in as few reads of `budget` cells as their order allows. */
+function reads(areas: Area[], budget: number): Area[][] {
+  const all: Area[][] = [];
+  for (const { sheet, ...whole } of areas) {
+    for (const rect of cut(whole, budget)) {
+      const last = all.at(-1);
+      if (last && cellsIn(last) + size(rect) <= budget) last.push({ sheet, ...rect });
+      else all.push([{ sheet, ...rect }]);
+    }
+  }
+  return all;
+}
+
 function hidesFormulas(run: Run, used: Area): Promise<boolean> {
   return run(async (context) => {
     const sheet = context.workbook.worksheets.getItem(used.sheet).protection.load("protected");
@@ -97,7 +116,8 @@ export async function readBlocks(
 ): Promise<{ sheet: string; block: PostedBlock }[]> {
   const [first] = areas;
   if (!first) return [];
-  const blocks = areas.length <= RANGES_PER_BATCH ? await tryRead(run, areas) : undefined;
+  const isFew = batches(areas, RANGES_PER_BATCH).length === 1;
+  const blocks = isFew ? await tryRead(run, areas) : undefined;
   if (blocks) return blocks;
   if (areas.length === 1 && size(first) === 1) {
     throw new Error(`A cell on ${first.sheet} holds more than Excel will hand over.`);
@@ -140,7 +160,9 @@ async function tryRead(run: Run, areas: Area[]) {
       }));
     });
   } catch (error) {
-    if (errorCode(error)?.endsWith("PayloadSizeLimitExceeded")) return undefined;
+    // A desktop Excel that runs out of memory has no code of its own for that.
+    const isLarge = errorCode(error) === "GeneralException" && cellsIn(areas) > CELL_BUDGET;
+    if (isLarge || errorCode(error)?.endsWith("PayloadSizeLimitExceeded")) return undefined;
     throw error;
   }
 }
@@ -152,7 +174,7 @@ function hiddenRows(run: Run, used: Area): Promise<number[]> {
     let bands: Area[] = [{ ...used, right: used.left }];
     while (bands.length > 0) {
       const mixed: Area[] = [];
-      for (const batch of chunks(bands, BANDS_PER_BATCH)) {
+      for (const batch of batches(bands, BANDS_PER_BATCH)) {
         const ranges = batch.map((band) => ({
           band,
           range: rangeOf(context, band).load("rowHidden"),

@@ -2,10 +2,16 @@
 
 import { intersection, size, type Area } from "../../cells/address";
 import { halveLongerSide, merge } from "../../cells/rectangles";
-import { areaOf, chunks, rangeOf, type Run } from "./batch";
+import { areaOf, batches, rangeOf, type Run } from "./batch";
 import type { Outline } from "./outline";
 
 const RANGES_PER_BATCH = 200;
+/** An area is cut into at most 2 to the power of this many tiles at a time. */
+const HALVINGS = 7;
+/** A tile of so many cells is not cut further. */
+const SMALL = 20_000;
+/** Nor is one looked into again that has so many, which one round of tiles gives up to 5 million. */
+const READ_WHOLE = 50_000;
 
 /** For each sheet that is not empty, the rectangle around its values. */
 export function usedAreas(run: Run, outline: Outline): Promise<(Area | undefined)[]> {
@@ -20,25 +26,29 @@ export function usedAreas(run: Run, outline: Outline): Promise<(Area | undefined
 
 /**
  * Areas that hold every value of `used`, without the empty stretches between them: one stray value
- * can make a used range of billions of cells. An area of `smallEnough` cells is not looked into.
+ * can make a used range of billions of cells. Any that Excel could hand over whole takes one trip.
  */
-export async function filledParts(run: Run, used: Area, smallEnough: number): Promise<Area[]> {
+export async function filledParts(run: Run, used: Area): Promise<Area[]> {
   const { sheet } = used;
   const parts: Area[] = [];
   let areas = [used];
   while (areas.length > 0) {
-    const halves: Area[] = [];
-    for (const area of areas) {
-      if (size(area) <= smallEnough) parts.push(area);
-      else halves.push(...halveLongerSide(area).map((rect) => ({ sheet, ...rect })));
-    }
-    areas = [];
-    for (const batch of chunks(halves, RANGES_PER_BATCH)) areas.push(...(await narrow(run, batch)));
+    const narrowed: Area[] = [];
+    const tiles = areas.flatMap((area) => tilesOf(area, HALVINGS));
+    for (const batch of batches(tiles, RANGES_PER_BATCH))
+      narrowed.push(...(await narrow(run, batch)));
+    parts.push(...narrowed.filter((area) => size(area) <= READ_WHOLE));
+    areas = narrowed.filter((area) => size(area) > READ_WHOLE);
   }
   // A full sheet comes together again, and so takes no more reads for having been halved.
   return merge(parts)
     .sort((a, b) => a.top - b.top || a.left - b.left)
     .map((rect) => ({ sheet, ...rect }));
+}
+
+function tilesOf(area: Area, halvings: number): Area[] {
+  if (halvings === 0 || size(area) <= SMALL) return [area];
+  return halveLongerSide(area).flatMap((rect) => tilesOf({ ...area, ...rect }, halvings - 1));
 }
 
 /** Shrinks each area to its values, and leaves out those that have none. */

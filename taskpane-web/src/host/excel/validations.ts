@@ -1,7 +1,7 @@
 import type { CellValue, PostedValidation } from "../../api/types";
 import { size, type Area } from "../../cells/address";
 import { halve } from "../../cells/rectangles";
-import { areaOf, chunks, rangeOf, type Run } from "./batch";
+import { areaOf, batches, rangeOf, type Run } from "./batch";
 
 const AREAS_PER_BATCH = 200;
 
@@ -12,7 +12,7 @@ export function readValidations(run: Run, filled: Area[]): Promise<PostedValidat
     let areas = await validatedAreas(context, filled);
     while (areas.length > 0) {
       const mixed: Area[] = [];
-      for (const batch of chunks(areas, AREAS_PER_BATCH)) {
+      for (const batch of batches(areas, AREAS_PER_BATCH)) {
         const loaded = batch.map((area) => ({
           area,
           validation: rangeOf(context, area).dataValidation.load("type,rule"),
