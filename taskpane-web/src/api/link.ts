@@ -36,7 +36,25 @@ export function linkedSession(): string | undefined {
   return fragment("session");
 }
 
-/** Points the address bar at a session, and takes the token out of it and of the history. */
-export function linkTo(session: string | undefined): void {
-  history.replaceState(null, "", session ? `#session=${session}` : location.pathname);
+export function linkedPlace(): string | undefined {
+  return fragment("at");
+}
+
+export function hasLinkedToken(): boolean {
+  return fragment("token") !== undefined;
+}
+
+/** Points the address bar at a place in a session, or at the list. Back retraces a `step`. */
+export function linkTo(session: string | undefined, place?: string, how?: "step"): void {
+  const at = place ? `&at=${encodeURIComponent(place).replaceAll("%3A", ":")}` : "";
+  const address = session ? `#session=${session}${at}` : location.pathname;
+  history[how ? "pushState" : "replaceState"](null, "", address);
+}
+
+/** Takes the token out of the address bar and the history. Back then leads to the list. */
+export function settleLink(): void {
+  if (!hasLinkedToken()) return;
+  const [session, place] = [linkedSession(), linkedPlace()];
+  linkTo(undefined);
+  if (session) linkTo(session, place, "step");
 }

@@ -1,7 +1,7 @@
 // What a page keeps between visits. Storage can be blocked in a frame, as in Excel on the web, and
 // then nothing is kept.
 
-type Key = "token" | "toured" | "shading-explained" | `waiting.${string}`;
+type Key = "token" | "toured" | "shading-explained" | `waiting.${string}` | `widths.${string}`;
 type Where = "localStorage" | "sessionStorage";
 
 export function recall(key: Key, where: Where = "localStorage") {

@@ -2,7 +2,10 @@ import createClient, { type Client } from "openapi-fetch";
 import { Connection } from "./connection";
 import { ServiceError, unreachable } from "./errors";
 import type { paths } from "./schema";
-import type { OpenRequest, Problem } from "./types";
+import type { OpenRequest, Problem, SessionChange } from "./types";
+
+/** The name under which the service opens the demo. */
+export const DEMO = "Payroll week 14.xlsx";
 
 export type Http = Client<paths>;
 
@@ -70,6 +73,20 @@ export class Service {
     return answer(this.http.GET("/api/v1/sessions/{id}", { params: { path: { id } } }));
   }
 
+  amend(id: string, body: SessionChange) {
+    return answer(this.http.PATCH("/api/v1/sessions/{id}", { params: { path: { id } }, body }));
+  }
+
+  /** A stored session, which from now on reads numbers and dates as this browser's user types them. */
+  resume(id: string) {
+    // A full disk must not keep the user from reading.
+    return this.amend(id, { locale: navigator.language }).catch(() => this.session(id));
+  }
+
+  async delete(id: string): Promise<void> {
+    await answer(this.http.DELETE("/api/v1/sessions/{id}", { params: { path: { id } } }));
+  }
+
   open(body: OpenRequest) {
     return answer(this.http.POST("/api/v1/sessions", { body }));
   }
@@ -99,7 +116,7 @@ export class Service {
     const file = await answer(
       this.http.GET("/api/v1/sessions/{id}/file", { params, parseAs: "blob" }),
     );
-    await answer(this.http.DELETE("/api/v1/sessions/{id}", { params }));
+    await this.delete(params.path.id);
     return file;
   }
 }

@@ -4,10 +4,12 @@ import { answer, bytesOf, type Http, type Service } from "./service";
 import type {
   AcceptRequest,
   At,
+  BlockEdit,
   FindingVerdict,
   Input,
   InvariantVerdict,
   JobRequest,
+  LinesEdit,
   MarkRequest,
   PostedEdit,
   PostedWorkbook,
@@ -51,6 +53,18 @@ export class SessionApi {
 
   grid(area: Area) {
     return answer(this.http.GET(`${SESSION}/grid`, this.with(area)));
+  }
+
+  area(text: string, sheet: string) {
+    return answer(this.http.GET(`${SESSION}/area`, this.with({ text, sheet })));
+  }
+
+  surroundings({ sheet, row, column }: At) {
+    return answer(this.http.GET(`${SESSION}/surroundings`, this.with({ sheet, row, column })));
+  }
+
+  clip(area: Area) {
+    return answer(this.http.GET(`${SESSION}/clip`, this.with(area)));
   }
 
   cases(offset: number, limit: number) {
@@ -150,6 +164,14 @@ export class SessionApi {
       answer(this.http.POST(`${SESSION}/entries`, this.change(revision, { cell, text })));
   }
 
+  editBlock(body: BlockEdit): Request {
+    return (revision) => answer(this.http.POST(`${SESSION}/blocks`, this.change(revision, body)));
+  }
+
+  editLines(body: LinesEdit): Request {
+    return (revision) => answer(this.http.POST(`${SESSION}/lines`, this.change(revision, body)));
+  }
+
   edit(edits: PostedEdit[]): Request {
     return (revision) =>
       answer(this.http.POST(`${SESSION}/edits`, this.change(revision, { edits })));
@@ -207,6 +229,10 @@ export class SessionApi {
 
   undo(): Request {
     return (revision) => answer(this.http.POST(`${SESSION}/undo`, this.with({ revision })));
+  }
+
+  redo(): Request {
+    return (revision) => answer(this.http.POST(`${SESSION}/redo`, this.with({ revision })));
   }
 
   refresh(): Request {

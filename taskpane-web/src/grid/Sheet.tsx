@@ -1,8 +1,6 @@
-import { useVirtualizer } from "@tanstack/react-virtual";
 import {
   useEffect,
-  useEffectEvent,
-  useMemo,
+  useLayoutEffect,
   useRef,
   useState,
   type KeyboardEvent,
@@ -10,262 +8,172 @@ import {
 } from "react";
 import { useStore } from "zustand";
 import type { SheetSummary } from "../api/types";
-import {
-  columnName,
-  LAST_COLUMN,
-  LAST_ROW,
-  pointKey,
-  pointName,
-  rectAt,
-  spanning,
-  type Point,
-  type Rect,
-} from "../cells/address";
-import type { BrowserHost } from "../host/browser/browser-host";
-import { shortcutOf } from "../state/commands";
-import { useBusy, usePane, useReview, useSlice, type SeenCell } from "../state/hooks";
+import { corner, isOneCell, pointName, rectAt, spanning, type Rect } from "../cells/address";
+import { runShortcut, shortcutOf } from "../state/commands";
+import { useSlice, type SeenCell } from "../state/hooks";
 import { Failure } from "../views/parts/Messages";
 import { ArrowLayer } from "./ArrowLayer";
-import { Cell } from "./Cell";
-import { boxOf, columnEdges, GUTTER_WIDTH, HEADER_HEIGHT, reveal, ROW_HEIGHT } from "./geometry";
-import { destination, editStart } from "./keys";
-import { entryAt, tintsIn, useCells } from "./use-cells";
-import type { Editing } from "./use-editing";
+import { paste } from "./clipboard";
+import type { Control } from "./control";
+import { CellMenu } from "./EditMenu";
+import { Field } from "./Field";
+import { boxOf, roughBoxOf } from "./geometry";
+import { press } from "./keys";
+import { mergeAt, withMerges } from "./moves";
+import { Rows } from "./Rows";
+import { usePointer } from "./use-pointer";
+import { useView } from "./use-view";
 
-/** How far the grid reaches beyond the used range and the active cell. */
-const SPARE_ROWS = 60;
-const SPARE_COLUMNS = 20;
+const HINT =
+  "Tab moves to the next cell. F6 goes to the pane, and Escape then Tab leaves the grid.";
+const NO_MERGES: Rect[] = [];
 
 interface Props {
-  host: BrowserHost;
+  control: Control;
   sheet: SheetSummary;
-  editing: Editing;
-  /** The active cell, once it has been fetched. */
-  details?: SeenCell;
-  showsArrows: boolean;
+  /** The active cell, while its arrows are wanted. */
+  arrows?: SeenCell;
 }
 
-/** One sheet. Only the cells in view are fetched and drawn. */
-export function Sheet({ host, sheet, editing, details, showsArrows }: Props) {
-  const pane = usePane();
-  const { selection, paint } = useStore(host.store);
-  const showsQuestions = useSlice(pane.shading, (state) => state.mode === "tested");
-  const revision = useReview((state) => state.session.revision);
-  const busy = useBusy();
-  const { active, areas } = selection;
-  const { edit } = editing;
-  const scroller = useRef<HTMLDivElement>(null);
-  const [widths, setWidths] = useState<number[]>();
-
-  const rowCount = Math.min(Math.max(sheet.rows, active.row) + SPARE_ROWS, LAST_ROW + 1);
-  const columnCount = Math.min(
-    Math.max(sheet.columns, active.column) + SPARE_COLUMNS,
-    LAST_COLUMN + 1,
+/** One sheet. Only the cells in and near the view are fetched, and only those in it are drawn. */
+export function Sheet({ control, sheet, arrows }: Props) {
+  const { host } = control;
+  const { scroller, onScroll, room, extent, count, gutter, layout, loaded, error } = useView(
+    control,
+    sheet,
   );
-  const edges = useMemo(() => columnEdges(columnCount, widths ?? []), [columnCount, widths]);
-  const widthOf = (column: number) => (edges[column + 1] ?? 0) - (edges[column] ?? 0);
-  const rows = useVirtualizer({
-    count: rowCount,
-    getScrollElement: () => scroller.current,
-    estimateSize: () => ROW_HEIGHT,
-    paddingStart: HEADER_HEIGHT,
-    overscan: 4,
+  const { frame, filling, ...mouse } = usePointer(control, layout);
+  const { active, areas } = useStore(host.store, (state) => state.selection);
+  const { edit, copied } = useSlice(control, (state) => state);
+  const [menuAt, setMenuAt] = useState<DOMRect>();
+  const { rows, columns } = layout;
+  const merges = loaded?.merges ?? NO_MERGES;
+
+  useLayoutEffect(() => {
+    const page = {
+      row: Math.max(rows.last - rows.first, 1),
+      column: Math.max(columns.last - columns.first, 1),
+    };
+    const frozen = { row: rows.frozen, column: columns.frozen };
+    control.show({ sheet: sheet.name, loaded, merges, frozen, page });
+    if (loaded) host.draw(loaded.areas, loaded.cells);
   });
-  const columns = useVirtualizer({
-    horizontal: true,
-    count: columnCount,
-    getScrollElement: () => scroller.current,
-    estimateSize: widthOf,
-    paddingStart: GUTTER_WIDTH,
-    overscan: 2,
-  });
-  const rowItems = rows.getVirtualItems();
-  const columnItems = columns.getVirtualItems();
-  const view = {
-    top: rowItems[0]?.index ?? 0,
-    left: columnItems[0]?.index ?? 0,
-    bottom: rowItems.at(-1)?.index ?? 0,
-    right: columnItems.at(-1)?.index ?? 0,
-  };
-  const { cells, loaded, error, widths: fetchedWidths } = useCells(sheet.name, view);
-  const { shades, marks } = tintsIn(paint, sheet.name, view);
-  const drawn = loaded?.area;
-  useEffect(() => {
-    if (drawn) host.draw(drawn, cells);
-  }, [host, drawn, cells]);
-  if (fetchedWidths && !widths) setWidths(fetchedWidths);
 
-  /** The corner of the selection that moves while it is being extended. */
-  const cursor = useRef<Point>(active);
-  useEffect(() => columns.measure(), [columns, edges]);
-  // Only when the active cell changes: widths that arrive later must not undo the user's scrolling.
-  const revealActive = useEffectEvent(() =>
-    reveal(scroller.current, boxOf(rectAt(active), edges, rowCount)),
-  );
-  useEffect(() => {
-    cursor.current = active;
-    revealActive();
-  }, [active]);
-
-  const editsInCell = edit?.where === "cell";
-  useEffect(() => {
-    if (!editsInCell && document.activeElement === document.body) {
-      scroller.current?.focus({ preventScroll: true });
-    }
-  }, [editsInCell]);
-
-  function go(to: Point, how: "move" | "extend" | "add") {
-    const clamp = (at: number, count: number) => Math.max(0, Math.min(at, count - 1));
-    const point = { row: clamp(to.row, rowCount), column: clamp(to.column, columnCount) };
-    const anchor = how === "extend" ? active : { sheet: sheet.name, ...point };
-    const kept = { move: [], extend: areas.slice(0, -1), add: areas }[how];
-    const area = { sheet: sheet.name, ...spanning(anchor, point) };
-    cursor.current = point;
-    host.store.setState({ selection: { areas: [...kept, area], active: anchor } });
-    reveal(scroller.current, boxOf(rectAt(point), edges, rowCount));
-  }
-
-  /** Selects what is used of a row or a column. */
-  function selectUsed(line: Partial<Rect>) {
-    const last = (count: number) => Math.max(count - 1, 0);
-    const used = { top: 0, left: 0, bottom: last(sheet.rows), right: last(sheet.columns) };
-    void host.select({ sheet: sheet.name, ...used, ...line });
-  }
-
-  /** What the active cell holds, unless that has not arrived or a change may have overtaken it. */
-  function knownEntry(): string | undefined {
-    if (busy) return undefined;
-    // `loaded` lacks the active cell when that is scrolled far out of view.
-    return details?.revision === revision ? details.entry : entryAt(loaded, revision, active);
-  }
-
+  const lastKey = useRef<{ key: string; shiftKey: boolean }>(undefined);
   function onKeyDown(event: KeyboardEvent) {
-    if (shortcutOf(event)) return;
-    const end = { row: sheet.rows - 1, column: sheet.columns - 1 };
-    const to = destination(event, event.shiftKey ? cursor.current : active, end);
-    const entry = knownEntry();
-    const text = editStart(event, entry);
-    const isFilled = Boolean(entry ?? cells.get(pointKey(active))?.entry ?? details?.entry);
-    if (to) go(to, event.shiftKey ? "extend" : "move");
-    else if (text !== undefined) editing.type(text, "cell");
-    else if (event.key === "Delete" && isFilled)
-      void pane.review.change(pane.api.enter(active, ""));
-    else if (event.key === "z" && (event.ctrlKey || event.metaKey)) void pane.review.undo();
-    else return;
+    const { key, nativeEvent } = event;
+    const leaves = key === "Tab" && lastKey.current?.key === "Escape";
+    if (key !== "Shift") lastKey.current = { key, shiftKey: event.shiftKey };
+    if (shortcutOf(event) && control.queue.hasBacklog) {
+      // It is meant for the cell that the waiting keys lead to.
+      event.stopPropagation();
+      control.queue.run(() => runShortcut(control.pane, nativeEvent));
+    } else if (key === "Process" || key === "Dead") {
+      // The accent or the input method goes on in the editor.
+      control.queue.run(() => control.state.edit ?? control.type(""));
+    } else if (!leaves && press(control, nativeEvent)) {
+      event.preventDefault();
+    }
+  }
+
+  // Outside a field, some browsers send a paste to the body and not to the focus.
+  useEffect(() => {
+    const pasted = (event: ClipboardEvent) => {
+      if (document.activeElement !== scroller.current) return;
+      event.preventDefault();
+      const valuesOnly = lastKey.current?.shiftKey === true && lastKey.current.key !== "Insert";
+      paste(control, event.clipboardData?.getData("text/plain") ?? "", valuesOnly);
+    };
+    addEventListener("paste", pasted);
+    return () => removeEventListener("paste", pasted);
+  }, [control, scroller]);
+
+  const isOwn = active.sheet === sheet.name;
+  const selected = isOwn ? areas.map((area) => withMerges(area, merges)) : [];
+  const activeRect = mergeAt(merges, active);
+  const activeBox = isOwn ? boxOf(layout, activeRect) : undefined;
+
+  function onContextMenu(event: MouseEvent) {
     event.preventDefault();
+    const { left = 0, top = 0 } = frame.current?.getBoundingClientRect() ?? {};
+    const isByKey = event.target === scroller.current;
+    const [x, y] =
+      isByKey && activeBox
+        ? [left + activeBox.left, top + activeBox.top + activeBox.height]
+        : [event.clientX, event.clientY];
+    if (!control.state.edit) setMenuAt(new DOMRect(x, y));
   }
 
-  const dragging = useRef(false);
-  function onMouse(event: MouseEvent) {
-    const { row, column } = (event.target as Element).closest<HTMLElement>(".cell")?.dataset ?? {};
-    if (event.type === "mousedown") dragging.current = row !== undefined;
-    if (event.buttons !== 1) dragging.current = false;
-    if (!dragging.current || row === undefined) return;
-    const point = { row: Number(row), column: Number(column) };
-    if (event.type === "mouseover" || event.shiftKey) go(point, "extend");
-    else go(point, event.ctrlKey || event.metaKey ? "add" : "move");
-  }
-
-  /** The first click has made the cell active. An edit that started blank would erase it. */
-  function onDoubleClick(event: MouseEvent) {
-    const entry = knownEntry();
-    if (entry !== undefined && (event.target as Element).closest(".cell"))
-      editing.type(entry, "cell");
-  }
-
-  /** How far a cell's text may run, across the blank cells to its right. */
-  function room(row: number, column: number) {
-    let end = column + 1;
-    while (end <= view.right && !cells.has(pointKey({ row, column: end }))) end++;
-    return (edges[end] ?? 0) - (edges[column] ?? 0);
-  }
-
-  const inRows = (row: number) => areas.some(({ top, bottom }) => row >= top && row <= bottom);
-  const inColumns = (at: number) => areas.some(({ left, right }) => at >= left && at <= right);
+  const outline = (className: string, rect: Rect | false | undefined, key?: number) => {
+    const box = rect && boxOf(layout, rect);
+    return box && <div key={key} className={className} style={box} />;
+  };
+  const [only] = selected.length === 1 && !edit ? selected : [];
+  const end = only && boxOf(layout, rectAt({ row: only.bottom, column: only.right }));
+  const editorBox =
+    edit?.cell.sheet === sheet.name ? roughBoxOf(layout, mergeAt(merges, edit.cell)) : undefined;
   return (
-    <div
-      ref={scroller}
-      className="sheet"
-      role="grid"
-      tabIndex={0}
-      aria-label={sheet.name}
-      aria-rowcount={rowCount + 1}
-      aria-colcount={columnCount + 1}
-      aria-activedescendant={`cell-${pointName(active)}`}
-      onKeyDown={onKeyDown}
-      onMouseDown={onMouse}
-      onMouseOver={onMouse}
-      onDoubleClick={onDoubleClick}
-    >
-      <Failure error={error} />
+    <div className="sheet-frame">
       <div
-        className="canvas"
-        style={{ width: columns.getTotalSize(), height: rows.getTotalSize() }}
+        ref={scroller}
+        className="sheet"
+        role="grid"
+        tabIndex={0}
+        aria-label={sheet.name}
+        aria-description={HINT}
+        aria-multiselectable
+        aria-rowcount={count.row + 1}
+        aria-colcount={count.column + 1}
+        aria-activedescendant={activeBox && `cell-${pointName(corner(activeRect))}`}
+        onScroll={onScroll}
+        onKeyDown={onKeyDown}
+        // A click on a scroll bar leaves an edit open.
+        onFocus={() => control.resumeEdit()}
+        onBlur={() => (lastKey.current = undefined)}
+        onContextMenu={onContextMenu}
       >
-        <div className="column-headers" role="row" style={{ height: HEADER_HEIGHT }}>
-          <div className="header corner" style={{ width: GUTTER_WIDTH }} />
-          {columnItems.map(({ index, start, size }) => (
-            <div
-              key={index}
-              role="columnheader"
-              className={inColumns(index) ? "header lit" : "header"}
-              style={{ left: start, width: size }}
-              onClick={() => selectUsed({ left: index, right: index })}
-            >
-              {columnName(index)}
-            </div>
-          ))}
-        </div>
-        {rowItems.map(({ index: row, start: top, size: height }) => (
-          <div key={row} role="row" aria-rowindex={row + 2} style={{ top, height }}>
-            <div
-              role="rowheader"
-              className={inRows(row) ? "header lit" : "header"}
-              style={{ width: GUTTER_WIDTH }}
-              onClick={() => selectUsed({ top: row, bottom: row })}
-            >
-              {row + 1}
-            </div>
-            {columnItems.map(({ index: column, start, size }) => {
-              const key = pointKey({ row, column });
-              const cell = cells.get(key);
-              const asks = showsQuestions && cell?.mark === "question";
-              return (
-                <Cell
-                  key={column}
-                  {...{ row, column, cell }}
-                  left={start}
-                  width={size}
-                  room={cell?.align === "left" ? room(row, column) : size}
-                  tint={shades.get(key)}
-                  mark={marks.get(key) ?? (asks ? "question" : undefined)}
-                />
-              );
-            })}
+        <div style={extent}>
+          <div ref={frame} className="in-view" style={room} {...mouse}>
+            <Rows {...{ control, layout, gutter, loaded, selected }} sheet={sheet.name} />
+            {rows.frozen > 0 && (
+              <div className="frozen" style={{ top: rows.scrollStart - 1, width: "100%" }} />
+            )}
+            {columns.frozen > 0 && (
+              <div className="frozen" style={{ left: columns.scrollStart - 1, height: "100%" }} />
+            )}
+            {!isOneCell(areas) && selected.map((area, index) => outline("selection", area, index))}
+            {outline("active", isOwn && activeRect)}
+            {outline("marquee", copied?.area.sheet === sheet.name && copied.area)}
+            {outline("marquee", edit?.pointed && spanning(edit.pointed.anchor, edit.pointed.far))}
+            {outline("marquee", filling)}
+            {end && (
+              <div
+                className="handle"
+                data-part="handle"
+                style={{ left: end.left + end.width, top: end.top + end.height }}
+              />
+            )}
           </div>
-        ))}
-        {areas.map((area, index) => (
-          <div key={index} className="selection" style={boxOf(area, edges, rowCount)} />
-        ))}
-        {showsArrows && details && (
-          <ArrowLayer details={details} box={(it) => boxOf(it, edges, rowCount)} />
-        )}
-        {edit && (
-          <input
-            className="cell-editor"
-            aria-label="Cell editor"
-            spellCheck={false}
-            autoFocus={editsInCell}
+        </div>
+      </div>
+      <div className="over-sheet" style={room}>
+        {arrows && isOwn && <ArrowLayer details={arrows} box={(it) => roughBoxOf(layout, it)} />}
+        {edit && editorBox && (
+          <Field
+            control={control}
+            where="cell"
             style={{
-              ...boxOf(rectAt(edit.cell), edges, rowCount),
-              minWidth: `${Math.min(edit.text.length + 2, 60)}ch`,
+              top: editorBox.top,
+              left: editorBox.left,
+              minWidth: editorBox.width,
+              minHeight: editorBox.height,
+              maxWidth: Math.max(room.width - editorBox.left, editorBox.width),
             }}
-            value={edit.text}
-            onChange={({ target }) => editing.type(target.value, "cell")}
-            onKeyDown={editing.onKeyDown}
           />
         )}
+        <Failure error={error} />
       </div>
+      {menuAt && <CellMenu control={control} at={menuAt} onClose={() => setMenuAt(undefined)} />}
     </div>
   );
 }

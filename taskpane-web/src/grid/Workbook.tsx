@@ -1,71 +1,99 @@
-import { Input, Tab, TabList, ToggleButton } from "@fluentui/react-components";
+import { Tab, TabList, ToggleButton } from "@fluentui/react-components";
 import { ArrowRoutingRegular } from "@fluentui/react-icons";
-import { useEffect, useRef, useState } from "react";
+import { useEffect, useLayoutEffect, useRef, useState, type KeyboardEvent } from "react";
 import { useStore } from "zustand";
-import { parseArea, pointName, sameCell } from "../cells/address";
-import type { BrowserHost } from "../host/browser/browser-host";
-import { useCell, useSummary } from "../state/hooks";
+import { sameCell } from "../cells/address";
+import { useCell, useSlice, useSummary } from "../state/hooks";
+import type { Control } from "./control";
+import { EditMenu } from "./EditMenu";
+import { Field } from "./Field";
 import "./grid.css";
+import { NameBox } from "./NameBox";
 import { Sheet } from "./Sheet";
-import { useEditing } from "./use-editing";
+
+/** Fluent would otherwise move the focus on Tab before the grid hears of the key. */
+const OWN_TAB_KEY = JSON.stringify({ focusable: { ignoreKeydown: { Tab: true } } });
 
 /** An uploaded workbook: formula bar, grid and sheet tabs. */
-export function Workbook({ host }: { host: BrowserHost }) {
-  const { active } = useStore(host.store, (state) => state.selection);
+export function Workbook({ control }: { control: Control }) {
+  const { active } = useStore(control.host.store, (state) => state.selection);
+  const shown = useSlice(control, (state) => state.edit?.sheet) ?? active.sheet;
+  const focusCalls = useSlice(control, (state) => state.focusCalls);
   const { sheets } = useSummary();
   const [arrows, setArrows] = useState(false);
-  const editing = useEditing(host);
   const { data, isPlaceholderData } = useCell(active);
   const details = data && sameCell(data.cell, active) ? data : undefined;
-  const sheet = sheets.find(({ name }) => name === active.sheet);
-  const tabs = useRef<HTMLDivElement>(null);
+  const sheet = sheets.find(({ name }) => name === shown);
+  const main = useRef<HTMLElement>(null);
+  const part = (selector: string) => main.current?.querySelector<HTMLElement>(selector);
+
+  useLayoutEffect(() => {
+    if (!control.state.edit) part(".sheet")?.focus({ preventScroll: true });
+  }, [control, focusCalls]);
+  useLayoutEffect(() => {
+    // The grid of the sheet before may have had the focus.
+    if (document.activeElement === document.body) part(".sheet")?.focus({ preventScroll: true });
+    part('.sheet-tabs [aria-selected="true"]')?.scrollIntoView({
+      block: "nearest",
+      inline: "center",
+    });
+  }, [shown]);
+
+  // As in Excel, F6 goes between the sheet and the pane.
   useEffect(() => {
-    const tab = tabs.current?.querySelector('[aria-selected="true"]');
-    tab?.scrollIntoView({ block: "nearest", inline: "center" });
-  }, [active.sheet]);
+    const pressed = (event: globalThis.KeyboardEvent) => {
+      if (event.key !== "F6") return;
+      event.preventDefault();
+      if (!main.current?.contains(document.activeElement)) control.focus();
+      else document.querySelector<HTMLElement>('.pane [role="tabpanel"]')?.focus();
+    };
+    addEventListener("keydown", pressed, { capture: true });
+    return () => removeEventListener("keydown", pressed, { capture: true });
+  }, [control]);
+
+  function onKeyDown(event: KeyboardEvent) {
+    if (event.key !== "g" || !(event.ctrlKey || event.metaKey)) return;
+    event.preventDefault();
+    part(".name-box input")?.focus();
+  }
+
   return (
-    <main className="workbook">
+    <main className="workbook" ref={main} data-tabster={OWN_TAB_KEY} onKeyDown={onKeyDown}>
       <div className="formula-bar">
-        <NameBox host={host} />
-        <i aria-hidden>fx</i>
-        <Input
-          size="small"
-          className="grow"
-          aria-label="Formula bar"
-          spellCheck={false}
-          readOnly={isPlaceholderData && !editing.edit}
-          value={editing.edit?.text ?? details?.entry ?? ""}
-          onChange={(_, { value }) => editing.type(value, "bar")}
-          onKeyDown={editing.onKeyDown}
-        />
+        <NameBox control={control} />
+        <i aria-hidden className="roomy">
+          fx
+        </i>
+        <Field control={control} where="bar" entry={details?.entry} isStale={isPlaceholderData} />
+        <EditMenu control={control} />
         <ToggleButton
           size="small"
           appearance="subtle"
+          aria-label="Arrows"
           icon={<ArrowRoutingRegular />}
           title="Draw what the selected cell uses and what uses it"
           checked={arrows}
           onClick={() => setArrows(!arrows)}
         >
-          Arrows
+          <span className="roomy">Arrows</span>
         </ToggleButton>
       </div>
       {sheet && (
         <Sheet
           key={sheet.name}
-          host={host}
+          control={control}
           sheet={sheet}
-          editing={editing}
-          details={details}
-          showsArrows={arrows}
+          arrows={arrows ? details : undefined}
         />
       )}
       <TabList
         size="small"
-        ref={tabs}
         className="sheet-tabs"
         aria-label="Sheets"
-        selectedValue={active.sheet}
-        onTabSelect={(_, { value }) => host.activate(String(value))}
+        selectedValue={shown}
+        // The focus stays in a formula that is about to point at another sheet.
+        onMouseDown={(event) => control.isPointing && event.preventDefault()}
+        onTabSelect={(_, { value }) => control.queue.run(() => control.goToSheet(String(value)))}
       >
         {sheets.map(({ name, hidden }) => (
           <Tab key={name} value={name}>
@@ -74,31 +102,5 @@ export function Workbook({ host }: { host: BrowserHost }) {
         ))}
       </TabList>
     </main>
-  );
-}
-
-/** Shows the active cell's address, and goes to one that is typed. */
-function NameBox({ host }: { host: BrowserHost }) {
-  const { active } = useStore(host.store, (state) => state.selection);
-  const { sheets } = useSummary();
-  const [typed, setTyped] = useState<string>();
-  const area = typed === undefined ? undefined : parseArea(typed, active.sheet);
-  const sheet = sheets.find(({ name }) => name.toLowerCase() === area?.sheet.toLowerCase());
-  return (
-    <Input
-      size="small"
-      className="name-box"
-      aria-label="Name box"
-      aria-invalid={typed !== undefined && !sheet}
-      value={typed ?? pointName(active)}
-      onFocus={({ target }) => target.select()}
-      onChange={(_, { value }) => setTyped(value)}
-      onBlur={() => setTyped(undefined)}
-      onKeyDown={({ key }) => {
-        if (key !== "Enter" || !area || !sheet) return;
-        void host.select({ ...area, sheet: sheet.name });
-        setTyped(undefined);
-      }}
-    />
   );
 }

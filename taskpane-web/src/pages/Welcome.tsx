@@ -1,31 +1,30 @@
-import { Button, Link } from "@fluentui/react-components";
+import { Button } from "@fluentui/react-components";
 import { FolderOpenRegular } from "@fluentui/react-icons";
 import { useQuery } from "@tanstack/react-query";
 import { useStore } from "zustand";
-import type { Service } from "../api/service";
-import type { Session } from "../api/types";
+import { DEMO, type Service } from "../api/service";
 import logo from "../logo.svg";
-import { chooseFile } from "../views/parts/files";
+import { chooseFile, WORKBOOK_ENDINGS } from "../views/parts/files";
 import { Failure, Stopped } from "../views/parts/Messages";
+import { Workbooks } from "./Workbooks";
 
 interface Props {
   service: Service;
   error?: string;
-  onOpen: (ask: () => Promise<Session>) => void;
+  onOpen: (id: string) => void;
   onUpload: (file: File) => void;
+  onFreshDemo: () => void;
 }
 
-const WORKBOOKS = ".xlsx,.xlsm,.xls,.xlsb,.ods";
-const RECENT = 6;
-
-export function Welcome({ service, error, onOpen, onUpload }: Props) {
+export function Welcome({ service, error, onOpen, onUpload, onFreshDemo }: Props) {
   const sessions = useQuery({
     queryKey: ["sessions"],
     queryFn: () => service.connection.patiently(() => service.sessions()),
     gcTime: 0,
   });
   const online = useStore(service.connection.store, (state) => state.online);
-  const recent = sessions.data?.filter(({ host }) => host === "browser").slice(0, RECENT) ?? [];
+  const entries = sessions.data ?? [];
+  const demo = entries.find(({ name, host }) => name === DEMO && host === "browser");
   return (
     <main className="welcome">
       <img src={logo} alt="" width={56} height={56} />
@@ -37,32 +36,21 @@ export function Welcome({ service, error, onOpen, onUpload }: Props) {
       {online ? <Failure error={error ?? sessions.error} /> : <Stopped />}
       <div className="drop-zone">
         <span>Drop a workbook here</span>
-        <div className="row">
+        <div className="row wrap">
           <Button
             appearance="primary"
             icon={<FolderOpenRegular />}
-            onClick={() => chooseFile(WORKBOOKS, onUpload)}
+            onClick={() => chooseFile(WORKBOOK_ENDINGS, onUpload)}
           >
             Choose a file
           </Button>
-          <Button onClick={() => onOpen(() => service.demo())}>Try the demo</Button>
+          {demo && <Button onClick={() => onOpen(demo.id)}>Continue the demo</Button>}
+          <Button onClick={onFreshDemo}>{demo ? "Start it afresh" : "Try the demo"}</Button>
         </div>
         <small className="muted">It stays on this computer, and your file is never changed.</small>
       </div>
-      {recent.length > 0 && (
-        <ul className="list" aria-label="Recent workbooks">
-          {recent.map(({ id, name, updated }) => (
-            <li key={id} className="row spread">
-              <Link onClick={() => onOpen(() => service.session(id))}>{name}</Link>
-              <small className="muted">
-                {new Date(updated * 1000).toLocaleString([], {
-                  dateStyle: "medium",
-                  timeStyle: "short",
-                })}
-              </small>
-            </li>
-          ))}
-        </ul>
+      {entries.length > 0 && (
+        <Workbooks {...{ service, entries, onOpen }} onChanged={() => sessions.refetch()} />
       )}
     </main>
   );

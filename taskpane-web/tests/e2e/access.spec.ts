@@ -48,7 +48,7 @@ test("no view has a serious accessibility finding, down to 320 px", async ({
   await visitViews(desk, "light");
   if (host === "browser") {
     await page.getByRole("button", { name: "Open another" }).click();
-    await expect(page.getByRole("list", { name: "Recent workbooks" })).toBeVisible();
+    await expect(page.getByRole("region", { name: "Your workbooks" })).toBeVisible();
     await expectAccessible(page);
     await desk.shot("welcome");
     return;
@@ -107,6 +107,8 @@ test("the main job can be done by keyboard alone", async ({ open, page }) => {
     await page.keyboard.press("Enter");
   };
   await desk.select("Payroll!I15");
+  // In the grid, Tab goes from cell to cell.
+  await page.keyboard.press("F6");
   await activate("Wrong");
   await page.keyboard.type("5500.87\n");
   await expect(desk.pane.getByRole("tabpanel", { name: "Fix" })).toBeFocused();

@@ -1,7 +1,15 @@
 import { createStore } from "zustand";
 import type { Service } from "../../api/service";
 import type { At, GridCell, Seen, Summary } from "../../api/types";
-import { areaAt, contains, corner, intersection, isOneCell, type Area } from "../../cells/address";
+import {
+  areaAt,
+  contains,
+  corner,
+  intersection,
+  isOneCell,
+  type Area,
+  type Point,
+} from "../../cells/address";
 import {
   selectionOf,
   type Abilities,
@@ -14,6 +22,10 @@ import { saveByLink } from "../save-by-link";
 
 interface GridState {
   selection: Selection;
+  /** The row and the column that are to be in view. */
+  sight: Partial<Point>;
+  /** Counts the selections that Back should return from. */
+  jumps: number;
   paint: Paint[];
 }
 
@@ -32,11 +44,17 @@ export class BrowserHost implements Host {
 
   readonly store;
   readonly save = saveByLink;
-  private drawn?: { area: Area; cells: Map<number, GridCell> };
+  private drawn?: { areas: Area[]; cells: Map<number, GridCell> };
   private readonly lastSelections = new Map<string, Selection>();
+  private readonly scrolls = new Map<string, Point>();
 
   constructor(start: Area) {
-    this.store = createStore<GridState>(() => ({ selection: selectionOf(start), paint: [] }));
+    this.store = createStore<GridState>(() => ({
+      selection: selectionOf(start),
+      sight: corner(start),
+      jumps: 0,
+      paint: [],
+    }));
   }
 
   watch(listener: HostListener): void {
@@ -50,15 +68,15 @@ export class BrowserHost implements Host {
     return Promise.resolve(undefined);
   }
 
-  /** The grid says what it has drawn. A cell of `area` that is not listed is blank. */
-  draw(area: Area, cells: Map<number, GridCell>): void {
-    this.drawn = { area, cells };
+  /** The grid says what it has drawn. A cell of `areas` that is not listed is blank. */
+  draw(areas: Area[], cells: Map<number, GridCell>): void {
+    this.drawn = { areas, cells };
   }
 
   shown(areas: Area[]): Promise<Seen[]> {
     const { drawn } = this;
-    const inView = areas.filter(
-      (it) => it.sheet === drawn?.area.sheet && intersection(it, drawn.area),
+    const inView = areas.filter((it) =>
+      drawn?.areas.some((area) => it.sheet === area.sheet && intersection(it, area)),
     );
     const [first] = inView;
     if (!drawn || !first) {
@@ -90,16 +108,42 @@ export class BrowserHost implements Host {
   }
 
   select(area: Area): Promise<void> {
-    this.store.setState({ selection: selectionOf(area) });
+    this.choose(selectionOf(area));
     return Promise.resolve();
+  }
+
+  choose(selection: Selection, sight: Partial<Point> = selection.active): void {
+    const left = this.store.getState().selection;
+    this.lastSelections.set(left.active.sheet, left);
+    this.store.setState({ selection, sight: { ...sight } });
+  }
+
+  /** Goes to cells that the user has named. */
+  jump(area: Area): void {
+    const { jumps, selection: left } = this.store.getState();
+    this.lastSelections.set(left.active.sheet, left);
+    this.store.setState({ selection: selectionOf(area), sight: corner(area), jumps: jumps + 1 });
+  }
+
+  reveal(point: Point): void {
+    this.store.setState({ sight: { ...point } });
   }
 
   /** Goes to a sheet, where the selection is as it was left. */
   activate(sheet: string): void {
-    const left = this.store.getState().selection;
-    this.lastSelections.set(left.active.sheet, left);
-    const home = selectionOf(areaAt({ sheet, row: 0, column: 0 }));
-    this.store.setState({ selection: this.lastSelections.get(sheet) ?? home });
+    if (sheet === this.store.getState().selection.active.sheet) return;
+    this.choose(
+      this.lastSelections.get(sheet) ?? selectionOf(areaAt({ sheet, row: 0, column: 0 })),
+    );
+  }
+
+  /** How many rows and columns of a sheet were scrolled out of view when it was last shown. */
+  scrollOf(sheet: string): Point {
+    return this.scrolls.get(sheet) ?? { row: 0, column: 0 };
+  }
+
+  keepScroll(sheet: string, { row, column }: Point): void {
+    this.scrolls.set(sheet, { row, column });
   }
 
   shade(paint: Paint[]): Promise<string[]> {

@@ -2,9 +2,9 @@ import { Button, Field, Textarea } from "@fluentui/react-components";
 import { useState } from "react";
 import { useBusy, usePane } from "../../state/hooks";
 import { showsFault } from "../../state/review";
-import { chooseFile } from "../parts/files";
+import { chooseFile, WORKBOOK_ENDINGS } from "../parts/files";
 
-const LISTS = ".csv,.tsv,.txt,.xlsx,.xlsm,.xls,.xlsb,.ods";
+const LISTS = `.csv,.tsv,.txt,${WORKBOOK_ENDINGS}`;
 
 /** Takes many right figures at once, and makes a test of each that finds its cell. */
 export function Figures() {

@@ -1,6 +1,9 @@
 import type { SessionApi } from "../../api/session-api";
 import type { Pane } from "../../state/pane";
 
+/** The kinds of workbook that the service reads, for a file chooser. */
+export const WORKBOOK_ENDINGS = ".xlsx,.xlsm,.xls,.xlsb,.ods";
+
 export function chooseFile(accept: string, chosen: (file: File) => void): void {
   const input = Object.assign(document.createElement("input"), { type: "file", accept });
   input.addEventListener("change", () => {

@@ -3,12 +3,11 @@ import { useState } from "react";
 import type { At, Comparison, VersionChange } from "../../api/types";
 import { useAnswer, useSelection } from "../../state/hooks";
 import { Difference } from "../parts/Difference";
-import { chooseFile } from "../parts/files";
+import { chooseFile, WORKBOOK_ENDINGS } from "../parts/files";
 import { Mention, More, Section } from "../parts/lists";
 import { Loading } from "../parts/Messages";
 import { Waterfall } from "./Waterfall";
 
-const WORKBOOKS = ".xlsx,.xlsm,.xls,.xlsb,.ods";
 const SHOWN_AT_FIRST = 10;
 const KINDS: [VersionChange["kind"], string][] = [
   ["formula", "Formulas"],
@@ -24,7 +23,7 @@ export function Compare() {
   const signOff = useAnswer(["sign-off"], (api) => api.signOffState()).data;
   const signed = signOff !== undefined && (signOff.state !== "unsigned" || Boolean(signOff.since));
   const choose = () =>
-    chooseFile(WORKBOOKS, (file) => setChosen({ file, key: crypto.randomUUID() }));
+    chooseFile(WORKBOOK_ENDINGS, (file) => setChosen({ file, key: crypto.randomUUID() }));
   return (
     <>
       <div className="row wrap">

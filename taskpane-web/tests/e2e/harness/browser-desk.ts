@@ -40,10 +40,14 @@ export class BrowserDesk extends Desk {
     await this.settled();
   }
 
+  /** What the formula bar would show for each cell that is not blank. */
+  async entries(address: string): Promise<Record<string, string>> {
+    const cells = await this.stored(address);
+    return Object.fromEntries(cells.map((cell) => [pointName(cell), cell.entry]));
+  }
+
   async cell(address: string) {
-    const session = new URLSearchParams(new URL(this.page.url()).hash.slice(1)).get("session");
-    const grid = await this.service.call<Grid>("GET", gridRoute(session ?? "", areaOf(address)));
-    const [cell] = grid.cells;
+    const [cell] = await this.stored(address);
     return {
       value: cell?.value ?? null,
       formula: cell?.kind === "formula" ? cell.entry : undefined,
@@ -63,5 +67,10 @@ export class BrowserDesk extends Desk {
     const box = this.page.getByRole("textbox", { name: "Name box" });
     await box.fill(address);
     await box.press("Enter");
+  }
+
+  private async stored(address: string): Promise<Grid["cells"]> {
+    const session = new URLSearchParams(new URL(this.page.url()).hash.slice(1)).get("session");
+    return (await this.service.call<Grid>("GET", gridRoute(session ?? "", areaOf(address)))).cells;
   }
 }
