@@ -58,6 +58,52 @@ fn marks_follow_rows_and_columns_through_undo_redo_and_a_restart() {
 }
 
 #[test]
+fn undo_and_redo_pass_through_every_state_of_a_random_session() {
+    let (folder, mut random) = (Folder::empty(), fastrand::Rng::with_seed(3));
+    let service = Service::start(&folder);
+    let state = |pane: &Pane| {
+        let cells = pane.get("/grid?sheet=Pay&top=0&left=0&bottom=40&right=20")["cells"].clone();
+        (cells, pane.tests(), pane.summary()["undo"].clone())
+    };
+    for _ in 0..6 {
+        let mut pane =
+            service.open(&format!("{UPLOAD}&fresh=true"), &xlsx(&[("Pay", &payroll(&STAFF))]));
+        let mut states = vec![state(&pane)];
+        for _ in 0..12 {
+            let mut block = || {
+                let (row, column) = (random.u32(2..7), random.char('B'..='D'));
+                area(&format!("Pay!{column}{row}:{column}{}", row + random.u32(0..2)))
+            };
+            let (from, to) = (block(), block());
+            let (kind, along) =
+                (["insert", "delete"][random.usize(..2)], ["rows", "columns"][random.usize(..2)]);
+            let (route, body) = match random.u8(..7) {
+                0..2 => ("marks", json!({"areas": [area("Pay!A1:H9")], "verdict": "right"})),
+                2 => ("blocks", json!({"kind": "clear", "areas": [to]})),
+                3 => ("blocks", json!({"kind": "paste", "rows": [["5%"]], "to": to})),
+                4 => (
+                    "blocks",
+                    json!({"kind": "copy", "from": from, "to": to, "values_only": false}),
+                ),
+                _ => ("lines", lines(kind, along, random.u32(..5), 1)),
+            };
+            // A mark is refused where no formula is left, and some edits change nothing.
+            let (status, answer) = pane.attempt(&format!("POST /{route}"), &body);
+            assert!(status == 200 || route == "marks", "{answer}");
+            if status == 200 && answer["revision"] != pane.last["revision"] {
+                pane.last = answer;
+                states.push(state(&pane));
+            }
+        }
+        let back = states.iter().rev().skip(1).map(|state| ("undo", state));
+        for (way, expected) in back.chain(states.iter().skip(1).map(|state| ("redo", state))) {
+            pane.last = pane.ask(&format!("POST /{way}"), &Value::Null);
+            assert_eq!(&state(&pane), expected, "{way}");
+        }
+    }
+}
+
+#[test]
 fn results_that_depend_on_places_are_calculated_again() {
     let folder = Folder::empty();
     let service = Service::start(&folder);

@@ -207,6 +207,8 @@ fn after_any_actions_the_state_is_that_of_a_fresh_start() {
         }
         let mut shading: Vec<_> = pane.shading.iter().map(Value::to_string).collect();
         shading.sort();
+        // What can be redone is not stored.
+        pane.last["summary"]["redo"] = Value::Null;
         states.push((pane.id.clone(), shading, pane.summary().clone(), pane.tests()));
     }
     drop(service);
