@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use crossfoot_formula::column_name;
-use crossfoot_session::commands::record::HeatMap;
+use crossfoot_session::commands::report::HeatMap;
 use crossfoot_session::counted;
 use crossfoot_session::wire::{Align, CellKind, GridCell, Layer, MarkState, Patch, Shade};
 

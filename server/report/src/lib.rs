@@ -10,6 +10,7 @@ pub mod json;
 mod junit;
 mod markup;
 mod overview_page;
+mod record_page;
 mod sarif;
 pub mod text;
 
@@ -18,4 +19,5 @@ pub use diff_page::diff_html;
 pub use html::html;
 pub use junit::junit;
 pub use overview_page::overview_html;
+pub use record_page::record_html;
 pub use sarif::sarif;

@@ -15,8 +15,7 @@ import type {
   PostedWorkbook,
   RangeRequest,
   RuleRequest,
-  Session,
-  TestChange,
+  Session, SignOffRequest, TestChange,
   Update,
 } from "./types";
 
@@ -123,7 +122,18 @@ export class SessionApi {
     return answer(this.http.POST(`${SESSION}/comparison`, { ...named, ...bytesOf(earlier) }));
   }
 
-  signOffState() {
+  predecessors() { return answer(this.http.GET(`${SESSION}/predecessors`, this.path)); }
+
+downloadRecord(number: number) {
+const params = { path: { id: this.id, number } };
+return answer(this.http.GET(`${SESSION}/records/{number}`, { params, parseAs: "blob" }));
+}
+
+conflicts(file: Blob) {
+return answer(this.http.POST(`${SESSION}/tests-file/conflicts`, { ...this.path, ...bytesOf(file) }));
+}
+
+signOffState() {
     return answer(this.http.GET(`${SESSION}/sign-off`, this.path));
   }
 
@@ -239,12 +249,12 @@ export class SessionApi {
     return (revision) => answer(this.http.POST(`${SESSION}/refresh`, this.with({ revision })));
   }
 
-  importTests(file: Blob): Request {
-    return (revision) =>
-      answer(
-        this.http.POST(`${SESSION}/tests-file`, { ...this.with({ revision }), ...bytesOf(file) }),
-      );
-  }
+  /** `answers` say whose word stands in each of the file's conflicts. */
+importTests(file: Blob, answers: ("mine" | "theirs")[]): Request {
+const keep = answers.length > 0 ? answers.join() : undefined;
+return (revision) =>
+answer(this.http.POST(`${SESSION}/tests-file`, { ...this.with({ revision, keep }), ...bytesOf(file) }));
+}
 
   addFigures(list: Blob, name: string): Request {
     return (revision) =>
@@ -313,7 +323,16 @@ export class SessionApi {
     };
   }
 
-  closePeriod(): Request {
+  openPeriod(file: File): Request {
+return (revision) =>
+answer(this.http.POST(`${SESSION}/period/file`, { ...this.with({ revision, name: file.name }), ...bytesOf(file) }));
+}
+
+carryOver(from: string): Request {
+return (revision) => answer(this.http.POST(`${SESSION}/carry-over`, this.change(revision, { from })));
+}
+
+startPeriod(): Request {
     return (revision) => answer(this.http.POST(`${SESSION}/period`, this.with({ revision })));
   }
 
@@ -323,10 +342,10 @@ export class SessionApi {
   }
 
   /** Nothing is signed unless the cells still have the hash that the signer saw. */
-  signOff(note: string, contents_sha256: string): Request {
+  signOff(body: SignOffRequest): Request {
     return (revision) =>
       answer(
-        this.http.POST(`${SESSION}/sign-off`, this.change(revision, { note, contents_sha256 })),
+        this.http.POST(`${SESSION}/sign-off`, this.change(revision, body)),
       );
   }
 

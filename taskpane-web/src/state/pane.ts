@@ -2,6 +2,7 @@ import type { SessionApi } from "../api/session-api";
 import type { Session } from "../api/types";
 import type { Host } from "../host/host";
 import { Fixes } from "./fixes";
+import { Imports } from "./imports";
 import { Marks } from "./marks";
 import { Messages } from "./messages";
 import { Navigation } from "./navigation";
@@ -25,7 +26,8 @@ export function openPane(api: SessionApi, host: Host, session: Session) {
   const fixes = new Fixes(review, host, messages, navigation, marks);
   const results = new Results(review, host, messages, navigation);
   const rules = new Rules(review, fixes);
-  const shading = new Shading(review, host, fixes);
+  const imports = new Imports(review, navigation);
+const shading = new Shading(review, host, fixes);
   const tour = new Tour(review, host, messages, navigation);
   const spotCheck = new SpotCheck(review, host, messages);
 
@@ -46,6 +48,6 @@ export function openPane(api: SessionApi, host: Host, session: Session) {
     for (const { search } of [proposals, fixes, results, rules]) search.drop();
   }
 
-  const workflows = { marks, proposals, fixes, results, rules, shading, tour, spotCheck };
+  const workflows = { marks, proposals, fixes, results, rules, imports, shading, tour, spotCheck };
   return { api, host, messages, review, navigation, ...workflows, close };
 }

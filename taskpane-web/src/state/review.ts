@@ -85,7 +85,15 @@ export class Review extends Slice<ReviewState> {
     return this.change(this.api.undo(), "inputs");
   }
 
-  reread(): Promise<boolean> {
+  /** The same for a change that may put a workbook of another name in place of this one. */
+changeVersion(request: Request): Promise<boolean> {
+return this.act(async () => {
+await this.send(request, "inputs");
+await this.catchUp();
+});
+}
+
+reread(): Promise<boolean> {
     return this.act(() => Promise.resolve(), "everything");
   }
 

@@ -46,7 +46,7 @@ test("an earlier file is compared, with a bar for each change", async ({ open, d
 test("a signed workbook is compared with its sign-off, as it is edited", async ({ open }) => {
   const desk = await open({ sheets: sales(100, 10, "=B4-B3") });
   await desk.openPage("Hand-over");
-  await desk.press("Sign off");
+  await desk.press("Sign as preparer");
   await desk.openPage("Compare");
   await expect(desk.pane).toContainText("no changes. No result moved");
   await desk.type("Plan!B3", "350");

@@ -59,7 +59,7 @@ test("a new period keeps the logic, expires the figures, and shows what moved", 
   await expect(desk.section("On a path never tested")).toContainText(/E-3.*Hours > 40/);
   await expect(desk.section("New rows")).toContainText("E-5");
   await expect(desk.section("Missing rows")).toContainText("E-2");
-  await expect(desk.section("Largest movements")).toContainText("1490 → 1615");
+  await expect(desk.section("Pay, Total (D6)")).toContainText("1490 to 1615");
   await desk.shot("period");
 });
 
@@ -79,14 +79,31 @@ test("a review is signed off and handed over", async ({ open, page }) => {
 
   await desk.menu("Export tests");
   await expect(desk.section("The tests file")).toContainText("contains the workbook's data");
-  await desk.press("Sign off");
+  await desk.press("Sign as preparer");
   await expect(desk.section("Sign-off")).toContainText("Signed off by Payroll desk");
   await desk.shot("signed");
   expect(await saved(desk, "Export rules only")).not.toContain("E-1");
   expect(await saved(desk, "Export everything")).toContain('"sign_off"');
-  expect(await saved(desk, "Download the record")).toContain("Signed off by Payroll desk");
+  const record = await saved(desk, "Download the record");
+expect(record).toContain("as preparer by</th><td>Payroll desk");
 
   await desk.type("Pay!D4", "450");
   await expect(desk.section("Changed since the last sign-off")).toContainText("typed value");
   await desk.shot("changed-since");
+expect(await saved(desk, "Download the record")).toBe(record);
+});
+
+test("a conflict with a colleague's file is asked about", async ({ open, page }) => {
+const desk = await open({ sheets: payroll(MARCH) });
+await desk.tick("Pay!D2");
+const tests = [{ mark: true, inputs: { "Pay!B2": 40, "Pay!C2": 10 }, expect: { "Pay!D2": 410 } }];
+const buffer = Buffer.from(JSON.stringify({ version: 1, tests }));
+const chooser = page.waitForEvent("filechooser");
+await desk.menu("Import tests");
+await (await chooser).setFiles({ name: "theirs.json", mimeType: "", buffer });
+await desk.pane.getByRole("radio", { name: /^Theirs.*should be 410/ }).check();
+await desk.shot("conflict");
+await desk.press("Import");
+await expect(desk.pane).toContainText("Imported. Changed 1 test.");
+await expect(desk.section("Sign-off")).toContainText("1 failing test");
 });

@@ -12,6 +12,7 @@ mod following;
 mod gates;
 mod grid;
 mod guards;
+mod hand_over;
 // Elsewhere there is no way to keep it from the real trust store.
 #[cfg(target_os = "linux")]
 mod install;
@@ -24,6 +25,7 @@ mod mcp;
 mod model;
 mod outputs;
 mod overview;
+mod periods;
 mod review;
 mod rules;
 mod samples;

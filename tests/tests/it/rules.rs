@@ -100,7 +100,7 @@ fn a_deleted_rule_comes_back_over_the_period_that_was_added_meanwhile() {
     assert_eq!((&rule["state"], &rule["cell"]["address"]), (&json!("failed"), &json!("Plan!F9")));
 
     pane.change("POST /tests-file", pane.get("/tests-file"));
-    assert_mentions(pane.notices(), "Imported 0 new tests");
+    assert_mentions(pane.notices(), "The file has nothing new");
 }
 
 #[test]

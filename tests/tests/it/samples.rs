@@ -64,7 +64,7 @@ fn a_tests_file_of_version_1() {
     let folder = version(1);
     // It was signed off after B7 was edited, and this is the file from before that.
     let run = folder.json("test sales.xlsx --tests tests.json", 1);
-    assert_eq!(run["void_sign_off"]["changes"][0], "1 typed value changed.");
+    assert_mentions(&run["void_sign_off"]["changes"][0], "(B7) went from 540 to 530.");
     assert_eq!(run["tally"]["sentence"], "15 passed, 1 failed.");
     // Two tests, a rule on twelve cells and an invariant.
     assert_eq!(run["results"].as_array().unwrap().len(), 15);

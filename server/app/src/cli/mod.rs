@@ -6,6 +6,7 @@ mod books;
 mod commands;
 mod data_dir;
 mod diff;
+mod hand_over;
 mod manifest;
 mod output;
 mod outputs;
@@ -67,7 +68,11 @@ enum Command {
     /// Rerun everything on a new period's data, and show what moved
     Period(review::Period),
     /// Sign a workbook off, and write the record of it
-    SignOff(review::SignOff),
+    SignOff(hand_over::SignOff),
+    /// Write the record of a sign-off again, just as it was
+    Record(hand_over::Record),
+    /// Merge a colleague's tests file into yours
+    Import(hand_over::Import),
     /// Run the service for Excel and the browser
     Serve(serve::Serve),
     /// Serve the commands to an assistant, as Model Context Protocol tools
@@ -129,6 +134,8 @@ impl Cli {
             Command::Rules(command) => command.run(output),
             Command::Period(command) => command.run(output),
             Command::SignOff(command) => command.run(output),
+            Command::Record(command) => command.run(output),
+            Command::Import(command) => command.run(output),
             Command::Serve(command) => command.run(output),
             Command::Demo(command) => command.run(output),
             Command::Install(command) => command.run(output),

@@ -35,9 +35,13 @@ impl Book {
 
     /// With the tests file that lies beside it, if there is one.
     pub(super) fn with_tests_beside(&self) -> Outcome<Subject> {
+        self.version_with_tests_beside(&self.book)
+    }
+
+    pub(super) fn version_with_tests_beside(&self, path: &Path) -> Outcome<Subject> {
         Ok(Subject {
-            book: self.read()?,
-            tests: tests_beside(&self.book).as_deref().map(read_tests).transpose()?,
+            book: self.read_version(path)?,
+            tests: tests_beside(path).as_deref().map(read_tests).transpose()?,
         })
     }
 

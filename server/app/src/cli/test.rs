@@ -47,13 +47,13 @@ impl Test {
         if let Some(several) = several {
             return self.run_several(several, output);
         }
-        let (run, _, record) =
+        let (run, _, report) =
             test::run(self.request(suite.read()?, self.html.is_some())?, &suite.time_limit)?;
         if let Some(path) = &self.junit {
             outputs::write(path, crossfoot_report::junit([(run.name.as_str(), Ok(&run))]))?;
         }
-        if let Some((path, record)) = self.html.as_ref().zip(record) {
-            outputs::write(path, crossfoot_report::html(&record))?;
+        if let Some((path, report)) = self.html.as_ref().zip(report) {
+            outputs::write(path, crossfoot_report::html(&report))?;
         }
         if let Some(path) = suite.overlooked_tests() {
             crate::tell(&format!(
@@ -86,7 +86,7 @@ impl Test {
         Ok(Status::of_verdict(all_pass(&all, |run| run.tally().is_pass())))
     }
 
-    fn request(&self, subject: Subject, with_record: bool) -> Outcome<test::Request> {
+    fn request(&self, subject: Subject, with_report: bool) -> Outcome<test::Request> {
         let Self { per_cell, search, min_coverage, .. } = *self;
         Ok(test::Request {
             subject,
@@ -94,7 +94,7 @@ impl Test {
             per_cell,
             search,
             min_coverage,
-            with_record,
+            with_report,
         })
     }
 }

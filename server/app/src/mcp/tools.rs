@@ -63,7 +63,7 @@ const DESCRIPTIONS: [(&str, &str); 13] = [
     ),
     (
         "period",
-        "Run all checks on a new period's data, and list the rows that came and went and the largest movements since an earlier file.",
+        "Run all checks on a new period's data. Gives the bridge of each headline from an earlier file, the formulas that changed, the bad values, and the rows that came and went.",
     ),
     (
         "baseline",

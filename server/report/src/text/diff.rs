@@ -41,7 +41,7 @@ pub fn diff(found: &Diff, all: bool) -> String {
 }
 
 impl Page {
-    fn bridge(&mut self, bridge: &Bridge) {
+    pub(super) fn bridge(&mut self, bridge: &Bridge) {
         self.paragraph(BOLD, &bridge.sentence);
         let steps = || bridge.bars.iter().filter(|bar| bar.kind != BarKind::Value);
         let width = steps().map(|bar| bar.text.chars().count()).max().unwrap_or(0);

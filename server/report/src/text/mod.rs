@@ -25,7 +25,7 @@ pub(crate) use overview::{heading_of, value_of};
 pub use overview::{led_by, overview};
 pub use page::printable;
 use page::{BAD, BOLD, DIM, GOOD, PLAIN, Page, SHOWN, WARN};
-pub use review::{period, review, rules};
+pub use review::{import, period, review, rules};
 
 pub(crate) const PROOF_CUT_SHORT: &str = "The search for impossible paths was cut short, so some that count as untested may be impossible.";
 

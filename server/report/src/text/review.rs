@@ -1,6 +1,9 @@
 //! Rules, a new period and the sign-off.
 
-use crossfoot_session::wire::{Challenge, ChallengeOutcome, Gap, PeriodReview, Review, RuleList};
+use crossfoot_session::commands::import::Imported;
+use crossfoot_session::wire::{
+    Challenge, ChallengeOutcome, Gap, Headlines, Movement, PeriodReview, Review, RuleList,
+};
 
 use super::entries::{FAILS, HOLDS, UNDECIDED, sign};
 use super::page::{BAD, BOLD, DIM, GOOD, PLAIN, Page, SHOWN, WARN};
@@ -37,6 +40,7 @@ impl Page {
         self.styled(2, [FAILS, (PLAIN, &review.sentence)]);
         review.changes.iter().take(SHOWN).for_each(|change| self.line(4, PLAIN, change));
         self.more(4, review.changes.len().saturating_sub(SHOWN));
+        review.later_statements.iter().take(SHOWN).for_each(|change| self.line(4, DIM, change));
         self.line(4, DIM, "Once the changes are reviewed, `crossfoot sign-off` signs it again.");
     }
 
@@ -73,8 +77,15 @@ pub fn rules(list: &RuleList) -> String {
     page.section("The workbook's own checks, which could be rules", offers, |page, offer| {
         page.styled(2, [if offer.holds { HOLDS } else { FAILS }, (PLAIN, &offer.sentence)]);
     });
-    let advice = match (list.rules.is_empty(), list.offers.is_empty()) {
-        (true, true) => "There is no rule, and no check cell was found to make one of.",
+    page.section(
+        "Standard ties, which could be rules",
+        (&list.ties, list.ties.len(), usize::MAX),
+        |page, offer| {
+            page.styled(2, [if offer.holds { HOLDS } else { FAILS }, (PLAIN, &offer.sentence)]);
+        },
+    );
+    let advice = match (list.rules.is_empty(), list.offers.is_empty() && list.ties.is_empty()) {
+        (true, true) => "There is no rule, and no check cell or tie was found to make one of.",
         (_, false) => "`--adopt FILE` writes a tests file with these checks as rules.",
         (false, true) => "`crossfoot test --search` tries to break them.",
     };
@@ -82,24 +93,50 @@ pub fn rules(list: &RuleList) -> String {
     page.finish()
 }
 
-pub fn period(review: &PeriodReview) -> String {
-    let mut page = Page::default();
-    page.list("Failing, or could not run", &review.failing, Page::failure);
-    let untested = (&review.untested, review.untested.len() + review.more_untested, SHOWN);
-    page.section("On a path that was never tested", untested, Page::remark);
-    if let Some(found) = &review.comparison {
-        page.lines("Formulas that changed", &found.formula_changes, found.more_formula_changes);
-        let new_rows: Vec<_> = found
-            .new_rows
-            .iter()
-            .map(|row| format!("{} ({})", row.sentence, row.cell.address))
-            .collect();
-        page.lines("New rows", &new_rows, found.more_new_rows);
-        page.lines("Missing rows", &found.missing_rows, found.more_missing_rows);
-        page.list("Largest movements", &found.movements, |page, movement| {
-            page.movement(2, movement)
-        });
+/// With `all`, no list of rows is cut short.
+pub fn period(headlines: &Headlines, review: &PeriodReview, all: bool) -> String {
+    let (mut page, shown) = (Page::default(), if all { usize::MAX } else { SHOWN });
+    match &review.comparison {
+        None => page.headlines(headlines),
+        Some(found) => {
+            found.bridges.iter().for_each(|bridge| page.bridge(bridge));
+            page.cut_short(found.cut_short);
+            let changes = (
+                &found.logic_changes,
+                found.logic_changes.len() + found.more_formula_changes,
+                usize::MAX,
+            );
+            page.section("Formulas that changed", changes, |page, change| {
+                page.line(2, PLAIN, &change.sentence);
+                if !change.before.is_empty() || !change.after.is_empty() {
+                    page.pieces("was  ", &change.before, BAD);
+                    page.pieces("is   ", &change.after, GOOD);
+                }
+            });
+        }
     }
+    let bad = (&review.bad_values, review.bad_values.len() + review.more_bad_values, usize::MAX);
+    page.section("Bad values", bad, |page, value| {
+        page.styled(2, [FAILS, (PLAIN, &value.sentence)])
+    });
+    page.list("Failing, or could not run", &review.other_failing, Page::failure);
+    if let Some(found) = &review.comparison {
+        page.section(
+            "New rows",
+            (&found.new_rows, found.new_rows.len() + found.more_new_rows, shown),
+            |page, row| {
+                page.line(2, PLAIN, &format!("{} ({})", row.sentence, row.cell.address));
+            },
+        );
+        let missing =
+            (&found.missing_rows, found.missing_rows.len() + found.more_missing_rows, shown);
+        page.section("Missing rows", missing, |page, row| page.line(2, PLAIN, row));
+        let is_bridged = |it: &&Movement| found.bridges.iter().any(|bridge| bridge.cell == it.cell);
+        let others: Vec<_> = found.movements.iter().filter(|it| !is_bridged(it)).collect();
+        page.list("Largest other movements", &others, |page, movement| page.movement(2, movement));
+    }
+    let untested = (&review.untested, review.untested.len() + review.more_untested, shown);
+    page.section("On a path that was never tested", untested, Page::remark);
     let alone = "There is no earlier period to compare with. Name its file with --since.";
     page.paragraph(DIM, review.comparison.as_ref().map_or(alone, |found| &found.sentence));
     for rerun in &review.reruns {
@@ -114,6 +151,23 @@ pub fn period(review: &PeriodReview) -> String {
     }
     page.styled(0, [(BOLD, "Logic: "), (PLAIN, &review.logic.sentence)]);
     page.styled(0, [(BOLD, "Figures: "), (PLAIN, &review.figures.sentence)]);
+    page.finish()
+}
+
+pub fn import(imported: &Imported) -> String {
+    let mut page = Page::default();
+    page.section(
+        "Conflicts",
+        (&imported.conflicts, imported.conflicts.len(), usize::MAX),
+        |page, conflict| {
+            page.styled(2, [(DIM, "mine    "), (PLAIN, &conflict.mine)]);
+            page.styled(2, [(DIM, "theirs  "), (PLAIN, &conflict.theirs)]);
+        },
+    );
+    imported.sentences.iter().for_each(|sentence| page.paragraph(BOLD, sentence));
+    if imported.tests_file.is_none() {
+        page.paragraph(WARN, "Nothing was imported. Choose with --prefer mine or --prefer theirs, or import in the pane to choose one by one.");
+    }
     page.finish()
 }
 

@@ -124,7 +124,9 @@ pub fn judge(session: &mut Session, verdict: &FindingVerdict) -> Result<()> {
                 .areas
                 .iter()
                 .flat_map(|&area| Dismissal::of_cells(session.book(), finding.detector, area));
-            let dismissals = parts.map(Fact::Dismissal).collect();
+            let dismissals = parts
+                .map(|part| Fact::Dismissal(Dismissal { by: Some(session.signature()), ..part }))
+                .collect();
             session.facts.act(label, dismissals, Vec::new());
         }
         FindingVerdict::Restore => {

@@ -1,7 +1,5 @@
 //! What changed between two versions of a workbook, and how much each change moved its headlines.
 
-use std::time::Duration;
-
 use crossfoot_analysis::Progress;
 use crossfoot_analysis::diff::compare::{Comparison, Difference, Pair, What};
 use crossfoot_calc::Model;
@@ -12,11 +10,8 @@ use crate::error::{Error, Result};
 use crate::input::{BookFile, read_workbook};
 use crate::live::Session;
 use crate::present::comparison;
-use crate::stored::recorded;
+use crate::present::period::{self, TIME_IN_PANE};
 use crate::wire::{self, convert};
-
-/// The pane waits for its answer, and the session with it.
-const TIME_IN_PANE: Duration = Duration::from_secs(30);
 
 pub struct Request {
     pub old: BookFile,
@@ -134,16 +129,7 @@ pub fn with_sign_off(session: &Session, selected: Option<&wire::At>) -> Result<w
         .facts
         .sign_off()
         .ok_or_else(|| Error::invalid("This workbook has not been signed off."))?;
-    let (mut old, now) = (signed.workbook.workbook()?, session.book());
-    recorded::restore_tables(&mut old, &signed.tables, now);
-    // These are not recorded. Hidden rows that change a result show as a step that was not traced.
-    old.settings = now.settings.clone();
-    old.settings.stale_because = None;
-    for sheet in &mut old.sheets {
-        if let Some(id) = now.sheet_id(&sheet.name) {
-            sheet.hidden_rows.clone_from(&now.sheets[id as usize].hidden_rows);
-        }
-    }
+    let old = period::restored(&signed.workbook, &signed.tables, session.book())?;
     in_pane(session, old, &format!("the sign-off by {}", signed.by), selected)
 }
 

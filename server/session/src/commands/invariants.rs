@@ -67,7 +67,12 @@ fn invariant(session: &Session, key: &str) -> Result<(Invariant, Vec<FactId>)> {
 }
 
 pub fn judge(session: &mut Session, verdict: &InvariantVerdict) -> Result<()> {
-    let dismissal = |invariant| Fact::Dismissal(Dismissal::of_invariant(invariant));
+    let dismissal = |invariant| {
+        Fact::Dismissal(Dismissal {
+            by: Some(session.signature()),
+            ..Dismissal::of_invariant(invariant)
+        })
+    };
     let named = |verb, invariant: &Invariant| {
         format!("{verb} \"{}\"", invariant.sentence(&session.model).trim_end_matches('.'))
     };

@@ -13,7 +13,8 @@ use crate::error::{Error, Result};
 use crate::facts::rules::spread;
 use crate::facts::{Check, Fact, Input, Response};
 use crate::live::Session;
-use crate::wire::{CounterexampleRequest, Demand, Expected, RuleList, RuleRequest, convert};
+use crate::present::ties::{self, Kept};
+use crate::wire::{CounterexampleRequest, Demand, Expected, RuleList, RuleRequest, Tone, convert};
 use crate::{present, stored};
 
 /// A counterexample to a longer rule is kept only for the first cells that it breaks.
@@ -47,8 +48,24 @@ pub fn add(session: &mut Session, request: RuleRequest) -> Result<()> {
             let offer = present::rule_offers(session)
                 .into_iter()
                 .find(|offer| present::hull(offer) == Some(area));
-            let offer = offer.ok_or_else(|| Error::not_found("check cell"))?;
-            (offered_checks(&offer), offer.name)
+            let tie = || ties::offers(session).into_iter().find(|tie| tie.area == area);
+            match offer
+                .map(|offer| (Kept::Rule(offered_checks(&offer)), offer.name))
+                .or_else(|| tie().map(|tie| (tie.kept_as, tie.offer.name)))
+            {
+                Some((Kept::Rule(checks), name)) => (checks, name),
+                Some((Kept::Invariant(invariant), name)) => {
+                    let sentence = "This tie has a sum in it, so it is kept under Invariants and checked after every edit.";
+                    session.notify(Tone::Info, sentence.to_owned(), None);
+                    session.facts.act(
+                        format!("Keep \"{name}\""),
+                        vec![Fact::Invariant(invariant)],
+                        Vec::new(),
+                    );
+                    return Ok(());
+                }
+                None => return Err(Error::not_found("check cell or tie")),
+            }
         }
         demand => {
             let (checks, what) =
@@ -64,11 +81,20 @@ pub fn add(session: &mut Session, request: RuleRequest) -> Result<()> {
     Ok(())
 }
 
-/// Makes a rule of each of the workbook's own checks.
+/// Keeps each of the workbook's own checks, and each tie.
 fn add_offered_rules(session: &mut Session) {
     for offer in present::rule_offers(session) {
         let facts =
             as_rule(session, offered_checks(&offer), &free_name(session, &offer.name), None);
+        facts.into_iter().for_each(|fact| _ = session.facts.add(fact));
+    }
+    for tie in ties::offers(session) {
+        let facts = match tie.kept_as {
+            Kept::Rule(checks) => {
+                as_rule(session, checks, &free_name(session, &tie.offer.name), None)
+            }
+            Kept::Invariant(invariant) => vec![Fact::Invariant(invariant)],
+        };
         facts.into_iter().for_each(|fact| _ = session.facts.add(fact));
     }
 }

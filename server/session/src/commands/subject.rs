@@ -63,6 +63,16 @@ impl Subject {
                 "this workbook has too many references to count per cell; leave out --per-cell";
             return Err(Error::new(ProblemCode::TooLarge, message));
         }
+        self.open_on(model, sharing, monitor)
+    }
+
+    /// `model` is that of its workbook.
+    pub(crate) fn open_on(
+        self,
+        model: Model,
+        sharing: Sharing,
+        monitor: &impl Monitor,
+    ) -> Result<Session> {
         let (facts, book) = (self.facts(&model, monitor)?, self.book);
         let mut session = Session::new(
             Header::new(book.name, Host::Browser, book.locale),

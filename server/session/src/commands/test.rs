@@ -4,7 +4,7 @@ pub use crossfoot_analysis::coverage::Counts;
 
 use super::against::{self, FigureList};
 use super::books::Concern;
-use super::record::{self, Record};
+use super::report::{self, Report};
 use super::{Monitor, Snapshot, Subject, challenge, mutate};
 use crate::error::Result;
 use crate::facts::TestState;
@@ -27,8 +27,8 @@ pub struct Request {
     pub search: bool,
     /// The percentage of paths that must be tested.
     pub min_coverage: Option<f64>,
-    /// Make the sign-off record too.
-    pub with_record: bool,
+    /// Make the HTML report too.
+    pub with_report: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -59,8 +59,8 @@ pub struct CheckResult {
     pub sentence: String,
 }
 
-pub fn run(request: Request, monitor: &impl Monitor) -> Result<(TestRun, Concern, Option<Record>)> {
-    let Request { subject, against, per_cell, search, min_coverage, with_record } = request;
+pub fn run(request: Request, monitor: &impl Monitor) -> Result<(TestRun, Concern, Option<Report>)> {
+    let Request { subject, against, per_cell, search, min_coverage, with_report } = request;
     let mut session = subject.open_counting(per_cell, monitor)?;
     let unmatched = session.with(|session| against::add_tests(session, against.as_ref()))?;
     let cut_short = !prove_infeasible(&mut session, monitor);
@@ -69,17 +69,17 @@ pub fn run(request: Request, monitor: &impl Monitor) -> Result<(TestRun, Concern
             |progress: &_| challenge::all(&Snapshot::of(&session), None, progress).collect();
         monitor.watch("Trying to break the rules", search)
     });
-    if with_record {
+    if with_report {
         mutate::measure(&mut session, monitor);
     }
     let run = TestRun { unmatched, challenges, min_coverage, cut_short, ..of(&session)? };
-    let record = with_record.then(|| record::with_run(&session, run.clone())).transpose()?;
+    let report = with_report.then(|| report::with_run(&session, run.clone())).transpose()?;
     let checks = present::overview::check_cells(&session.model, session.coverage().graph());
     let concern = Concern {
         tally: Some(run.tally()),
         ..Concern::of(&session.model, run.headlines.clone(), &checks)
     };
-    Ok((run, concern, record))
+    Ok((run, concern, report))
 }
 
 /// Returns whether the search came to its end.

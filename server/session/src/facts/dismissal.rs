@@ -8,7 +8,7 @@ use crossfoot_workbook::{Area, Cell, Content, Workbook};
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
 
-use super::{Fact, FactId, Facts, follow};
+use super::{Fact, FactId, Facts, Signature, follow};
 use crate::rectangles;
 use crate::stored::{self, forms};
 
@@ -25,6 +25,8 @@ pub struct Dismissal {
     /// formula, so a cell that holds another is looked at afresh.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub formula: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub by: Option<Signature>,
 }
 
 impl Dismissal {
@@ -34,6 +36,7 @@ impl Dismissal {
             rule: rule.to_owned(),
             area,
             formula: book.formula_text(area.first()),
+            by: None,
         };
         if book.cells_in(area).all(|cell| book.shape(cell).is_none()) {
             return vec![dismissal(area)];
@@ -50,7 +53,7 @@ impl Dismissal {
 
     pub fn of_invariant(invariant: &Invariant) -> Self {
         let rule = format!("{OF_INVARIANT}{}", stored::invariant::kind_name(&invariant.rule));
-        Self { rule, area: invariant.hull(), formula: None }
+        Self { rule, area: invariant.hull(), formula: None, by: None }
     }
 
     pub fn is_of_invariant(&self) -> bool {
@@ -70,7 +73,7 @@ impl Dismissal {
                 Some(shift(&relocation.moved_formula(&copy, from, to)?, to.offset_to(area.first())))
             }
         };
-        Some(Self { rule: self.rule.clone(), area, formula })
+        Some(Self { area, formula, ..self.clone() })
     }
 
     /// The parts of its area that still hold what was dismissed.

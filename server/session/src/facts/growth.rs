@@ -1,13 +1,14 @@
-//! A rule on a row covers every period, also those that are added later.
+//! A rule or a dismissal on a line covers every period and every record, also those that are added later.
 
 use std::collections::BTreeSet;
 
+use crossfoot_analysis::layout::Axis;
 use crossfoot_workbook::{Cell, Workbook};
 use rustc_hash::FxHashSet;
 
-use super::{Check, Fact, FactId, Facts};
+use super::{Check, Dismissal, Fact, FactId, Facts};
 
-/// Extends each rule over the `new` cells that carry on its run of copies, and takes back the
+/// Extends each rule over the `new` cells that carry on its line, and takes back the
 /// extensions whose cells have been cleared. A deleted rule keeps up too, since undo may bring it
 /// back.
 pub fn follow(facts: &mut Facts, book: &Workbook, new: &[Cell]) {
@@ -26,12 +27,38 @@ pub fn follow(facts: &mut Facts, book: &Workbook, new: &[Cell]) {
         added.extend(found.into_iter().map(|check| (deletion, Fact::Check(check))));
     }
     gone.into_iter().for_each(|id| facts.remove(id));
+    extend_dismissals(facts, book, &new);
     for (deletion, fact) in added {
         match deletion {
             Some(action) => facts.add_retired(action, fact),
             None => _ = facts.add(fact),
         }
     }
+}
+
+fn extend_dismissals(facts: &mut Facts, book: &Workbook, new: &FxHashSet<Cell>) {
+    let extended = |dismissal: &Dismissal| {
+        let (axis, last) = (
+            Axis::of(dismissal.area).filter(|_| dismissal.formula.is_some())?,
+            dismissal.area.last(),
+        );
+        let end = axis
+            .from(last, 1)
+            .take_while(|&cell| new.contains(&cell) && carries_on(book, last, cell))
+            .last()?;
+        Some(Dismissal { area: dismissal.area.hull(end.into()), ..dismissal.clone() })
+    };
+    let all: Vec<_> = facts.dismissals().filter_map(|(id, it)| Some((id, extended(it)?))).collect();
+    all.into_iter().for_each(|(id, dismissal)| facts.replace(id, Fact::Dismissal(dismissal)));
+}
+
+/// A copy of the formula, or one more typed number.
+fn carries_on(book: &Workbook, from: Cell, cell: Cell) -> bool {
+    let is_typed_number =
+        |cell: Cell| book.is_input(cell) && book.value(cell).as_number().is_some();
+    book.shape(from).map_or(is_typed_number(from) && is_typed_number(cell), |shape| {
+        book.shape(cell) == Some(shape)
+    })
 }
 
 /// Removes those of the named rules of which only extensions are left.
@@ -54,12 +81,10 @@ fn extensions(book: &Workbook, rule: &[&Check], new: &FxHashSet<Cell>) -> Vec<Ch
     let (mut open, mut found): (Vec<Check>, _) =
         (rule.iter().copied().cloned().collect(), Vec::new());
     while let Some(check) = open.pop() {
-        for (rows, cols) in down.into_iter().chain(across) {
-            let is_copy = |&cell: &Cell| {
-                new.contains(&cell)
-                    && book.shape(cell).is_some()
-                    && book.shape(cell) == book.shape(check.cell)
-            };
+        for (rows, cols) in
+            down.into_iter().chain(across).flat_map(|(rows, cols)| [(rows, cols), (-rows, -cols)])
+        {
+            let is_copy = |&cell: &Cell| new.contains(&cell) && carries_on(book, check.cell, cell);
             let next = check.cell.moved(rows, cols).filter(is_copy);
             let Some(cell) = next.filter(|&cell| covered.insert(cell)) else { continue };
             let mut next = Check { cell, is_extension: true, ..check.clone() };

@@ -211,6 +211,11 @@ impl Facts {
         self.ids(unwanted).into_iter().for_each(|id| self.remove(id));
     }
 
+    /// Since the changes were last taken.
+    pub(super) fn has_changed(&self, id: FactId) -> bool {
+        self.changes.ids.contains(&id)
+    }
+
     pub fn take_changes(&mut self) -> FactChanges {
         std::mem::take(&mut self.changes)
     }

@@ -7,8 +7,11 @@ pub mod follow;
 pub mod growth;
 mod history;
 mod ledger;
+pub mod merge;
+pub mod record;
 pub mod rules;
 pub mod signature;
+pub mod statements;
 pub mod verdict;
 
 use std::sync::Arc;
@@ -24,6 +27,7 @@ pub use check::{Check, Clock, Direction, Input, NamedCell, Orphan, Response};
 pub use dismissal::Dismissal;
 pub use history::{Action, Awaited, Purpose, Reformat, Rewrite};
 pub use ledger::{Entry, FactChanges, Facts};
+pub use record::{Record, Role};
 pub use signature::{SignOff, Signature};
 pub use verdict::{TestState, Verdict};
 
@@ -55,6 +59,10 @@ pub enum Fact {
     Reviewer(String),
     Period(Arc<Period>),
     SignOff(Arc<SignOff>),
+    /// What a signer saw and accepted. It outlasts the sign-off, and never changes.
+    Record(Arc<Record>),
+    /// The digests of statements that this review has held or has seen, whether it still holds them or not.
+    Known(Vec<String>),
 }
 
 /// The workbook before new data came in.
@@ -62,6 +70,23 @@ pub enum Fact {
 pub struct Period {
     pub ended: Signature,
     pub workbook: Recorded,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub tables: Vec<stored::recorded::Table>,
+    #[serde(default)]
+    pub cause: PeriodCause,
+}
+
+/// Why a period ended.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum PeriodCause {
+    /// Several inputs changed at once.
+    #[default]
+    Pasted,
+    /// One was typed, which may or may not be the start of new data.
+    Typed,
+    /// The user said so.
+    Asked,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

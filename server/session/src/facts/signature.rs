@@ -56,12 +56,16 @@ impl Signature {
         Self { who, when }
     }
 
-    fn instant(&self) -> Option<OffsetDateTime> {
+    pub(super) fn instant(&self) -> Option<OffsetDateTime> {
         OffsetDateTime::parse(&self.when, &Rfc3339).ok()
     }
 
     pub fn is_same_day(&self, other: &Self) -> bool {
         self.when.get(..10) == other.when.get(..10)
+    }
+
+    pub fn days_after(&self, earlier: &Self) -> Option<i64> {
+        Some((self.instant()? - earlier.instant()?).whole_days())
     }
 
     /// To the minute, by the signer's own clock.

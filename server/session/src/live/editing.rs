@@ -10,13 +10,10 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::{CellEdit, Edit, FormatEdit, Session};
 use crate::error::{Error, Result};
 use crate::facts::follow::{self, InputChanges};
-use crate::facts::{Action, Awaited, Fact, Input, Period, Purpose, Rewrite, growth};
+use crate::facts::{Action, Awaited, Fact, Input, Purpose, Rewrite, growth};
 use crate::rectangles;
-use crate::stored::{DefinitionChange, Recorded};
-use crate::wire::{Host, Tone};
-
-/// So many inputs that change at once are taken for new data.
-const PASTE: usize = 4;
+use crate::stored::DefinitionChange;
+use crate::wire::Host;
 
 impl Session {
     /// Makes the action's changes, as one step of undo.
@@ -164,7 +161,14 @@ impl Session {
         let edited = edit.apply_to(Arc::make_mut(&mut self.model));
         follow::keep_inputs(&mut self.facts, &self.derived.verdicts, &self.model, &changes);
         if !exempt.is_undo {
-            growth::follow(&mut self.facts, self.model.workbook(), &changes.new);
+            let filled = changes
+                .changed
+                .iter()
+                .filter(|input| input.value.is_blank())
+                .map(|input| input.cell);
+            let new: Vec<Cell> = changes.new.iter().copied().chain(filled).collect();
+            follow::hold_new_lines(&mut self.facts, &self.model, &new);
+            growth::follow(&mut self.facts, self.model.workbook(), &new);
         }
         // What a fix has put in a cell is the user's own, and no trial value.
         self.facts
@@ -211,32 +215,6 @@ impl Session {
         let restored =
             |fact: &Fact| matches!(fact, Fact::Original(input) if !input.differs_from(&self.model));
         self.facts.remove_where(restored);
-    }
-
-    /// Records the workbook before it takes in `changed`, if those are new data. Data comes in
-    /// several pastes, so only the first of a day ends a period.
-    pub(super) fn notice_new_data(&mut self, changed: &[Input]) {
-        if changed.len() < PASTE {
-            return;
-        }
-        let in_trial: FxHashSet<_> = self.facts.originals().map(|input| input.cell).collect();
-        let is_data =
-            changed.iter().filter(|input| !in_trial.contains(&input.cell)).count() >= PASTE;
-        let is_reviewed =
-            self.facts.checks().next().is_some() || self.facts.invariants().next().is_some();
-        let is_begun =
-            self.facts.period().is_some_and(|last| last.ended.is_same_day(&self.signature()));
-        if is_data && is_reviewed && !is_begun {
-            self.record_period();
-            let sentence = "The data has changed. Your tests still vouch for the logic, but not for the new figures. See More, then New period.";
-            self.notify(Tone::Info, sentence.to_owned(), None);
-        }
-    }
-
-    pub(crate) fn record_period(&mut self) {
-        self.facts.remove_where(|fact| matches!(fact, Fact::Period(_)));
-        let period = Period { ended: self.signature(), workbook: Recorded::of(&self.model) };
-        self.facts.add(Fact::Period(Arc::new(period)));
     }
 }
 

@@ -9,6 +9,7 @@ mod editing;
 pub mod evidence;
 pub mod headlines;
 mod redo;
+mod period;
 mod saving;
 mod tracking;
 mod versions;
@@ -29,6 +30,7 @@ use crate::wire::{DefinitionChange, Host, Tone};
 pub use derived::{Delta, Derived, News, Now};
 pub use edit::{CellEdit, Edit, FormatEdit};
 pub use redo::Undone;
+pub use period::Earlier;
 pub use saving::{Archived, Saved, Settled, Unsaved};
 
 pub struct Session {
@@ -135,6 +137,7 @@ impl Session {
 
     /// Brings verdicts and coverage up to date with what has been done since the last call.
     pub(crate) fn update(&mut self) -> News {
+        self.facts.note_withdrawals(&self.model);
         let delta = Delta { facts: self.facts.take_changes(), ..std::mem::take(&mut self.delta) };
         self.derived.update(Now { model: &self.model, facts: &self.facts }, &delta)
     }

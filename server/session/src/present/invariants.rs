@@ -15,7 +15,9 @@ use crate::live::derived::invariants::{reach, state_of};
 use crate::stored;
 use crate::wire::{self, Remark, TestEntry, convert};
 
-const BREACHES_LISTED: usize = 5;
+const BREACHES_LISTED: usize = 100;
+/// A sentence names so many.
+const BREACHES_NAMED: usize = 5;
 
 pub fn key_of(what: impl std::fmt::Debug) -> String {
     format!("{:016x}", FxBuildHasher.hash_one(format!("{what:?}")))
@@ -43,7 +45,7 @@ pub fn invariant_entry(
 }
 
 /// "Net pay (F12) is 640, not 712.50."
-fn breach(model: &Model, invariant: &Invariant, cell: Cell) -> Remark {
+pub fn breach(model: &Model, invariant: &Invariant, cell: Cell) -> Remark {
     let (book, value) = (model.workbook(), model.value(cell).unwrap_or(&Value::Blank));
     let state = match invariant.expectations(model, &[cell]).pop() {
         Some((_, Expectation::Equals { value: wanted, .. })) => {
@@ -77,7 +79,11 @@ pub fn invariant_result(
     let cell = outcome.breaches.first().copied().unwrap_or(invariant.hull().first());
     let state = state_of(outcome);
     let rest = match entry.breaches.first() {
-Some(breach) => format!(" But {}", breach.sentence),
+Some(_) => {
+let named: Vec<_> = entry.breaches.iter().take(BREACHES_NAMED).map(|it| it.sentence.as_str()).collect();
+let more = Some(entry.broken - named.len()).filter(|&more| more > 0).map(|more| format!(" And {more} more."));
+format!(" But {}{}", named.join(" "), more.unwrap_or_default())
+}
 None if state == TestState::Unknown => " Some of its cells cannot be checked, since a value is unknown or a reference leads nowhere.".to_owned(),
 None => String::new(),
 };

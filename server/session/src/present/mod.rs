@@ -1,5 +1,6 @@
 //! The state of a session and the results of analyses, in the words that users read.
 
+pub mod account;
 pub mod belief;
 mod causes;
 mod cells;
@@ -13,12 +14,14 @@ pub mod gap;
 pub mod headlines;
 mod invariants;
 pub mod overview;
-mod period;
+pub mod period;
 mod review;
 mod rules;
+pub mod statements;
 mod summary;
 mod suspects;
 mod tests;
+pub mod ties;
 mod update;
 pub mod words;
 
@@ -28,8 +31,8 @@ pub use changes::{FormulaChange, formula_changes, pieces_of};
 pub use coverage::{case, cases};
 pub use findings::{finding_key, findings, open_findings};
 pub use fix::fix;
-pub use invariants::{invariant_entries, invariant_entry, invariant_result, key_of};
-pub use period::comparison;
+pub use invariants::{breach, invariant_entries, invariant_entry, invariant_result, key_of};
+
 pub use review::{is_as_signed, review};
 pub use rules::{hull, rule_offers, rules};
 pub use summary::summary;

@@ -2,17 +2,17 @@
 
 use crossfoot_analysis::audit;
 use crossfoot_analysis::diff::changes::{Kind, is_users_name};
-use crossfoot_analysis::diff::{self, Alignment, Differences, Tracker};
+use crossfoot_analysis::diff::{self, Alignment, Tracker};
 use crossfoot_analysis::suite::{Runner, Test};
 use crossfoot_workbook::{Cell, DefinedName, Workbook, same_name};
 
-use super::{period, words};
+use super::{overview, period, statements, words};
 use crate::english::{counted, grouped};
 use crate::error::Result;
-use crate::facts::{SignOff, TestState};
+use crate::facts::{Record, SignOff, TestState};
 use crate::live::Session;
 use crate::stored::recorded;
-use crate::wire::{Review, ReviewState};
+use crate::wire::{LaterChange, RecordEntry, Review, ReviewState};
 
 /// How many changed results a void sign-off names.
 const RESULTS_LISTED: usize = 5;
@@ -20,6 +20,12 @@ const RESULTS_LISTED: usize = 5;
 pub fn review(session: &Session) -> Result<Review> {
     let contents_sha256 = recorded::contents_hash(session.book());
     let is_the_file = !session.is_edited && !session.file.is_empty();
+    let entry = |(index, record): (usize, &Record)| RecordEntry {
+        number: index + 1,
+        title: format!("{}, by {}, as {}", record.workbook, record.by, record.role.word()),
+    };
+    let (record, failing_cells) =
+        (session.facts.record_of_sign_off(), failing_check_cells(session));
     let unsigned = Review {
         reviewer: session.signature().who,
         state: ReviewState::Unsigned,
@@ -27,7 +33,13 @@ pub fn review(session: &Session) -> Result<Review> {
         note: None,
         file_sha256: is_the_file.then(|| recorded::file_hash(&session.file)),
         contents_sha256,
-        outstanding: outstanding(session),
+        outstanding: outstanding(session, failing_cells),
+        needs_reason: super::summary(session).tally.failed + failing_cells > 0,
+        records: session.facts.records().into_iter().enumerate().rev().map(entry).collect(),
+        later_changes: Vec::new(),
+        later_statements: record
+            .map(|record| statements::since(session, record))
+            .unwrap_or_default(),
         since: None,
         changes: Vec::new(),
     };
@@ -35,19 +47,29 @@ pub fn review(session: &Session) -> Result<Review> {
         None => unsigned,
         Some(signed) if is_as_signed(session, signed, &unsigned.contents_sha256)? => Review {
             state: ReviewState::Signed,
-            sentence: format!("Signed off by {}.", signed.by),
+            sentence: record
+                .map_or_else(|| format!("Signed off by {}.", signed.by), Record::sentence),
             note: signed.note.clone(),
             since: signed.after.as_ref().map(ToString::to_string),
             changes: signed.changes.clone(),
             ..unsigned
         },
-        Some(signed) => Review {
-            state: ReviewState::Changed,
-            sentence: format!("Changed since it was signed off by {}.", signed.by),
-            since: Some(signed.by.to_string()),
-            changes: changes_since(session, signed)?,
-            ..unsigned
-        },
+        Some(signed) => {
+            let later_changes = changes_since(session, signed)?;
+            let in_full = |it: &LaterChange| {
+                it.effect
+                    .as_ref()
+                    .map_or(it.sentence.clone(), |effect| format!("{} {effect}", it.sentence))
+            };
+            Review {
+                state: ReviewState::Changed,
+                sentence: format!("Changed since it was signed off by {}.", signed.by),
+                since: Some(signed.by.to_string()),
+                changes: later_changes.iter().map(in_full).collect(),
+                later_changes,
+                ..unsigned
+            }
+        }
     })
 }
 
@@ -64,15 +86,15 @@ pub fn is_as_signed(session: &Session, signed: &SignOff, contents_sha256: &str) 
         return Ok(true);
     }
     let alignment = diff::align_saved(&old, &session.model);
-    if !added_names(session, &old, &alignment).is_empty() {
+    if has_new_name(session, &old, &alignment) {
         return Ok(false);
     }
     let tracker = Tracker::new(&alignment, &old, session.book());
     Ok(!tracker.changes(&session.model).iter().any(|change| change.kind == Kind::Name))
 }
 
-/// A sentence for each. A new name can mend a `#NAME?`, or hide another name on its sheet.
-fn added_names(session: &Session, old: &Workbook, alignment: &Alignment) -> Vec<String> {
+/// A new name can mend a `#NAME?`, or hide another name on its sheet.
+fn has_new_name(session: &Session, old: &Workbook, alignment: &Alignment) -> bool {
     let is_new = |name: &&DefinedName| {
         !old.names.iter().any(|was| {
             same_name(&was.name, &name.name)
@@ -80,8 +102,7 @@ fn added_names(session: &Session, old: &Workbook, alignment: &Alignment) -> Vec<
         })
     };
 
-    let added = session.book().names.iter().filter(|name| is_users_name(&name.name)).filter(is_new);
-    added.map(|name| format!("The name {} was added.", name.name)).collect()
+    session.book().names.iter().filter(|name| is_users_name(&name.name)).any(|name| is_new(&name))
 }
 
 /// A sentence for each table that was signed, and is gone or has other cells.
@@ -97,27 +118,30 @@ fn changed_tables(session: &Session, signed: &SignOff) -> Vec<String> {
     signed.tables.iter().filter_map(change).collect()
 }
 
-fn changes_since(session: &Session, signed: &SignOff) -> Result<Vec<String>> {
-    let old = signed.workbook.workbook()?;
-    let added_names = match signed.workbook.names == recorded::names(session.book()) {
-        true => Vec::new(),
-        false => added_names(session, &old, &diff::align_saved(&old, &session.model)),
-    };
-    let is_typed_alike = signed.contents_sha256 == recorded::contents_hash(session.book());
-    let results = if is_typed_alike { changed_results(session, signed, &old) } else { Vec::new() };
-    let mut changes = period::sentences(&Differences::between(old, &session.model), &session.model);
-    let unsaid: Vec<_> = results.into_iter().filter(|result| !changes.contains(result)).collect();
-    changes.extend(unsaid);
-    changes.extend(added_names);
-    changes.extend(changed_tables(session, signed));
-    if changes.is_empty() {
-        changes
+fn changes_since(session: &Session, signed: &SignOff) -> Result<Vec<LaterChange>> {
+    let mut changes = period::changes_since(session, &period::as_signed(signed, &session.model)?);
+    let mut others = changed_tables(session, signed);
+    if signed.contents_sha256 == recorded::contents_hash(session.book()) {
+        others.extend(changed_results(session, signed, &signed.workbook.workbook()?));
+    }
+    if changes.is_empty() && others.is_empty() {
+        others
             .push("Cells were added or moved. No formula and no earlier value differs.".to_owned());
     }
+    changes.extend(others.into_iter().map(|sentence| LaterChange {
+        sentence,
+        cell: None,
+        effect: None,
+    }));
     Ok(changes)
 }
 
-fn outstanding(session: &Session) -> Vec<String> {
+fn failing_check_cells(session: &Session) -> usize {
+    let checks = overview::check_cells(&session.model, session.coverage().graph());
+    checks.iter().filter(|check| check.state == TestState::Failed).count()
+}
+
+fn outstanding(session: &Session, failing_cells: usize) -> Vec<String> {
     let summary = super::summary(session);
     let open = super::open_findings(
         session.derived.survey.findings(&session.model),
@@ -129,6 +153,7 @@ fn outstanding(session: &Session) -> Vec<String> {
         (session.verdicts().count(TestState::Unknown), "undecided test"),
         (summary.orphaned, "orphaned test"),
         (summary.broken, "broken invariant"),
+        (failing_cells, "failing check cell"),
         (
             open.iter().filter(|finding| finding.level == audit::Level::Warning).count(),
             "open warning",

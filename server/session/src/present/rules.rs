@@ -28,6 +28,11 @@ pub fn rules(session: &Session) -> RuleList {
     };
     RuleList {
         rules: session.facts.rules().iter().map(|checks| rule(session, checks)).collect(),
+        ties: super::ties::offers(session)
+            .into_iter()
+            .take(OFFERS_LISTED)
+            .map(|tie| tie.offer)
+            .collect(),
         offers: rule_offers(session).into_iter().take(OFFERS_LISTED).filter_map(offer).collect(),
     }
 }

@@ -86,7 +86,10 @@ pub fn contrast(book: &Workbook, cell: Cell, a: &Value, b: &Value) -> (String, S
         _ => display(book, cell, value),
     };
     let usual = (display(book, cell, a), display(book, cell, b));
-    if usual.0 == usual.1 && !a.agrees_with(b) { (exact(a), exact(b)) } else { usual }
+    // The last digit of an account number is no rounding.
+    let is_whole = |value: &Value| value.as_number().is_some_and(|number| number.fract() == 0.0);
+    let differ = !a.agrees_with(b) || (is_whole(a) && is_whole(b) && a != b);
+    if usual.0 == usual.1 && differ { (exact(a), exact(b)) } else { usual }
 }
 
 /// A difference as `cell` would show it, or to three digits where that would show none of it.

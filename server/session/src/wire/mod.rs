@@ -35,7 +35,7 @@ pub use tally::*;
 
 // These are stored, and are sent as they are stored.
 pub use crate::error::ProblemCode;
-pub use crate::facts::{Direction, InputRange, TestState};
+pub use crate::facts::{Direction, InputRange, Role, TestState};
 pub use crate::stored::invariant::{InvariantRule, ValueKind};
 pub use crate::stored::posted::*;
 pub use crate::stored::{CellValue, DefinitionChange, DefinitionKind, LinesEdit, LinesEditKind};

@@ -37,7 +37,7 @@ pub enum Demand {
         input: Area,
         direction: Direction,
     },
-    /// The workbook's own check there, as it was offered.
+    /// The workbook's own check there, or the tie, as it was offered.
     Offered,
 }
 
@@ -55,6 +55,8 @@ pub struct RuleList {
     pub rules: Vec<Rule>,
     /// The workbook's own checks that are not rules yet.
     pub offers: Vec<RuleOffer>,
+    /// The standard ties that the labels show, and that nothing checks yet.
+    pub ties: Vec<RuleOffer>,
 }
 
 #[derive(Clone, Debug, Serialize, ToSchema)]

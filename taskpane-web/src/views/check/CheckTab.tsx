@@ -3,6 +3,7 @@ import { usePane, useReview, useSelection, useSlice } from "../../state/hooks";
 import { isOutOfDate } from "../../state/review";
 import { FirstLookPreview } from "../audit/FirstLook";
 import { OpeningOverview } from "../overview/Overview";
+import { CarryOver } from "../review/CarryOver";
 import { CellView } from "./CellView";
 import { NextStep } from "./NextStep";
 import { SeveralCells } from "./SeveralCells";
@@ -15,7 +16,8 @@ export function CheckTab() {
   const advises = useReview((state) => state.online && !isOutOfDate(state)) && !touring;
   return (
     <>
-      {advises && opening && <OpeningOverview />}
+      {advises && opening && <CarryOver />}
+{advises && opening && <OpeningOverview />}
       {advises && opening && navigation.openedUntested && <FirstLookPreview />}
       {advises && <NextStep />}
       {!selection && <p className="muted">Select a cell to check it.</p>}

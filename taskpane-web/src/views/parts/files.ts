@@ -27,5 +27,5 @@ export function downloadReport(pane: Pane): void {
 }
 
 export function importTests(pane: Pane): void {
-  chooseFile(".json", (file) => void pane.review.change(pane.api.importTests(file), "inputs"));
+  chooseFile(".json", (file) => void pane.imports.start(file));
 }

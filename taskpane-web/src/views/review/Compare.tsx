@@ -69,7 +69,7 @@ function Compared({ choice, file }: { choice: string; file?: File }) {
   );
 }
 
-function Bridges({ bridges, cut_short }: Comparison) {
+export function Bridges({ bridges, cut_short }: Pick<Comparison, "bridges" | "cut_short">) {
   return (
     <>
       {cut_short && (
@@ -89,7 +89,7 @@ function Bridges({ bridges, cut_short }: Comparison) {
   );
 }
 
-function Changes({ title, changes }: { title: string; changes: VersionChange[] }) {
+export function Changes({ title, changes }: { title: string; changes: VersionChange[] }) {
   const [shown, setShown] = useState(SHOWN_AT_FIRST);
   if (changes.length === 0) return null;
   return (

@@ -1,22 +1,61 @@
-import { Button, Field, Input, Link, MessageBar, MessageBarBody } from "@fluentui/react-components";
+import { Button, Radio, RadioGroup } from "@fluentui/react-components";
 import { useState } from "react";
-import type { SignOffState } from "../../api/types";
-import { useAnswer, usePane, useReview } from "../../state/hooks";
-import { ChangeButton } from "../parts/ChangeButton";
-import { download, downloadReport, importTests } from "../parts/files";
-import { Fold, Section, Sentences } from "../parts/lists";
+import type { Conflict } from "../../api/types";
+import { useAnswer, usePane, useReview, useSlice } from "../../state/hooks";
+import type { Whose } from "../../state/imports";
+import { count } from "../../words";
+import { download, importTests } from "../parts/files";
+import { Section } from "../parts/lists";
 import { Loading } from "../parts/Messages";
-import { TextPrompt } from "../parts/TextPrompt";
-
-const TONES = { unsigned: "info", signed: "success", changed: "warning" } as const;
+import { SignOff } from "./SignOff";
 
 export function HandOver() {
   const { data, error } = useAnswer(["sign-off"], (api) => api.signOffState());
+  const waiting = useSlice(usePane().imports, (state) => state.waiting);
+  if (waiting) return <Conflicts name={waiting.file.name} conflicts={waiting.conflicts} />;
   return (
     <>
-      <TestsFile />
       <Section title="Sign-off">{data ? <SignOff {...data} /> : <Loading error={error} />}</Section>
+      <TestsFile />
     </>
+  );
+}
+
+function Conflicts({ name, conflicts }: { name: string; conflicts: Conflict[] }) {
+  const { imports } = usePane();
+  const [answers, setAnswers] = useState<(Whose | undefined)[]>(conflicts.map(() => undefined));
+  const given = answers.filter((it) => it !== undefined);
+  const all = (whose: Whose) => setAnswers(conflicts.map(() => whose));
+  return (
+    <Section title="Conflicts">
+      <p>
+        You and {name} disagree on {count(conflicts.length, "thing")}. Nothing has been imported yet.
+      </p>
+      {conflicts.length > 1 && (
+        <div className="row">
+          <Button size="small" onClick={() => all("mine")}>All mine</Button>
+          <Button size="small" onClick={() => all("theirs")}>All theirs</Button>
+        </div>
+      )}
+      {conflicts.map(({ mine, theirs }, index) => (
+        <RadioGroup
+          key={index}
+          className="card"
+          aria-label={`Conflict ${index + 1}`}
+          value={answers[index] ?? ""}
+          onChange={(_, { value }) => setAnswers(answers.map((it, n) => (n === index ? (value as Whose) : it)))}
+        >
+          <Radio value="mine" label={`Mine. ${mine}`} />
+          <Radio value="theirs" label={`Theirs. ${theirs}`} />
+        </RadioGroup>
+      ))}
+      <div className="row">
+        <Button appearance="primary" disabled={given.length < conflicts.length} onClick={() => void imports.finish(given)}>
+          Import
+        </Button>
+        <Button onClick={() => imports.cancel()}>Cancel</Button>
+      </div>
+    </Section>
   );
 }
 
@@ -45,80 +84,3 @@ function TestsFile() {
   );
 }
 
-function SignOff({
-  reviewer,
-  state,
-  sentence,
-  note,
-  outstanding,
-  since,
-  changes,
-  contents_sha256,
-}: SignOffState) {
-  const pane = usePane();
-  const [remark, setRemark] = useState("");
-  return (
-    <>
-      <MessageBar intent={TONES[state]} layout="multiline">
-        <MessageBarBody>
-          {sentence} {note}
-        </MessageBarBody>
-      </MessageBar>
-      {since && changes.length > 0 && (
-        <Fold
-          key={state}
-          title="Changed since the last sign-off"
-          note={changes.length}
-          startOpen={state === "changed"}
-        >
-          <small className="muted">That was by {since}.</small>
-          <Sentences lines={changes} />
-        </Fold>
-      )}
-      {outstanding.length > 0 && (
-        <div>
-          <h3>Still open</h3>
-          <Sentences lines={outstanding} />
-        </div>
-      )}
-      <Reviewer name={reviewer} />
-      <Field label="Note" size="small">
-        <Input value={remark} onChange={(_, { value }) => setRemark(value)} />
-      </Field>
-      <div className="row wrap">
-        <ChangeButton
-          appearance={state === "signed" ? "secondary" : "primary"}
-          request={pane.api.signOff(remark, contents_sha256)}
-        >
-          Sign off
-        </ChangeButton>
-        <Button size="small" onClick={() => downloadReport(pane)}>
-          Download the record
-        </Button>
-      </div>
-    </>
-  );
-}
-
-function Reviewer({ name }: { name: string }) {
-  const pane = usePane();
-  const [editing, setEditing] = useState(false);
-  if (editing) {
-    const rename = (text: string) => pane.review.change(pane.api.setReviewer(text));
-    return (
-      <TextPrompt
-        label="Your name"
-        action="Save"
-        initial={name}
-        onSubmit={rename}
-        onClose={() => setEditing(false)}
-      />
-    );
-  }
-  return (
-    <p>
-      Your marks and sign-off carry the name <b>{name}</b>.{" "}
-      <Link onClick={() => setEditing(true)}>Change</Link>
-    </p>
-  );
-}

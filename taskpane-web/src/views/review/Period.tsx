@@ -1,61 +1,134 @@
 import { Button } from "@fluentui/react-components";
-import type { Level, PeriodComparison } from "../../api/types";
+import { useState, type ReactNode } from "react";
+import type { Level, PeriodComparison, PeriodReview } from "../../api/types";
 import { useAnswer, usePane } from "../../state/hooks";
+import { Headlines } from "../overview/Headlines";
 import { ChangeButton } from "../parts/ChangeButton";
-import { AndMore, CellLink, Movements, Remarks, Section, Sentences } from "../parts/lists";
+import { chooseFile } from "../parts/files";
+import { AndMore, CellLink, Inputs, Mention, More, Movements, Section } from "../parts/lists";
 import { MarkSign } from "../parts/MarkSign";
 import { Loading } from "../parts/Messages";
+import { CarryOver } from "./CarryOver";
+import { Bridges, Changes, WORKBOOK_ENDINGS } from "./Compare";
+
+const SHOWN_AT_FIRST = 5;
 
 export function Period() {
-  const pane = usePane();
   const { data, error } = useAnswer(["period"], (api) => api.period());
   if (!data) return <Loading error={error} />;
-  const { logic, figures, reruns, failing, untested, more_untested, comparison } = data;
+  const { comparison, untested, more_untested } = data;
   return (
     <>
-      <div className="halves">
-        <Standing name="Logic tested" level={logic} />
-        <Standing name="These figures checked" level={figures} />
-      </div>
-      <Button onClick={() => void pane.results.rerun()}>Rerun on this data</Button>
-      {reruns.map(({ done, total, sentence }) => (
-        <div key={sentence} className="row">
-          <MarkSign
-            mark={done === total ? "right" : "wrong"}
-            name={done === total ? "All hold" : "Not all hold"}
-          />
-          {sentence}
-        </div>
-      ))}
-      {failing.length > 0 && (
-        <Section title="No longer true">
-          <Remarks
-            remarks={failing.flatMap(({ cell, sentence }) => (cell ? { cell, sentence } : []))}
-          />
-          <Button size="small" onClick={() => pane.navigation.show("fix")}>
-            Find the fault
-          </Button>
-        </Section>
-      )}
-      {untested.length > 0 && (
-        <Section title="On a path never tested">
-          <Remarks remarks={untested} />
-          <AndMore left={more_untested} />
-        </Section>
-      )}
-      {comparison && <Comparison {...comparison} />}
-      <small className="muted">
-        {comparison?.sentence ??
-          "Paste the new data over the old. Crossfoot remembers the old, and shows here what has moved."}
-      </small>
-      <ChangeButton request={pane.api.closePeriod()}>
-        Compare with this data from now on
-      </ChangeButton>
+      <CarryOver />
+      <Start />
+      {comparison ? <Movement {...comparison} /> : <Headlines />}
+      <Faults {...data} />
+      {comparison && <Rows {...comparison} />}
+      <Listed title="On a path never tested" more={more_untested} items={untested.map((it, n) => <Mention key={n} {...it} />)} />
+      <Standing {...data} />
     </>
   );
 }
 
-function Standing({ name, level }: { name: string; level: Level }) {
+function Start() {
+  const { api, host, review } = usePane();
+  const choose = () => chooseFile(WORKBOOK_ENDINGS, (file) => void review.changeVersion(api.openPeriod(file)));
+  return (
+    <div className="stack tight">
+      <div className="row wrap">
+        <ChangeButton request={api.startPeriod()}>Start a new period here</ChangeButton>
+        {host.abilities.keepsVersions && <Button size="small" onClick={choose}>Choose its file</Button>}
+      </div>
+      <small className="muted">
+        Start one and paste or type its data, or {host.abilities.keepsVersions ? "choose" : "open"} the next period&apos;s file under any name.
+      </small>
+    </div>
+  );
+}
+
+function Movement(found: PeriodComparison) {
+  return (
+    <>
+      <p>{found.sentence}</p>
+      <Bridges {...found} />
+      <Changes title="Formulas that changed" changes={found.logic_changes} />
+      <AndMore left={found.more_formula_changes} />
+    </>
+  );
+}
+
+function Faults({ bad_values, more_bad_values, other_failing, tally }: PeriodReview) {
+  const { navigation } = usePane();
+  const failing = other_failing.map(({ id, cell, sentence, inputs }) => (
+    <div key={id} className="stack tight">
+      <span>{cell ? <Mention cell={cell} sentence={sentence} /> : sentence}</span>
+      {inputs.length > 0 && <Inputs inputs={inputs} />}
+    </div>
+  ));
+  return (
+    <>
+      <Listed title="Bad values" atFirst={20} more={more_bad_values} items={bad_values.map((it, n) => <Mention key={n} {...it} />)} />
+      <Listed title="Failing, or could not run" items={failing} />
+      {tally.failed > 0 && <Button size="small" onClick={() => navigation.show("fix")}>Find the fault</Button>}
+    </>
+  );
+}
+
+function Rows(found: PeriodComparison) {
+  const arrivals = found.new_rows.map(({ cell, sentence }) => <CellLink key={cell.address} cell={cell}>{sentence}</CellLink>);
+  const others = found.movements.filter(({ cell }) => !found.bridges.some((it) => it.cell.address === cell.address));
+  return (
+    <>
+      <Listed title="New rows" items={arrivals} more={found.more_new_rows} />
+      <Listed title="Missing rows" items={found.missing_rows} more={found.more_missing_rows} />
+      {others.length > 0 && <Section title="Largest other movements"><Movements moves={others} /></Section>}
+    </>
+  );
+}
+
+interface ListedProps {
+  title: string;
+  items: ReactNode[];
+  /** How many more there are than the service sent. */
+  more?: number;
+  atFirst?: number;
+}
+
+function Listed({ title, items, more = 0, atFirst = SHOWN_AT_FIRST }: ListedProps) {
+  const [shown, setShown] = useState(atFirst);
+  if (items.length === 0) return null;
+  return (
+    <Section title={title}>
+      <ul className="bullets">
+        {items.slice(0, shown).map((item, index) => <li key={index}>{item}</li>)}
+      </ul>
+      <More left={items.length - shown} onMore={() => setShown(5 * shown)} />
+      {shown >= items.length && <AndMore left={more} />}
+    </Section>
+  );
+}
+
+function Standing({ logic, figures, reruns, tally }: PeriodReview) {
+  const { results } = usePane();
+  return (
+    <Section title="Checks">
+      {reruns.length === 0 && <p>{tally.sentence}</p>}
+      {reruns.map(({ done, total, sentence }) => (
+        <div key={sentence} className="row">
+          <MarkSign mark={done === total ? "right" : "wrong"} name={done === total ? "All hold" : "Not all hold"} />
+          {sentence}
+        </div>
+      ))}
+      <div className="halves">
+        <Share name="Logic tested" level={logic} />
+        <Share name="These figures checked" level={figures} />
+      </div>
+      <Button size="small" onClick={() => void results.rerun()}>Rerun on this data</Button>
+    </Section>
+  );
+}
+
+function Share({ name, level }: { name: string; level: Level }) {
   return (
     <section className="card" aria-label={name}>
       <div className="stack tight">
@@ -64,42 +137,5 @@ function Standing({ name, level }: { name: string; level: Level }) {
         <small className="muted">{level.sentence}</small>
       </div>
     </section>
-  );
-}
-
-function Comparison(found: PeriodComparison) {
-  const { formula_changes, new_rows, missing_rows, movements } = found;
-  return (
-    <>
-      {formula_changes.length > 0 && (
-        <Section title="Formulas that changed">
-          <Sentences lines={formula_changes} more={found.more_formula_changes} />
-        </Section>
-      )}
-      {new_rows.length > 0 && (
-        <Section title="New rows">
-          <ul className="bullets">
-            {new_rows.map(({ cell, sentence }) => (
-              <li key={cell.address}>
-                <CellLink cell={cell}>{sentence}</CellLink>
-              </li>
-            ))}
-          </ul>
-          <AndMore left={found.more_new_rows} />
-        </Section>
-      )}
-      {missing_rows.length > 0 && (
-        <Section title="Missing rows">
-          <Sentences lines={missing_rows} more={found.more_missing_rows} />
-        </Section>
-      )}
-      <Section title="Largest movements">
-        {movements.length > 0 ? (
-          <Movements moves={movements} />
-        ) : (
-          <p className="muted">No figure has moved.</p>
-        )}
-      </Section>
-    </>
   );
 }

@@ -20,7 +20,7 @@ export function Versions() {
   return (
     <>
       <p className="muted">
-        When you choose another file called {name}, the review goes on with that file. The one
+        When you choose another file called {name}, or the file of a new period, the review goes on with that file. The one
         before it is kept here, with your edits.
       </p>
       {data.versions.length === 0 && <p>There is no earlier version.</p>}

@@ -6,7 +6,7 @@ export function GapView({ gap: { sentence, sides, periods, more_periods, lines }
   return (
     <>
       <p>{sentence}</p>
-      <table className="figures">
+      <div className="sideways"><table className="figures">
         <thead>
           <tr>
             <td />
@@ -30,7 +30,7 @@ export function GapView({ gap: { sentence, sides, periods, more_periods, lines }
             </tr>
           ))}
         </tbody>
-      </table>
+      </table></div>
       <AndMore left={more_periods} />
       {lines.length > 0 && (
         <Fold title="Lines that match the gap" note={lines.length}>

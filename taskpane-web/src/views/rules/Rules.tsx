@@ -35,18 +35,18 @@ export function Rules() {
           tried={run?.job?.challenges.find((it) => it.rule === rule.name)}
         />
       ))}
-      {data.offers.length > 0 && (
-        <Section title="The workbook's check cells">
-          <ul className="list">
-            {data.offers.map((offer) => (
-              <Offer key={offer.cell.address} offer={offer} />
-            ))}
-          </ul>
-        </Section>
-      )}
+      <Offers title="The workbook's check cells" offers={data.offers} />
+<Offers title="Standard ties" offers={data.ties} />
       <NewRule />
     </>
   );
+}
+
+function Offers({ title, offers }: { title: string; offers: RuleOffer[] }) {
+if (offers.length === 0) return null;
+return (
+<Section title={title}><ul className="list">{offers.map((offer) => (<Offer key={offer.cell.address} offer={offer} />))}</ul></Section>
+);
 }
 
 function Offer({ offer: { name, area, cell, sentence, holds } }: { offer: RuleOffer }) {

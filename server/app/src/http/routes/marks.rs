@@ -4,10 +4,12 @@ use axum::Json;
 use axum::body::Bytes;
 use axum::extract::{Path, Query, State};
 use axum::response::Response;
-use crossfoot_session::commands::{accept, against, limit, mark, tests, transfer, trial, waive};
+use crossfoot_session::commands::{
+    accept, against, import, limit, mark, tests, transfer, trial, waive,
+};
 use crossfoot_session::wire::{
-    AcceptRequest, MarkRequest, RangeRequest, RejectRequest, TestChange, TestList, TrialRequest,
-    Update, WaiverRequest,
+    AcceptRequest, Conflict, MarkRequest, ProblemCode, RangeRequest, RejectRequest, TestChange,
+    TestList, TrialRequest, Update, WaiverRequest,
 };
 use serde::Deserialize;
 use utoipa::IntoParams;
@@ -15,7 +17,7 @@ use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
 
 use super::{File, Id, Page, Seen, tests_file};
-use crate::http::{Answer, Api};
+use crate::http::{Answer, Api, refuse};
 
 #[derive(Deserialize, IntoParams)]
 #[into_params(parameter_in = Path)]
@@ -41,6 +43,7 @@ pub fn routes() -> OpenApiRouter<Api> {
         .routes(routes!(list_tests))
         .routes(routes!(change_test, delete_test))
         .routes(routes!(export_tests, import_tests))
+        .routes(routes!(list_conflicts))
         .routes(routes!(waive))
         .routes(routes!(set_range))
         .routes(routes!(start_trial, keep_trial))
@@ -143,11 +146,34 @@ async fn export_tests(State(api): State<Api>, Path(Id { id }): Path<Id>) -> Answ
     api.read(id, transfer::export).await.map(tests_file)
 }
 
-/// Adds the contents of a tests file. What the session already has is not added twice.
+#[derive(Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
+struct Answers {
+    /// For each conflict in order, `mine` or `theirs`, with commas between. Without it, the session's own stay.
+    keep: Option<String>,
+}
+
+/// Lists what importing this tests file would have to ask. Nothing is changed.
+#[utoipa::path(
+    post,
+    path = "/sessions/{id}/tests-file/conflicts",
+    params(Id),
+    request_body(content = File, content_type = "application/octet-stream"),
+    responses((status = 200, description = "Success", body = Vec<Conflict>))
+)]
+async fn list_conflicts(
+    State(api): State<Api>,
+    Path(Id { id }): Path<Id>,
+    bytes: Bytes,
+) -> Answer<Json<Vec<Conflict>>> {
+    api.read(id, move |session| import::conflicts(session, &bytes)).await.map(Json)
+}
+
+/// Merges a tests file into the session: what it has added, changed or withdrawn is so here too.
 #[utoipa::path(
     post,
     path = "/sessions/{id}/tests-file",
-    params(Id, Seen),
+    params(Id, Seen, Answers),
     request_body(content = File, content_type = "application/octet-stream"),
     responses((status = 200, description = "What changed", body = Update))
 )]
@@ -155,9 +181,16 @@ async fn import_tests(
     State(api): State<Api>,
     Path(Id { id }): Path<Id>,
     Query(Seen { revision }): Query<Seen>,
+    Query(Answers { keep }): Query<Answers>,
     bytes: Bytes,
 ) -> Answer<Json<Update>> {
-    api.change(id, revision, move |session| transfer::import(session, &bytes)).await
+    let answer = |word: &str| match word {
+        "mine" | "theirs" => Ok(word == "theirs"),
+        _ => Err(refuse(ProblemCode::Invalid, "Answer each conflict with mine or theirs.")),
+    };
+    let answers =
+        keep.map(|keep| keep.split(',').map(answer).collect::<Result<Vec<_>, _>>()).transpose()?;
+    api.change(id, revision, move |session| import::add(session, &bytes, answers.as_deref())).await
 }
 
 /// Waives an untested path, or withdraws a waiver.

@@ -5,7 +5,7 @@ use axum::body::Bytes;
 use axum::extract::{Path, Query, State};
 use axum::http::StatusCode;
 use axum::response::{Html, Response};
-use crossfoot_session::commands::{download, edit, record};
+use crossfoot_session::commands::{download, edit, report};
 use crossfoot_session::wire::{
     EditsRequest, OpenRequest, PostedWorkbook, Session, SessionChange, SessionEntry, Typed, Update,
 };
@@ -195,7 +195,7 @@ async fn download_workbook(State(api): State<Api>, Path(Id { id }): Path<Id>) ->
     api.read(id, download::workbook).await.map(workbook_file)
 }
 
-/// Downloads the self-contained HTML report.
+/// Downloads the self-contained HTML report on the review as it stands.
 #[utoipa::path(
     get, path = "/sessions/{id}/report", params(Id),
     responses((status = 200, description = "The page", body = String, content_type = "text/html"))
@@ -204,5 +204,5 @@ async fn download_report(
     State(api): State<Api>,
     Path(Id { id }): Path<Id>,
 ) -> Answer<Html<String>> {
-    api.read(id, |session| Ok(crossfoot_report::html(&record::of(session)?))).await.map(Html)
+    api.read(id, |session| Ok(crossfoot_report::html(&report::of(session)?))).await.map(Html)
 }

@@ -2,10 +2,12 @@
 
 mod inputs;
 mod order;
+mod places;
+mod rehoming;
 
 use std::collections::BTreeSet;
 
-use crossfoot_analysis::diff::{self, Alignment, EventKind, History, Tracker};
+use crossfoot_analysis::diff::{self, Alignment, EventKind, History};
 use crossfoot_analysis::suite::Runner;
 use crossfoot_calc::{CellSet, Model};
 use crossfoot_formula::{canonical, parse};
@@ -16,6 +18,8 @@ use crate::facts::verdict::Verdicts;
 use crate::facts::{Check, Fact, FactId, Facts, Input, NamedCell, Orphan, Verdict, Waiver, growth};
 
 pub use inputs::{InputChanges, MOST_SHARED_INPUTS, keep_inputs, narrow_inputs};
+use places::Places;
+pub use rehoming::hold_new_lines;
 
 /// What became of the facts in a new version.
 pub struct Followed {
@@ -47,14 +51,47 @@ pub fn to_new_version(
     (old, new): (&Model, &Model),
     history: &History,
 ) -> Followed {
-    let alignment = diff::align_with(old, new, history);
+    follow(facts, verdicts, (old, new), history, false)
+}
+
+/// The same for the workbook of the next period. A mark whose figures are gone for good belongs to
+/// the period before, so it is left out. Also returns how many were.
+pub fn to_new_period(
+    facts: &mut Facts,
+    verdicts: &Verdicts,
+    models: (&Model, &Model),
+) -> (Followed, usize) {
+    let marks = facts.ids(|fact| matches!(fact, Fact::Check(it) if !it.rule && it.named.is_none() && it.orphan.is_none()));
+    let followed = follow(facts, verdicts, models, &History::default(), true);
+    let left: Vec<_> = marks
+        .into_iter()
+        .filter(|&id| facts.check(id).is_some_and(|it| it.orphan.is_some()))
+        .collect();
+    left.iter().for_each(|&id| facts.remove(id));
+    (followed, left.len())
+}
+
+fn follow(
+    facts: &mut Facts,
+    verdicts: &Verdicts,
+    (old, new): (&Model, &Model),
+    history: &History,
+    is_period: bool,
+) -> Followed {
+    let (alignment, books) =
+        (diff::align_with(old, new, history), (old.workbook(), new.workbook()));
+    let places = Places::new(&alignment, books, history);
+    rehoming::rehome(facts, old, &places, is_period || places.has_new_data);
+    if places.has_new_data {
+        return relocate(facts, verdicts, (old, new), &places);
+    }
     orphan_twins(facts, &alignment, old.workbook());
     let in_place = alignment.unsorted().map(|unsorted| {
         let mut in_place = facts.copy();
-        relocate(&mut in_place, verdicts, (old, new), &unsorted);
+        relocate(&mut in_place, verdicts, (old, new), &Places::new(&unsorted, books, history));
         in_place
     });
-    let followed = relocate(facts, verdicts, (old, new), &alignment);
+    let followed = relocate(facts, verdicts, (old, new), &places);
     let is_sort = history.events.iter().flatten().any(|event| event.kind == EventKind::Sorted);
     let unsorted = in_place.map(|it| order::keep_order(facts, &it, verdicts, new, is_sort));
     Followed { unsorted: unsorted.unwrap_or(0), ..followed }
@@ -84,7 +121,7 @@ fn relocate(
     facts: &mut Facts,
     verdicts: &Verdicts,
     (old, new): (&Model, &Model),
-    alignment: &Alignment,
+    places: &Places,
 ) -> Followed {
     let (before, after) = (old.workbook(), new.workbook());
     let (mut changes, mut known, mut lost) =
@@ -92,7 +129,7 @@ fn relocate(
     let mut anything_moved =
         before.sheets.iter().map(|s| &s.name).ne(after.sheets.iter().map(|s| &s.name));
     for from in before.cells() {
-        let to = alignment.cell(from);
+        let to = places.cell(from);
         anything_moved |= to != Some(from);
         known.extend(to);
         match to {
@@ -109,12 +146,25 @@ fn relocate(
     }
     changes.new = after.cells().filter(|&cell| !known.contains(cell)).collect();
 
-    let (has_lost_inputs, tracker) = (old.downstream(lost), std::cell::OnceCell::new());
+    let has_lost_inputs = old.downstream(lost);
+    // A rule on a list is about whatever rows it has, so it loses nothing with one of them.
+    let line = |check: &Check| (check.name.clone(), before.shape(check.cell));
+    let ruled = facts.checks().map(|(_, check)| check).filter(|it| it.rule && it.orphan.is_none());
+    let lasting: FxHashSet<_> =
+        ruled.filter(|it| places.cell(it.cell).is_some()).map(line).collect();
     let (mut moved, mut incomplete, mut lost) = (0, Vec::new(), Vec::new());
     for (id, entry) in facts.entries().map(|(id, entry)| (id, entry.clone())).collect::<Vec<_>>() {
         let fact = match entry.fact {
+            Fact::Check(check)
+                if check.rule
+                    && check.orphan.is_none()
+                    && places.cell(check.cell).is_none()
+                    && lasting.contains(&line(&check)) =>
+            {
+                None
+            }
             Fact::Check(check) => {
-                let now = relocated(&check, alignment, old);
+                let now = relocated(&check, places, old);
                 moved +=
                     usize::from(!entry.retired && now.orphan.is_none() && now.cell != check.cell);
                 // A written test is about the workbook as it is, but for the inputs that it names.
@@ -128,14 +178,13 @@ fn relocate(
                 Some(Fact::Check(now))
             }
             Fact::Waiver(waiver) => copies_from(before, waiver.cell)
-                .find_map(|copy| alignment.cell(copy))
+                .find_map(|copy| places.cell(copy))
                 .map(|cell| Fact::Waiver(Waiver { cell, ..waiver })),
             Fact::Range { area, range } => {
-                alignment.area(area, before).map(|area| Fact::Range { area, range })
+                places.area(area).map(|area| Fact::Range { area, range })
             }
             Fact::Invariant(invariant) => {
-                let tracker = tracker.get_or_init(|| Tracker::new(alignment, before, after));
-                let now = tracker.with(|relocation| invariant.relocated(relocation, new));
+                let now = places.tracker().with(|relocation| invariant.relocated(relocation, new));
                 Some(now.map_or_else(
                     || {
                         let sentence = invariant.sentence(old);
@@ -145,15 +194,14 @@ fn relocate(
                     Fact::Invariant,
                 ))
             }
-            Fact::Dismissal(dismissal) => {
-                let tracker = tracker.get_or_init(|| Tracker::new(alignment, before, after));
-                tracker.with(|relocation| dismissal.relocated(relocation)).map(Fact::Dismissal)
-            }
+            Fact::Dismissal(dismissal) => places
+                .tracker()
+                .with(|relocation| dismissal.relocated(relocation))
+                .map(Fact::Dismissal),
             Fact::Headline(NamedCell(cell)) => {
-                let tracker = tracker.get_or_init(|| Tracker::new(alignment, before, after));
-                let now = alignment
+                let now = places
                     .cell(cell)
-                    .or_else(|| tracker.cell(cell).filter(|&to| !after.is_input(to)));
+                    .or_else(|| places.tracker().cell(cell).filter(|&to| !after.is_input(to)));
                 if now.is_none() && !entry.retired {
                     lost.push(format!(
                         "{} is no longer a headline, since its cell was deleted.",
@@ -163,7 +211,7 @@ fn relocate(
                 now.map(|cell| Fact::Headline(NamedCell(cell)))
             }
             Fact::Original(input) => {
-                alignment.cell(input.cell).map(|cell| Fact::Original(Input { cell, ..input }))
+                places.cell(input.cell).map(|cell| Fact::Original(Input { cell, ..input }))
             }
             // The formulas that it would put back refer to where things were.
             Fact::Action(action) if anything_moved && !action.rewrites.is_empty() => None,
@@ -172,7 +220,9 @@ fn relocate(
             | Fact::Rejection(_)
             | Fact::Reviewer(_)
             | Fact::Period(_)
-            | Fact::SignOff(_)) => Some(fact),
+            | Fact::SignOff(_)
+            | Fact::Record(_)
+            | Fact::Known(_)) => Some(fact),
         };
         match fact {
             Some(fact) => facts.replace(id, fact),
@@ -180,6 +230,7 @@ fn relocate(
         }
     }
     keep_inputs(facts, verdicts, new, &changes);
+    hold_new_lines(facts, new, &changes.new);
     orphan_incomplete(facts, verdicts, new, &incomplete);
     growth::follow(facts, after, &changes.new);
     let typed = changes.new.into_iter().filter(|&cell| after.is_input(cell));
@@ -207,11 +258,11 @@ pub fn keep_waivers(facts: &mut Facts, book: &Workbook, edited: &FxHashSet<Cell>
     moved.collect::<Vec<_>>().into_iter().for_each(|(id, fact)| facts.replace(id, fact));
 }
 
-fn relocated(check: &Check, alignment: &Alignment, old: &Model) -> Check {
-    let input = |input: &Input| Some(Input { cell: alignment.cell(input.cell)?, ..input.clone() });
+fn relocated(check: &Check, places: &Places, old: &Model) -> Check {
+    let input = |input: &Input| Some(Input { cell: places.cell(input.cell)?, ..input.clone() });
     let mut now =
         Check { inputs: check.inputs.iter().filter_map(input).collect(), ..check.clone() };
-    let went = |cell: &NamedCell| alignment.cell(cell.0).map(NamedCell);
+    let went = |cell: &NamedCell| places.cell(cell.0).map(NamedCell);
     now.named = check
         .named
         .as_ref()
@@ -219,11 +270,11 @@ fn relocated(check: &Check, alignment: &Alignment, old: &Model) -> Check {
     now.overwritten = check.overwritten.iter().filter_map(went).collect();
     let mut loss = None;
     if let Some(partner) = now.partner_mut() {
-        let went = alignment.cell(*partner);
+        let went = places.cell(*partner);
         *partner = went.unwrap_or_default();
         loss = went.is_none().then_some("the cell that it was compared with was deleted");
     }
-    match alignment.cell(check.cell) {
+    match places.cell(check.cell) {
         Some(cell) => now.cell = cell,
         None => loss = Some("its cell was deleted"),
     }

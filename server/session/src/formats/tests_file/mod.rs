@@ -5,6 +5,7 @@ mod landmarks;
 mod read;
 mod write;
 
+use std::collections::BTreeSet;
 use std::fmt;
 use std::marker::PhantomData;
 use std::sync::Arc;
@@ -16,7 +17,7 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use super::TestsFile;
 use crate::english::counted;
 use crate::error::Result;
-use crate::facts::{Fact, Facts, Input, InputRange, SignOff, Signature};
+use crate::facts::{Fact, Facts, Input, InputRange, Record, SignOff, Signature};
 use crate::stored::CellValue;
 use crate::stored::invariant::Written;
 
@@ -35,6 +36,15 @@ format!("The layout has changed since the export. {moved} of the tests file went
     let mut facts = read::facts(file, model.workbook())?;
     keep_differing_inputs(&mut facts, model);
     Ok((facts, note))
+}
+
+/// The last sign-off and all the records, which need no workbook to be read.
+pub fn signatures(TestsFile { name, bytes }: &TestsFile) -> Result<Facts> {
+    let file = read::parse(bytes).map_err(|error| error.at(format!("cannot use {name}")))?;
+    let (signed, mut facts) =
+        (file.sign_off.map(|signed| Fact::SignOff(Arc::new(signed))), Facts::default());
+    file.records.into_iter().map(Fact::Record).chain(signed).for_each(|fact| _ = facts.add(fact));
+    Ok(facts)
 }
 
 /// Leaves each check the inputs that differ from the sheet's, in reading order.
@@ -86,6 +96,11 @@ struct File {
     orphans: Vec<Orphan>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     sign_off: Option<SignOff>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    records: Vec<Arc<Record>>,
+    /// The digests of all the statements that the review has held. One that is here and not above was withdrawn.
+    #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
+    known: BTreeSet<String>,
     /// For the headlines, ranges, waivers, invariants and dismissals. Each test has its own.
     #[serde(default, skip_serializing_if = "Pairs::is_empty")]
     landmarks: Pairs<String>,
@@ -144,6 +159,8 @@ struct Dismissal {
     cells: String,
     #[serde(skip_serializing_if = "Option::is_none")]
     formula: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    by: Option<Signature>,
 }
 
 #[derive(Serialize, Deserialize)]

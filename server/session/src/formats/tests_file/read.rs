@@ -52,16 +52,18 @@ pub(super) fn facts(file: File, book: &Workbook) -> Result<Vec<Fact>> {
             written.read(book).map_err(|error| error.at(format!("invariant {number}")))?;
         facts.push(Fact::Invariant(invariant));
     }
-    for (number, super::Dismissal { rule, cells, formula }) in (1..).zip(file.dismissals) {
+    for (number, super::Dismissal { rule, cells, formula, by }) in (1..).zip(file.dismissals) {
         let area = book
             .parse_area(&cells)
             .map_err(|error| Error::from(error).at(format!("dismissal {number}")))?;
-        facts.push(Fact::Dismissal(facts::Dismissal { rule, area, formula }));
+        facts.push(Fact::Dismissal(facts::Dismissal { rule, area, formula, by }));
     }
     if let Some(signed) = file.sign_off {
         signed.workbook.workbook().map_err(|error| error.at("sign_off"))?;
         facts.push(Fact::SignOff(Arc::new(signed)));
     }
+    facts.extend(file.records.into_iter().map(Fact::Record));
+    facts.extend((!file.known.is_empty()).then(|| Fact::Known(file.known.into_iter().collect())));
     facts.extend(file.rejected_fixes.into_iter().map(Fact::Rejection));
     for (number, entry) in (1..).zip(file.orphans) {
         facts.push(orphan(entry, book).map_err(|error| error.at(format!("orphan {number}")))?);

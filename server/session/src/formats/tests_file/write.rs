@@ -39,10 +39,13 @@ pub fn write<'a>(
                 rule: dismissal.rule.clone(),
                 cells: book.address(dismissal.area),
                 formula: dismissal.formula.clone(),
+                by: dismissal.by.clone(),
             }),
             Fact::Headline(cell) => file.headlines.push(book.address(cell.0)),
             Fact::Rejection(key) => file.rejected_fixes.push(key.clone()),
             Fact::SignOff(signed) => file.sign_off = Some((**signed).clone()),
+            Fact::Record(record) => file.records.push(record.clone()),
+            Fact::Known(digests) => file.known.extend(digests.iter().cloned()),
             Fact::Original(_)
             | Fact::Action(_)
             | Fact::Awaited(_)

@@ -1,6 +1,7 @@
 //! The service's sessions: which are in memory, and the rule that a change is saved or undone.
 
 mod history;
+mod periods;
 #[cfg(test)]
 mod tests;
 mod versions;

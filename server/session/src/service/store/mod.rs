@@ -1,11 +1,13 @@
 //! Sessions in SQLite. A change is acknowledged only after its transaction is on disk.
 
 mod backups;
+mod fingerprints;
 mod versions;
 
 use std::collections::BTreeMap;
 use std::path::Path;
 
+use crossfoot_workbook::Content;
 use rusqlite::{Connection, OptionalExtension, params};
 use rusqlite_migration::{M, Migrations};
 use serde::Serialize;
@@ -17,8 +19,11 @@ use crate::live::{Archived, Header, Saved, Unsaved};
 use crate::wire::{Host, SessionEntry};
 
 /// Append only. SQLite's `user_version` counts how many have run.
-const MIGRATIONS: &[M] =
-    &[M::up(include_str!("../schema/1.sql")), M::up(include_str!("../schema/2.sql"))];
+const MIGRATIONS: &[M] = &[
+    M::up(include_str!("../schema/1.sql")),
+    M::up(include_str!("../schema/2.sql")),
+    M::up(include_str!("../schema/3.sql")),
+];
 
 pub struct Store(Connection);
 
@@ -134,6 +139,13 @@ impl Store {
             Some(Archived::Kept { number, ended }) => versions::keep(&db, id, *number, ended)?,
             Some(Archived::Reinstated { number }) => versions::reinstate(&db, id, *number)?,
             None => {}
+        }
+        let mut edited = unsaved.edits.iter().flat_map(|edit| &edit.cells);
+        if unsaved.source.is_some()
+            || unsaved.archived.is_some()
+            || edited.any(|it| matches!(it.content, Content::Formula(_)))
+        {
+            db.execute("DELETE FROM fingerprints WHERE session = ?", [id])?;
         }
         if let Some(source) = unsaved.source {
             db.execute("DELETE FROM edits WHERE session = ?", [id])?;

@@ -36,8 +36,12 @@ pub fn follow<'a>(file: &mut File, model: &'a Model, landmarks: &mut Landmarks<'
     file.waivers.retain_mut(|waiver| relocate(&mut waiver.cell));
     file.dismissals.retain_mut(|written| {
         let Ok(area) = former.parse_area(&written.cells) else { return true };
-        let dismissal =
-            Dismissal { rule: written.rule.clone(), area, formula: written.formula.take() };
+        let dismissal = Dismissal {
+            rule: written.rule.clone(),
+            area,
+            formula: written.formula.take(),
+            by: None,
+        };
         let Some(now) = dismissal.relocated(relocation) else { return false };
         (written.cells, written.formula) = (book.address(now.area), now.formula);
         true

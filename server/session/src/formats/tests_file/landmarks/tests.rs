@@ -2,6 +2,7 @@ use crossfoot_workbook::fixture;
 use serde_json::json;
 
 use crate::Session;
+use crate::commands::import;
 use crate::commands::{test, transfer};
 
 const STAFF: [&str; 3] = ["E-1|40|10", "E-2|35|12", "E-3|30|15"];
@@ -26,7 +27,7 @@ fn usual(staff: &[&str]) -> String {
 fn outcome(before: &str, ticks: &[(&str, f64)], after: &str) -> Vec<String> {
     let loaded = |book: &str, file: &str| {
         let mut session = Session::from_workbook(fixture::workbook(book).unwrap(), None);
-        session.with(|session| transfer::import(session, file.as_bytes())).unwrap();
+        session.with(|session| import::add(session, file.as_bytes(), None)).unwrap();
         session
     };
     let tick =
@@ -93,7 +94,7 @@ fn expectations_that_are_orphaned_together_keep_their_inputs_and_note() {
         "landmarks": {"Pay!A2": "E-1", "Pay!A3": "E-2", "Pay!A4": "E-3"}}]});
     let book = fixture::workbook(&usual(&[STAFF[0], STAFF[2]])).unwrap();
     let mut session = Session::from_workbook(book, None);
-    transfer::import(&mut session, file.to_string().as_bytes()).unwrap();
+    import::add(&mut session, file.to_string().as_bytes(), None).unwrap();
     let exported: serde_json::Value =
         serde_json::from_str(&transfer::export(&session).unwrap()).unwrap();
     for orphan in [&exported["orphans"][0], &exported["orphans"][1]] {

@@ -1,30 +1,25 @@
-//! The sign-off record: what someone who accepts a workbook needs to see.
+//! The report on a review as it stands now. Unlike the record of a sign-off, it changes with the review.
 
-use crossfoot_analysis::audit::Finding;
 use crossfoot_calc::CellSet;
 use crossfoot_workbook::{Area, Cell};
 
 use super::test::{self, TestRun};
 use crate::error::Result;
+use crate::facts::record::Account;
 use crate::live::Session;
 use crate::live::derived::shading::Shading;
-use crate::present;
-use crate::wire::{self, Case, CaseState, GridCell, OpaqueList, Patch, Review, Rule, SheetSummary};
+use crate::present::{self, account};
+use crate::wire::{GridCell, Overview, Patch, Review, SheetSummary};
 
 /// The top left part of a sheet that a heat map shows cell by cell.
 const MAP_SIZE: (u32, u32) = (200, 40);
 
 #[derive(Clone, Debug)]
-pub struct Record {
+pub struct Report {
     pub run: TestRun,
     pub review: Review,
-    pub overview: wire::Overview,
-    pub rules: Vec<Rule>,
-    /// What the first look finds, and what the user has dismissed of it.
-    pub open_findings: Vec<wire::Finding>,
-    pub accepted_findings: Vec<wire::Finding>,
-    pub waived: Vec<Case>,
-    pub opaque: OpaqueList,
+    pub account: Account,
+    pub overview: Overview,
     pub maps: Vec<HeatMap>,
 }
 
@@ -39,32 +34,31 @@ pub struct HeatMap {
     pub cells: Vec<GridCell>,
 }
 
-pub fn of(session: &Session) -> Result<Record> {
+pub fn of(session: &Session) -> Result<Report> {
     with_run(session, test::of(session)?)
 }
 
-pub(crate) fn with_run(session: &Session, run: TestRun) -> Result<Record> {
-    let all = session.derived.survey.findings(&session.model);
-    let waived = session.facts.waivers().flat_map(|waiver| {
-        let cases = session.coverage().cases(&session.model, waiver.cell).into_iter();
-        cases.filter(|case| case.key == waiver.case).map(|case| present::case(session, case))
-    });
-    let dismissals = session.facts.dismissed_findings(session.book());
-    let (accepted, open): (Vec<&Finding>, _) =
-        all.iter().partition(|finding| finding.is_dismissed(&dismissals));
-    let worded =
-        |some: &[&Finding]| present::findings(&session.model, all, some, 0..usize::MAX).findings;
-    Ok(Record {
-        review: present::review(session)?,
+pub(crate) fn with_run(session: &Session, run: TestRun) -> Result<Report> {
+    let review = present::review(session)?;
+    Ok(Report {
+        account: account_of(session, &run, &review),
         overview: super::overview::of(session),
-        rules: present::rules(session).rules,
-        open_findings: worded(&open),
-        accepted_findings: worded(&accepted),
-        waived: waived.filter(|case| case.state == CaseState::Waived).collect(),
-        opaque: present::opaque(session, 0..usize::MAX),
         maps: heat_maps(session, &run.summary.sheets),
+        review,
         run,
     })
+}
+
+pub(crate) fn account_of(session: &Session, run: &TestRun, review: &Review) -> Account {
+    let results = account::Results {
+        tally: run.tally(),
+        summary: &run.summary,
+        entries: &run.results,
+        cases: &run.cases.cases,
+        challenges: run.challenges.as_deref().unwrap_or_default(),
+        outstanding: &review.outstanding,
+    };
+    account::of(session, &results)
 }
 
 fn heat_maps(session: &Session, sheets: &[SheetSummary]) -> Vec<HeatMap> {
