@@ -95,6 +95,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/sessions/{id}/carry-over": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Carries the review of the period before over to this workbook. */
+        post: operations["carry_over"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/sessions/{id}/cases": {
         parameters: {
             query?: never;
@@ -551,8 +568,42 @@ export interface paths {
         /** Says how tests, rules and invariants fare on the present data, and what has moved. */
         get: operations["review_period"];
         put?: never;
-        /** Makes the workbook as it stands what the next period is compared with. */
+        /** Starts a new period, which is compared with the workbook as it stands. */
         post: operations["close_period"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/sessions/{id}/period/file": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Starts a new period of an uploaded workbook with its next file. The review comes along. */
+        post: operations["open_period"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/sessions/{id}/predecessors": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Lists the stored reviews of workbooks with the same formulas, while this one has no review. */
+        get: operations["list_predecessors"];
+        put?: never;
+        post?: never;
         delete?: never;
         options?: never;
         head?: never;
@@ -587,6 +638,23 @@ export interface paths {
         put?: never;
         /** Reads a typed expectation, such as `1.234,50`, `(300)`, `15%`, `100 to 200` or `> 0`. */
         post: operations["read_expectation"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/sessions/{id}/records/{number}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Downloads the record of a sign-off, which never changes. */
+        get: operations["download_record"];
+        put?: never;
+        post?: never;
         delete?: never;
         options?: never;
         head?: never;
@@ -634,7 +702,7 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** Downloads the self-contained HTML report. */
+        /** Downloads the self-contained HTML report on the review as it stands. */
         get: operations["download_report"];
         put?: never;
         post?: never;
@@ -793,8 +861,25 @@ export interface paths {
         /** Downloads the tests file, which the command line reads. */
         get: operations["export_tests"];
         put?: never;
-        /** Adds the contents of a tests file. What the session already has is not added twice. */
+        /** Merges a tests file into the session: what it has added, changed or withdrawn is so here too. */
         post: operations["import_tests"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/sessions/{id}/tests-file/conflicts": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Lists what importing this tests file would have to ask. Nothing is changed. */
+        post: operations["list_conflicts"];
         delete?: never;
         options?: never;
         head?: never;
@@ -1111,6 +1196,10 @@ export interface components {
             /** @description An index into `changes`. */
             change: number;
         };
+        CarryOverRequest: {
+            /** @description The session of the period before, which stays as it is. */
+            from: string;
+        };
         /** @description One path that no test has taken. */
         Case: {
             /** @description Who waived it, and when. */
@@ -1250,6 +1339,11 @@ export interface components {
          * @enum {string}
          */
         Conclusion: "likely" | "possible" | "nothing_convincing";
+        /** @description Two statements about the same thing, of which neither took the place of the other. */
+        Conflict: {
+            mine: string;
+            theirs: string;
+        };
         /** @description What is typed in a cell: a formula, or else a constant. */
         Content: {
             /** @description English A1 text with a leading `=`. When it is present, `value` means nothing. */
@@ -1755,6 +1849,12 @@ export interface components {
         };
         /** @enum {string} */
         JobState: "running" | "done" | "cancelled" | "failed";
+        LaterChange: {
+            cell?: components["schemas"]["Place"] | null;
+            /** @description `It moves Net pay (G26) by +120.00.` */
+            effect?: string | null;
+            sentence: string;
+        };
         /** @enum {string} */
         Layer: "tested" | "suspects" | "marks";
         Level: {
@@ -1903,7 +2003,14 @@ export interface components {
         };
         /** @description Each list holds the first of its kind. */
         PeriodComparison: {
+            /** @description One for each headline. Their steps point into `changes`. */
+            bridges: components["schemas"]["Bridge"][];
+            changes: components["schemas"]["VersionChange"][];
+            /** @description The time limit ended the bridges early. */
+            cut_short: boolean;
             formula_changes: string[];
+            /** @description The same as `formula_changes`, with their cells and formulas. */
+            logic_changes: components["schemas"]["VersionChange"][];
             missing_rows: string[];
             more_formula_changes: number;
             more_missing_rows: number;
@@ -1916,13 +2023,18 @@ export interface components {
         };
         /** @description How the workbook fares with the data that is on it now. */
         PeriodReview: {
+            /** @description The values on the sheet that break a rule or an invariant, and how many more than a list can hold. */
+            bad_values: components["schemas"]["Remark"][];
             comparison?: components["schemas"]["PeriodComparison"] | null;
             /** @description The first of those that do not hold. */
             failing: components["schemas"]["TestEntry"][];
             figures: components["schemas"]["Level"];
             /** @description Paths tested, with any data, and figures checked with this data. */
             logic: components["schemas"]["Level"];
+            more_bad_values: number;
             more_untested: number;
+            /** @description Those of `failing` that `bad_values` does not speak of. */
+            other_failing: components["schemas"]["TestEntry"][];
             /** @description For tests, rules and invariants, as far as there are any: how many hold. */
             reruns: components["schemas"]["Level"][];
             tally: components["schemas"]["Tally"];
@@ -2036,6 +2148,17 @@ export interface components {
             tables?: components["schemas"]["PostedTable"][];
             validations?: components["schemas"]["PostedValidation"][];
         };
+        /** @description A stored review whose workbook has the same formulas, so that it can be carried over. */
+        Predecessor: {
+            /** @description Its session. */
+            id: string;
+            name: string;
+            /**
+             * Format: int64
+             * @description When it last changed, in seconds since 1970.
+             */
+            updated: number;
+        };
         /** @description The body of every answer that is not a success. */
         Problem: {
             code: components["schemas"]["ProblemCode"];
@@ -2077,6 +2200,11 @@ export interface components {
         Readings: {
             readings: components["schemas"]["Reading"][];
         };
+        RecordEntry: {
+            number: number;
+            /** @description `March.xlsx, by Finance, 2026-03-31 17:05, as reviewer`. */
+            title: string;
+        };
         RejectRequest: {
             /** @description A fix's `key`. */
             key: string;
@@ -2092,10 +2220,18 @@ export interface components {
             contents_sha256: string;
             /** @description Absent for a workbook that is open in Excel, or was edited since it was uploaded. */
             file_sha256?: string | null;
+            /** @description Once the sign-off is void, the same with their cells. */
+            later_changes: components["schemas"]["LaterChange"][];
+            /** @description The tests, rules, dismissals and the like that have come or gone since the sign-off. They do not void it. */
+            later_statements: string[];
+            /** @description A check fails, so signing needs a `reason`. */
+            needs_reason: boolean;
             /** @description What the signer wrote. */
             note?: string | null;
             /** @description What a signer should know of: failing tests, open warnings, untested paths. */
             outstanding: string[];
+            /** @description Of every sign-off so far, the latest first. */
+            records: components["schemas"]["RecordEntry"][];
             /** @description The name that marks are signed with. */
             reviewer: string;
             /** @description `Signed off by Finance, 2026-03-31 17:05.` */
@@ -2109,6 +2245,8 @@ export interface components {
         ReviewerRequest: {
             name: string;
         };
+        /** @enum {string} */
+        Role: "preparer" | "reviewer";
         Rule: {
             /** @description Who stated it, and when. */
             by?: string | null;
@@ -2130,6 +2268,8 @@ export interface components {
             /** @description The workbook's own checks that are not rules yet. */
             offers: components["schemas"]["RuleOffer"][];
             rules: components["schemas"]["Rule"][];
+            /** @description The standard ties that the labels show, and that nothing checks yet. */
+            ties: components["schemas"]["RuleOffer"][];
         };
         RuleOffer: {
             area: components["schemas"]["Area"];
@@ -2228,6 +2368,9 @@ export interface components {
             /** @description The `contents_sha256` that the signer saw. If it is another now, nothing is signed. */
             contents_sha256?: string | null;
             note?: string | null;
+            /** @description Why the workbook is signed though a check fails. Needed then, and only then. */
+            reason?: string | null;
+            role?: components["schemas"]["Role"] | null;
         };
         /** @enum {string} */
         Standing: "likely" | "possible" | "coincidence";
@@ -2402,6 +2545,8 @@ export interface components {
              *     `before`. After the edits, post the whole workbook again.
              */
             definitions: components["schemas"]["DefinitionChange"][];
+            /** @description The workbook's name, which another version may change. */
+            name: string;
             /** @description What to tell the user now, such as a test that has just started to fail. */
             notices: components["schemas"]["Notice"][];
             /** @description Patches of the previous revision that are gone, each exactly as it was sent. */
@@ -2714,6 +2859,48 @@ export interface operations {
         requestBody: {
             content: {
                 "application/json": components["schemas"]["BlockEdit"];
+            };
+        };
+        responses: {
+            /** @description What changed */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Update"];
+                };
+            };
+            /** @description What went wrong */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    carry_over: {
+        parameters: {
+            query?: {
+                /**
+                 * @description The revision that the client last saw. If the session has moved on, the answer is `stale`
+                 *     and nothing changes, so a retried request applies once.
+                 */
+                revision?: number;
+            };
+            header?: never;
+            path: {
+                /** @description The session's id. */
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["CarryOverRequest"];
             };
         };
         responses: {
@@ -3954,6 +4141,82 @@ export interface operations {
             };
         };
     };
+    open_period: {
+        parameters: {
+            query: {
+                /**
+                 * @description The revision that the client last saw. If the session has moved on, the answer is `stale`
+                 *     and nothing changes, so a retried request applies once.
+                 */
+                revision?: number;
+                /** @description The file's name. */
+                name: string;
+            };
+            header?: never;
+            path: {
+                /** @description The session's id. */
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/octet-stream": components["schemas"]["File"];
+            };
+        };
+        responses: {
+            /** @description What changed */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Update"];
+                };
+            };
+            /** @description What went wrong */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_predecessors: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @description The session's id. */
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Success */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Predecessor"][];
+                };
+            };
+            /** @description What went wrong */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     set_range: {
         parameters: {
             query?: {
@@ -4019,6 +4282,40 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Readings"];
+                };
+            };
+            /** @description What went wrong */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    download_record: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @description The session's id. */
+                id: string;
+                /** @description The record's number. */
+                number: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description The page */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "text/html": string;
                 };
             };
             /** @description What went wrong */
@@ -4594,6 +4891,8 @@ export interface operations {
                  *     and nothing changes, so a retried request applies once.
                  */
                 revision?: number;
+                /** @description For each conflict in order, `mine` or `theirs`, with commas between. Without it, the session's own stay. */
+                keep?: string;
             };
             header?: never;
             path: {
@@ -4615,6 +4914,42 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Update"];
+                };
+            };
+            /** @description What went wrong */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_conflicts: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @description The session's id. */
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/octet-stream": components["schemas"]["File"];
+            };
+        };
+        responses: {
+            /** @description Success */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Conflict"][];
                 };
             };
             /** @description What went wrong */

@@ -15,7 +15,9 @@ import type {
   PostedWorkbook,
   RangeRequest,
   RuleRequest,
-  Session, SignOffRequest, TestChange,
+  Session,
+  SignOffRequest,
+  TestChange,
   Update,
 } from "./types";
 
@@ -122,18 +124,22 @@ export class SessionApi {
     return answer(this.http.POST(`${SESSION}/comparison`, { ...named, ...bytesOf(earlier) }));
   }
 
-  predecessors() { return answer(this.http.GET(`${SESSION}/predecessors`, this.path)); }
+  predecessors() {
+    return answer(this.http.GET(`${SESSION}/predecessors`, this.path));
+  }
 
-downloadRecord(number: number) {
-const params = { path: { id: this.id, number } };
-return answer(this.http.GET(`${SESSION}/records/{number}`, { params, parseAs: "blob" }));
-}
+  downloadRecord(number: number) {
+    const params = { path: { id: this.id, number } };
+    return answer(this.http.GET(`${SESSION}/records/{number}`, { params, parseAs: "blob" }));
+  }
 
-conflicts(file: Blob) {
-return answer(this.http.POST(`${SESSION}/tests-file/conflicts`, { ...this.path, ...bytesOf(file) }));
-}
+  conflicts(file: Blob) {
+    return answer(
+      this.http.POST(`${SESSION}/tests-file/conflicts`, { ...this.path, ...bytesOf(file) }),
+    );
+  }
 
-signOffState() {
+  signOffState() {
     return answer(this.http.GET(`${SESSION}/sign-off`, this.path));
   }
 
@@ -250,11 +256,16 @@ signOffState() {
   }
 
   /** `answers` say whose word stands in each of the file's conflicts. */
-importTests(file: Blob, answers: ("mine" | "theirs")[]): Request {
-const keep = answers.length > 0 ? answers.join() : undefined;
-return (revision) =>
-answer(this.http.POST(`${SESSION}/tests-file`, { ...this.with({ revision, keep }), ...bytesOf(file) }));
-}
+  importTests(file: Blob, answers: ("mine" | "theirs")[]): Request {
+    const keep = answers.length > 0 ? answers.join() : undefined;
+    return (revision) =>
+      answer(
+        this.http.POST(`${SESSION}/tests-file`, {
+          ...this.with({ revision, keep }),
+          ...bytesOf(file),
+        }),
+      );
+  }
 
   addFigures(list: Blob, name: string): Request {
     return (revision) =>
@@ -324,15 +335,21 @@ answer(this.http.POST(`${SESSION}/tests-file`, { ...this.with({ revision, keep }
   }
 
   openPeriod(file: File): Request {
-return (revision) =>
-answer(this.http.POST(`${SESSION}/period/file`, { ...this.with({ revision, name: file.name }), ...bytesOf(file) }));
-}
+    return (revision) =>
+      answer(
+        this.http.POST(`${SESSION}/period/file`, {
+          ...this.with({ revision, name: file.name }),
+          ...bytesOf(file),
+        }),
+      );
+  }
 
-carryOver(from: string): Request {
-return (revision) => answer(this.http.POST(`${SESSION}/carry-over`, this.change(revision, { from })));
-}
+  carryOver(from: string): Request {
+    return (revision) =>
+      answer(this.http.POST(`${SESSION}/carry-over`, this.change(revision, { from })));
+  }
 
-startPeriod(): Request {
+  startPeriod(): Request {
     return (revision) => answer(this.http.POST(`${SESSION}/period`, this.with({ revision })));
   }
 
@@ -343,10 +360,7 @@ startPeriod(): Request {
 
   /** Nothing is signed unless the cells still have the hash that the signer saw. */
   signOff(body: SignOffRequest): Request {
-    return (revision) =>
-      answer(
-        this.http.POST(`${SESSION}/sign-off`, this.change(revision, body)),
-      );
+    return (revision) => answer(this.http.POST(`${SESSION}/sign-off`, this.change(revision, body)));
   }
 
   private get path() {

@@ -6,7 +6,7 @@ import type { Control } from "../grid/control";
 import { Workbook } from "../grid/Workbook";
 import logo from "../logo.svg";
 import { runShortcut } from "../state/commands";
-import { PaneContext } from "../state/hooks";
+import { PaneContext, useSlice } from "../state/hooks";
 import { PaneView } from "../views/PaneView";
 import { download } from "../views/parts/files";
 import { followPlace } from "./place";
@@ -20,7 +20,7 @@ interface Props {
 /** An open workbook: the grid, with the pane beside it. */
 export function Desk({ control, onClose, onFreshDemo }: Props) {
   const { pane, host } = control;
-  const { name } = pane.review.state.session;
+  const name = useSlice(pane.review, (state) => state.session.name);
   const copy = `${name.replace(/\.\w+$/, "")}-fixed.${/\.xlsm$/i.test(name) ? "xlsm" : "xlsx"}`;
   useEffect(() => {
     const pressed = (event: KeyboardEvent) => runShortcut(pane, event);

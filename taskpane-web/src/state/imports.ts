@@ -28,7 +28,8 @@ export class Imports extends Slice<{ waiting?: { file: File; conflicts: Conflict
   async finish(answers: Whose[]): Promise<void> {
     const { review, state } = this;
     this.cancel();
-    if (state.waiting) await review.change(review.api.importTests(state.waiting.file, answers), "inputs");
+    if (state.waiting)
+      await review.change(review.api.importTests(state.waiting.file, answers), "inputs");
   }
 
   cancel(): void {

@@ -27,7 +27,7 @@ export function openPane(api: SessionApi, host: Host, session: Session) {
   const results = new Results(review, host, messages, navigation);
   const rules = new Rules(review, fixes);
   const imports = new Imports(review, navigation);
-const shading = new Shading(review, host, fixes);
+  const shading = new Shading(review, host, fixes);
   const tour = new Tour(review, host, messages, navigation);
   const spotCheck = new SpotCheck(review, host, messages);
 

@@ -85,15 +85,7 @@ export class Review extends Slice<ReviewState> {
     return this.change(this.api.undo(), "inputs");
   }
 
-  /** The same for a change that may put a workbook of another name in place of this one. */
-changeVersion(request: Request): Promise<boolean> {
-return this.act(async () => {
-await this.send(request, "inputs");
-await this.catchUp();
-});
-}
-
-reread(): Promise<boolean> {
+  reread(): Promise<boolean> {
     return this.act(() => Promise.resolve(), "everything");
   }
 
@@ -218,11 +210,11 @@ reread(): Promise<boolean> {
       throw error;
     });
     const { session, basis, pending } = this.state;
-    const { revision, summary, notices, cells_changed } = update;
+    const { revision, name, summary, notices, cells_changed } = update;
     const overturns = reach !== "nothing" && revision !== session.revision;
     this.toReread.push(...update.reread);
     this.set({
-      session: { ...session, revision, summary, shading: patched(session.shading, update) },
+      session: { ...session, revision, name, summary, shading: patched(session.shading, update) },
       basis: overturns ? advanced(basis, cells_changed || reach === "inputs") : basis,
     });
     // News of an edit in the host replaces older news. An action has cleared that already.

@@ -17,12 +17,13 @@ function staff({ first, count, slip }: Month, month: number): [string, number, n
 }
 
 function payroll(month: Month, number: number): Rows {
-  const lines = staff(month, number).map((cells, n) => [...cells, `=B${n + 3}*C${n + 3}*(1-$B$1)`]);
-  const total = ["Total", null, null, `=SUM(D3:D${lines.length + 2})`];
-  return { Pay: [["Tax rate", 0.5], ["Employee", "Hours", "Rate", "Net"], ...lines, total] };
+  const lines = staff(month, number).map((cells, n) => [...cells, `=B${n + 4}*C${n + 4}*(1-$B$1)`]);
+  const total = ["Total", null, null, `=SUM(D4:D${lines.length + 3})`];
+  return { Pay: [["Tax rate", 0.5], [], ["Employee", "Hours", "Rate", "Net"], ...lines, total] };
 }
 
-const netOf = (month: Month, number: number) => staff(month, number).reduce((sum, [, hours, rate]) => sum + (hours * rate) / 2, 0);
+const netOf = (month: Month, number: number) =>
+  staff(month, number).reduce((sum, [, hours, rate]) => sum + (hours * rate) / 2, 0);
 
 async function sign(desk: Desk, reason?: string): Promise<void> {
   await desk.openPage("Hand-over");
@@ -32,9 +33,21 @@ async function sign(desk: Desk, reason?: string): Promise<void> {
 }
 
 const YEARS: Record<string, [Month, Month, Month]> = {
-  "the same staff and one more": [{ first: 100, count: 12 }, { first: 100, count: 13, slip: 1600 }, { first: 101, count: 13 }],
-  "new keys and more rows": [{ first: 100, count: 12 }, { first: 130, count: 14, slip: 1600 }, { first: 160, count: 15 }],
-  "new keys and fewer rows": [{ first: 100, count: 14 }, { first: 160, count: 8, slip: 999 }, { first: 200, count: 6 }],
+  "the same staff and one more": [
+    { first: 100, count: 12 },
+    { first: 100, count: 13, slip: 1600 },
+    { first: 101, count: 13 },
+  ],
+  "new keys and more rows": [
+    { first: 100, count: 12 },
+    { first: 130, count: 14, slip: 1600 },
+    { first: 160, count: 15 },
+  ],
+  "new keys and fewer rows": [
+    { first: 100, count: 14 },
+    { first: 160, count: 8, slip: 999 },
+    { first: 200, count: 6 },
+  ],
 };
 
 for (const [name, [january, february, march]] of Object.entries(YEARS)) {
@@ -45,7 +58,7 @@ for (const [name, [january, february, march]] of Object.entries(YEARS)) {
     };
     const desk = await open({ document: await file(january, 1) });
     await desk.press("These are the ones");
-    await desk.tick(`Pay!D${january.count + 2}`);
+    await desk.tick(`Pay!D${january.count + 3}`);
     await desk.openPage("Invariants");
     await desk.press(/^Keep all/);
     await sign(desk);
@@ -60,7 +73,9 @@ for (const [name, [january, february, march]] of Object.entries(YEARS)) {
         await desk.openPage("New period");
         const chooser = page.waitForEvent("filechooser");
         await desk.press("Choose its file");
-        await (await chooser).setFiles({ name: document.name, mimeType: "", buffer: fileOf(document) });
+        await (
+          await chooser
+        ).setFiles({ name: document.name, mimeType: "", buffer: fileOf(document) });
         await expect(page.getByRole("banner")).toContainText(document.name);
       }
       await expect(desk.section("Checks")).toContainText("1 of 1 test passed");
@@ -69,7 +84,7 @@ for (const [name, [january, february, march]] of Object.entries(YEARS)) {
 
     await next(february, 2);
     await expect(headline).toContainText(`from ${netOf(january, 1)} to ${netOf(february, 2)}`);
-    await expect(desk.section("Bad values")).toContainText(`(B7) is ${february.slip}`);
+    await expect(desk.section("Bad values")).toContainText(`(B8) is ${february.slip}`);
     await expect(desk.section("New rows")).toBeVisible();
     await expect(desk.section("Formulas that changed")).toBeHidden();
     await desk.shot("period-february");

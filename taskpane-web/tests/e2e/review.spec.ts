@@ -85,25 +85,25 @@ test("a review is signed off and handed over", async ({ open, page }) => {
   expect(await saved(desk, "Export rules only")).not.toContain("E-1");
   expect(await saved(desk, "Export everything")).toContain('"sign_off"');
   const record = await saved(desk, "Download the record");
-expect(record).toContain("as preparer by</th><td>Payroll desk");
+  expect(record).toContain("as preparer by</th><td>Payroll desk");
 
   await desk.type("Pay!D4", "450");
   await expect(desk.section("Changed since the last sign-off")).toContainText("typed value");
   await desk.shot("changed-since");
-expect(await saved(desk, "Download the record")).toBe(record);
+  expect(await saved(desk, "Download the record")).toBe(record);
 });
 
 test("a conflict with a colleague's file is asked about", async ({ open, page }) => {
-const desk = await open({ sheets: payroll(MARCH) });
-await desk.tick("Pay!D2");
-const tests = [{ mark: true, inputs: { "Pay!B2": 40, "Pay!C2": 10 }, expect: { "Pay!D2": 410 } }];
-const buffer = Buffer.from(JSON.stringify({ version: 1, tests }));
-const chooser = page.waitForEvent("filechooser");
-await desk.menu("Import tests");
-await (await chooser).setFiles({ name: "theirs.json", mimeType: "", buffer });
-await desk.pane.getByRole("radio", { name: /^Theirs.*should be 410/ }).check();
-await desk.shot("conflict");
-await desk.press("Import");
-await expect(desk.pane).toContainText("Imported. Changed 1 test.");
-await expect(desk.section("Sign-off")).toContainText("1 failing test");
+  const desk = await open({ sheets: payroll(MARCH) });
+  await desk.tick("Pay!D2");
+  const tests = [{ mark: true, inputs: { "Pay!B2": 40, "Pay!C2": 10 }, expect: { "Pay!D2": 410 } }];
+  const buffer = Buffer.from(JSON.stringify({ version: 1, tests }));
+  const chooser = page.waitForEvent("filechooser");
+  await desk.menu("Import tests");
+  await (await chooser).setFiles({ name: "theirs.json", mimeType: "", buffer });
+  await desk.pane.getByRole("radio", { name: /^Theirs.*should be 410/ }).check();
+  await desk.shot("conflict");
+  await desk.press("Import");
+  await expect(desk.pane).toContainText("Imported. Changed 1 test.");
+  await expect(desk.section("Sign-off")).toContainText("1 failing test");
 });

@@ -32,6 +32,9 @@ pub struct Action {
     /// The stored version that this action put another workbook in place of.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub version: Option<u32>,
+    /// What that version was called, if the other has another name.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub former_name: Option<String>,
     /// The rows or columns by which that workbook differs, if they are all that it differs by.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub lines: Option<LinesEdit>,

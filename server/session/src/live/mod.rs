@@ -8,8 +8,8 @@ mod edit;
 mod editing;
 pub mod evidence;
 pub mod headlines;
-mod redo;
 mod period;
+mod redo;
 mod saving;
 mod tracking;
 mod versions;
@@ -29,8 +29,8 @@ use crate::wire::{DefinitionChange, Host, Tone};
 
 pub use derived::{Delta, Derived, News, Now};
 pub use edit::{CellEdit, Edit, FormatEdit};
-pub use redo::Undone;
 pub use period::Earlier;
+pub use redo::Undone;
 pub use saving::{Archived, Saved, Settled, Unsaved};
 
 pub struct Session {

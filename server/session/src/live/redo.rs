@@ -43,6 +43,7 @@ impl Session {
         let mut undone = std::mem::take(&mut self.redo.undone);
         undone.retain(|_| is_standing);
         let outcome = step(self, &mut undone);
+        self.facts.note_withdrawals(&self.model);
         self.redo = Redo { undone, last_fact: self.facts.last_id() };
         outcome
     }

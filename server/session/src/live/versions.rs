@@ -45,8 +45,14 @@ impl Session {
         self.unsaved.archived = Some(Archived::Kept { number, ended: self.signature().when });
         // The stored version has its own trial, if there is one.
         self.facts.remove_where(|fact| matches!(fact, Fact::Original(_)));
+        let former_name = Some(self.header.name.clone()).filter(|name| *name != fresh.header.name);
         self.take_over(fresh);
-        self.facts.record(Action { label, version: Some(number), ..Action::default() });
+        self.facts.record(Action {
+            label,
+            version: Some(number),
+            former_name,
+            ..Action::default()
+        });
     }
 
     /// Goes on with `file`, which is the present workbook after `change`. The present one is kept
@@ -82,6 +88,9 @@ impl Session {
     pub(crate) fn revert_to(&mut self, number: u32, earlier: Saved) -> Result<()> {
         let mut earlier = Self::restore(earlier)?;
         earlier.header.revision = self.header.revision;
+        if let Some(name) = self.facts.actions().next().and_then(|(_, it)| it.former_name.clone()) {
+            earlier.header.name = name;
+        }
         earlier.derived.shading = std::mem::take(&mut self.derived.shading);
         earlier.derived.shading.invalidate();
 

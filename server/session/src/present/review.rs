@@ -123,6 +123,9 @@ fn changes_since(session: &Session, signed: &SignOff) -> Result<Vec<LaterChange>
     let mut others = changed_tables(session, signed);
     if signed.contents_sha256 == recorded::contents_hash(session.book()) {
         others.extend(changed_results(session, signed, &signed.workbook.workbook()?));
+        // The results themselves say more than that their cause was not traced.
+        changes
+            .retain(|change| others.is_empty() || change.sentence != super::comparison::NOT_TRACED);
     }
     if changes.is_empty() && others.is_empty() {
         others

@@ -57,6 +57,7 @@ pub fn update(
     };
     Update {
         revision: session.header.revision,
+        name: session.header.name.clone(),
         summary: super::summary(session),
         removed,
         added,

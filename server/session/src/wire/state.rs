@@ -48,6 +48,8 @@ pub struct Session {
 #[derive(Clone, Debug, Serialize, ToSchema)]
 pub struct Update {
     pub revision: u64,
+    /// The workbook's name, which another version may change.
+    pub name: String,
     pub summary: Summary,
     /// Patches of the previous revision that are gone, each exactly as it was sent.
     pub removed: Vec<Patch>,

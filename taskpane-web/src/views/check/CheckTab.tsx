@@ -17,7 +17,7 @@ export function CheckTab() {
   return (
     <>
       {advises && opening && <CarryOver />}
-{advises && opening && <OpeningOverview />}
+      {advises && opening && <OpeningOverview />}
       {advises && opening && navigation.openedUntested && <FirstLookPreview />}
       {advises && <NextStep />}
       {!selection && <p className="muted">Select a cell to check it.</p>}

@@ -13,13 +13,22 @@ export function CarryOver() {
   return (
     <section className="card lead" aria-label="Earlier review">
       <h2>Is this a new period?</h2>
-      <p>You have reviewed a workbook with these formulas. Its checks and headlines can come along.</p>
+      <p>
+        You have reviewed a workbook with these formulas. Its checks and headlines can come along.
+      </p>
       {data.map(({ id, name, updated }, index) => (
         <div key={id} className="stack tight">
-          <Button size="small" appearance={index === 0 ? "primary" : "secondary"} disabledFocusable={busy} onClick={() => void carry(id)}>
+          <Button
+            size="small"
+            appearance={index === 0 ? "primary" : "secondary"}
+            disabledFocusable={busy}
+            onClick={() => void carry(id)}
+          >
             Carry over from {name}
           </Button>
-          <small className="muted">Last changed on {new Date(1000 * updated).toLocaleDateString()}</small>
+          <small className="muted">
+            Last changed on {new Date(1000 * updated).toLocaleDateString()}
+          </small>
         </div>
       ))}
     </section>

@@ -29,12 +29,17 @@ function Conflicts({ name, conflicts }: { name: string; conflicts: Conflict[] })
   return (
     <Section title="Conflicts">
       <p>
-        You and {name} disagree on {count(conflicts.length, "thing")}. Nothing has been imported yet.
+        You and {name} disagree on {count(conflicts.length, "thing")}. Nothing has been imported
+        yet.
       </p>
       {conflicts.length > 1 && (
         <div className="row">
-          <Button size="small" onClick={() => all("mine")}>All mine</Button>
-          <Button size="small" onClick={() => all("theirs")}>All theirs</Button>
+          <Button size="small" onClick={() => all("mine")}>
+            All mine
+          </Button>
+          <Button size="small" onClick={() => all("theirs")}>
+            All theirs
+          </Button>
         </div>
       )}
       {conflicts.map(({ mine, theirs }, index) => (
@@ -43,14 +48,20 @@ function Conflicts({ name, conflicts }: { name: string; conflicts: Conflict[] })
           className="card"
           aria-label={`Conflict ${index + 1}`}
           value={answers[index] ?? ""}
-          onChange={(_, { value }) => setAnswers(answers.map((it, n) => (n === index ? (value as Whose) : it)))}
+          onChange={(_, { value }) =>
+            setAnswers(answers.map((it, n) => (n === index ? (value as Whose) : it)))
+          }
         >
           <Radio value="mine" label={`Mine. ${mine}`} />
           <Radio value="theirs" label={`Theirs. ${theirs}`} />
         </RadioGroup>
       ))}
       <div className="row">
-        <Button appearance="primary" disabled={given.length < conflicts.length} onClick={() => void imports.finish(given)}>
+        <Button
+          appearance="primary"
+          disabled={given.length < conflicts.length}
+          onClick={() => void imports.finish(given)}
+        >
           Import
         </Button>
         <Button onClick={() => imports.cancel()}>Cancel</Button>
@@ -83,4 +94,3 @@ function TestsFile() {
     </Section>
   );
 }
-

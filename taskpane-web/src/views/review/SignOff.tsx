@@ -10,9 +10,15 @@ import { TextPrompt } from "../parts/TextPrompt";
 const SHOWN_AT_FIRST = 10;
 
 export function SignOff(review: SignOffState) {
-  const { state, sentence, note, outstanding, later_changes, later_statements, since, changes } = review;
+  const { state, sentence, note, outstanding, later_changes, later_statements, since, changes } =
+    review;
   // Signed is not passed, so it is green only while no check fails.
-  const tone = state === "changed" ? "warning" : state === "signed" && !review.needs_reason ? "success" : "info";
+  const tone =
+    state === "changed"
+      ? "warning"
+      : state === "signed" && !review.needs_reason
+        ? "success"
+        : "info";
   return (
     <>
       <MessageBar intent={tone} layout="multiline">
@@ -32,7 +38,11 @@ export function SignOff(review: SignOffState) {
         </Fold>
       )}
       {later_statements.length > 0 && (
-        <Fold title="Checks changed since the last sign-off" note={later_statements.length} startOpen={later_statements.length <= SHOWN_AT_FIRST}>
+        <Fold
+          title="Checks changed since the last sign-off"
+          note={later_statements.length}
+          startOpen={later_statements.length <= SHOWN_AT_FIRST}
+        >
           <Sentences lines={later_statements} />
         </Fold>
       )}
@@ -69,7 +79,8 @@ function Signing({ reviewer, state, needs_reason, contents_sha256 }: SignOffStat
   const { api } = usePane();
   const [note, setNote] = useState("");
   const [reason, setReason] = useState("");
-  const as = (role: "preparer" | "reviewer") => api.signOff({ role, note, reason: needs_reason ? reason : null, contents_sha256 });
+  const as = (role: "preparer" | "reviewer") =>
+    api.signOff({ role, note, reason: needs_reason ? reason : null, contents_sha256 });
   return (
     <>
       <Signer name={reviewer} />
@@ -82,10 +93,15 @@ function Signing({ reviewer, state, needs_reason, contents_sha256 }: SignOffStat
         <Input value={note} onChange={(_, { value }) => setNote(value)} />
       </Field>
       <div className="row wrap">
-        <ChangeButton appearance={state === "signed" ? "secondary" : "primary"} request={as("preparer")}>
+        <ChangeButton
+          appearance={state === "signed" ? "secondary" : "primary"}
+          request={as("preparer")}
+        >
           Sign as preparer
         </ChangeButton>
-        {state === "signed" && <ChangeButton request={as("reviewer")}>Sign as reviewer</ChangeButton>}
+        {state === "signed" && (
+          <ChangeButton request={as("reviewer")}>Sign as reviewer</ChangeButton>
+        )}
       </div>
     </>
   );
@@ -95,15 +111,20 @@ function Records({ records: [latest, ...earlier] }: Pick<SignOffState, "records"
   const pane = usePane();
   const name = useReview((state) => state.session.name);
   if (!latest) return null;
-  const download = (number: number) => save(pane, () => pane.api.downloadRecord(number), `${name}.record ${number}.html`);
+  const download = (number: number) =>
+    save(pane, () => pane.api.downloadRecord(number), `${name}.record ${number}.html`);
   return (
     <>
-      <Button size="small" onClick={() => download(latest.number)}>Download the record</Button>
+      <Button size="small" onClick={() => download(latest.number)}>
+        Download the record
+      </Button>
       <small className="muted">Of {latest.title}.</small>
       {earlier.length > 0 && (
         <Fold title="Earlier records" note={earlier.length}>
           {earlier.map(({ number, title }) => (
-            <Link key={number} onClick={() => download(number)}>{title}</Link>
+            <Link key={number} onClick={() => download(number)}>
+              {title}
+            </Link>
           ))}
         </Fold>
       )}
@@ -116,7 +137,15 @@ function Signer({ name }: { name: string }) {
   const [editing, setEditing] = useState(false);
   if (editing) {
     const rename = (text: string) => pane.review.change(pane.api.setReviewer(text));
-    return <TextPrompt label="Your name" action="Save" initial={name} onSubmit={rename} onClose={() => setEditing(false)} />;
+    return (
+      <TextPrompt
+        label="Your name"
+        action="Save"
+        initial={name}
+        onSubmit={rename}
+        onClose={() => setEditing(false)}
+      />
+    );
   }
   return (
     <p>

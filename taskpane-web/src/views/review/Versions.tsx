@@ -20,8 +20,8 @@ export function Versions() {
   return (
     <>
       <p className="muted">
-        When you choose another file called {name}, or the file of a new period, the review goes on with that file. The one
-        before it is kept here, with your edits.
+        When you choose another file called {name}, or the file of a new period, the review goes on
+        with that file. The one before it is kept here, with your edits.
       </p>
       {data.versions.length === 0 && <p>There is no earlier version.</p>}
       <ul className="list" aria-label="Earlier versions">

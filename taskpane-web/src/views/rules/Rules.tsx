@@ -36,17 +36,23 @@ export function Rules() {
         />
       ))}
       <Offers title="The workbook's check cells" offers={data.offers} />
-<Offers title="Standard ties" offers={data.ties} />
+      <Offers title="Standard ties" offers={data.ties} />
       <NewRule />
     </>
   );
 }
 
 function Offers({ title, offers }: { title: string; offers: RuleOffer[] }) {
-if (offers.length === 0) return null;
-return (
-<Section title={title}><ul className="list">{offers.map((offer) => (<Offer key={offer.cell.address} offer={offer} />))}</ul></Section>
-);
+  if (offers.length === 0) return null;
+  return (
+    <Section title={title}>
+      <ul className="list">
+        {offers.map((offer) => (
+          <Offer key={offer.cell.address} offer={offer} />
+        ))}
+      </ul>
+    </Section>
+  );
 }
 
 function Offer({ offer: { name, area, cell, sentence, holds } }: { offer: RuleOffer }) {

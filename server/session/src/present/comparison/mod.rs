@@ -13,6 +13,8 @@ use super::{pieces_of, words};
 use crate::english::{counted, grouped};
 use crate::wire::{self, ChangeKind, VersionChange};
 
+pub const NOT_TRACED: &str = "A result moved for a reason that was not traced, such as a link, a macro, a setting or a name that is gone.";
+
 /// `earlier` is what to call the old version, and `moved` how many results have moved.
 pub fn worded(
     comparison: &Comparison,
@@ -139,8 +141,7 @@ fn change(comparison: &Comparison, difference: &Difference) -> VersionChange {
             structure(format!("Sheet {from} renamed to {}", new.sheet_name(*to)))
         }
         What::Unexplained => {
-            let why = "A result moved for a reason that was not traced, such as a link, a macro, a setting or a name that is gone.";
-            (ChangeKind::Structure, why.to_owned(), "Not traced".to_owned())
+            (ChangeKind::Structure, NOT_TRACED.to_owned(), "Not traced".to_owned())
         }
     };
     let text = |content: &Content| match content {
