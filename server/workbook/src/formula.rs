@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use crossfoot_formula::{Expr, ParseError, as_typed, canonical, parse, shift, write_copy_key};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::Cell;
 
@@ -54,6 +54,8 @@ pub(crate) struct Formulas {
     all: Vec<(Arc<Formula>, ShapeId)>,
     by_copy_key: FxHashMap<Arc<str>, FormulaId>,
     shapes: FxHashMap<Arc<str>, ShapeId>,
+    /// The shapes that some formula has had in [`Mode::Scalar`].
+    plain_shapes: FxHashSet<ShapeId>,
     key: String,
 }
 
@@ -74,6 +76,7 @@ impl Formulas {
         };
         let unused = ShapeId(self.shapes.len() as u32);
         let shape = *self.shapes.entry(shape.into()).or_insert(unused);
+        self.plain_shapes.extend((mode == Mode::Scalar).then_some(shape));
         let id = FormulaId(self.all.len() as u32);
         self.all.push((Arc::new(formula), shape));
         self.by_copy_key.insert(self.key.as_str().into(), id);
@@ -82,6 +85,10 @@ impl Formulas {
 
     pub fn get(&self, id: FormulaId) -> &(Arc<Formula>, ShapeId) {
         &self.all[id.0 as usize]
+    }
+
+    pub fn is_like_a_plain_one(&self, id: FormulaId) -> bool {
+        self.plain_shapes.contains(&self.get(id).1)
     }
 
     pub fn find_shape(&self, tree: &Expr, cell: Cell) -> Option<ShapeId> {

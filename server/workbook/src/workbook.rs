@@ -84,7 +84,9 @@ impl Workbook {
         }
     }
 
-    /// Types into a cell. A formula keeps the mode of the one that it replaces.
+    /// Types into a cell. A formula keeps the mode of the one that it replaces. Where it replaces
+    /// none, a copy of a plain formula is plain too, so that `=Price*Units` can be filled down, or
+    /// cleared and put back, without starting to spill.
     pub fn enter(&mut self, cell: Cell, content: &Content) {
         match content {
             Content::Value(value) => {
@@ -94,7 +96,11 @@ impl Workbook {
                 self.set_value(cell, value.clone());
             }
             Content::Formula(text) => {
-                self.set_formula(cell, text, self.mode_for(cell), Value::Blank);
+                let is_new = self.formula(cell).is_none();
+                let id = self.set_formula(cell, text, self.mode_for(cell), Value::Blank);
+                if is_new && self.formulas.is_like_a_plain_one(id) {
+                    self.set_formula(cell, text, Mode::Scalar, Value::Blank);
+                }
             }
         }
     }

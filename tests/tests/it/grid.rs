@@ -143,6 +143,21 @@ fn a_paste_is_one_action_with_its_number_formats() {
 }
 
 #[test]
+fn a_formula_that_takes_its_own_row_of_a_range_still_does_when_filled_or_put_back() {
+    let folder = Folder::empty();
+    let service = Service::start(&folder);
+    let mut pane = service.open(UPLOAD, &xlsx(&[("Pay", &rows("1 | =$A$1:$A$3*2\n2\n3"))]));
+    let (from, to) = (area("Pay!B1"), area("Pay!B1:B3"));
+    pane.change("POST /blocks", json!({"kind": "fill", "from": from, "to": to, "series": true}));
+    pane.change("POST /blocks", json!({"kind": "clear", "areas": [to]}));
+    step(&mut pane, "undo", 1);
+    assert_eq!(
+        ["Pay!B1", "Pay!B2", "Pay!B3"].map(|at| shown(&pane, at)[1].clone()),
+        ["2", "4", "6"]
+    );
+}
+
+#[test]
 fn a_table_gives_new_rows_its_formulas_and_keeps_its_headings() {
     let mut file = Workbook::new();
     let sheet = file.add_worksheet().set_name("Pay").unwrap();
