@@ -96,7 +96,7 @@ export function Rows({
   const header = (isLit: boolean) => (isLit ? "header lit" : "header");
   return (
     <>
-      <div role="row" aria-rowindex={1} style={{ top: 0, height: HEADER_HEIGHT }}>
+      <div role="row" aria-rowindex={1} style={{ height: HEADER_HEIGHT }}>
         <div className="header" data-part="corner" style={{ width: gutter }} />
         {columns.lines.map(({ index, start, size, hidden }) => (
           <div
@@ -117,7 +117,11 @@ export function Rows({
           key={row.index}
           role="row"
           aria-rowindex={row.index + 2}
-          style={{ top: row.start, height: row.size, clipPath: clipped(row.hidden, 0) }}
+          style={{
+            transform: `translateY(${row.start}px)`,
+            height: row.size,
+            clipPath: clipped(row.hidden, 0),
+          }}
         >
           <div
             role="rowheader"
