@@ -6,7 +6,7 @@ use crossfoot_session::wire::{
     Driver, Figure, Headlines, Overview, SheetNode, Swing, TestState, Tornado,
 };
 
-use crate::html::{page, table};
+use crate::html::{grid, page, table};
 use crate::markup::Escaped;
 use crate::text::{heading_of, value_of};
 
@@ -49,9 +49,12 @@ pub fn sections(found: &Overview) -> String {
         .iter()
         .take(INPUTS_SHOWN)
         .map(|input| vec![input.title.clone(), input.text.clone()]);
-    let more = match found.inputs.len().saturating_sub(INPUTS_SHOWN) + found.more_inputs {
+    let inputs = match found.inputs.len() + found.more_inputs {
         0 => String::new(),
-        count => format!("<p class=\"note\">And {count} more.</p>\n"),
+        all => format!(
+            "<h2>Inputs, the most influential first ({all})</h2>\n{}",
+            grid(&["Input", "Value"], &inputs.collect::<Vec<_>>(), all)
+        ),
     };
     let outputs = found
         .outputs
@@ -60,7 +63,7 @@ pub fn sections(found: &Overview) -> String {
     [
         table("The workbook's own checks", &["Result", "Check"], checks.collect()),
         found.tornadoes.iter().map(tornado).collect(),
-        table("Inputs, the most influential first", &["Input", "Value"], inputs.collect()) + &more,
+        inputs,
         table("Other results", &["Result", "Value"], outputs.collect()),
         sheet_map(&found.sheets),
     ]

@@ -163,3 +163,18 @@ fn a_step_check_of_a_total_holds_a_new_line_at_nothing() {
     pane.change("PUT /workbook", crossfoot_tests::posted(&[("S", &invoices(70, 5, [3, 3]))]));
     assert_eq!(pane.tests(), ["S!D7 passed"]);
 }
+
+#[test]
+fn a_dismissal_grows_with_the_rows() {
+    let folder = Folder::empty();
+    let service = Service::start(&folder);
+    // The formulas of Gross hold the 1.25 that has a cell of its own.
+    let rates = rows("VAT factor | 1.25");
+    let mut pane = service.excel(&[("S", &invoices(0, 6, [2, 2])), ("Rates", &rates)], json!({}));
+    let key = pane.get("/findings")["findings"][0]["key"].clone();
+    pane.change("POST /findings/verdicts", json!({"verdict": "dismiss", "key": key}));
+    let longer = crossfoot_tests::posted(&[("S", &invoices(0, 9, [2, 2])), ("Rates", &rates)]);
+    pane.change("PUT /workbook", longer);
+    assert_eq!(pane.get("/findings")["findings"], json!([]));
+    assert_eq!(pane.get("/tests-file")["dismissals"][0]["cells"], "S!E2:E10");
+}

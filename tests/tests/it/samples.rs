@@ -120,3 +120,18 @@ fn the_same_in_a_database_of_version_1_and_a_deletion_reaches_its_backup() {
     assert_eq!(pane.bytes("DELETE ", b"").0, 204);
     assert!(!holds_the_note());
 }
+
+#[test]
+fn a_database_of_version_3_gives_its_record_word_for_word() {
+    let folder = version(3);
+    folder.json("sessions", 0);
+    folder.write("data/sessions.sqlite", folder.read("sessions.sqlite"));
+    let id = folder.json("sessions", 0)["sessions"][0]["id"].as_str().unwrap().to_owned();
+    let service = Service::start(&folder);
+    let pane = service.open(&format!("GET /sessions/{id}"), b"");
+    assert_eq!(pane.get("/sign-off")["state"], "signed");
+    assert_eq!(pane.get("/headlines")["named"], true);
+    let body = |page: &str| page.split_once("<body>").unwrap().1.replace('\r', "");
+    let record = String::from_utf8(pane.bytes("GET /records/1", b"").1).unwrap();
+    assert_eq!(body(&record), body(&folder.text("record.html")));
+}

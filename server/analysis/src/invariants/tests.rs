@@ -96,14 +96,14 @@ fn a_coincidence_among_typed_values_is_no_invariant() {
 #[test]
 fn a_check_cell_that_passes_should_go_on_passing() {
     let checked =
-        model("A17:B17: Check | =IF(ABS(G15-SUMPRODUCT(D2:D13,E2:E13))<0.01,\"OK\",\"Error\")");
+        model("A17: Check\nB17: =IF(ABS(G15-SUMPRODUCT(D2:D13,E2:E13))<0.01,\"OK\",\"Error\")");
     assert!(sentences(&checked).iter().any(|it| it.ends_with("is always \"OK\".")));
 }
 
 #[test]
 fn a_sum_of_small_numbers_is_found_and_one_pay_that_is_twice_another_is_not() {
     let small = Model::new(
-        fixture::workbook("A1:B3: Adults | 1 | Children | 3 | Guests | =B1+B2").unwrap(),
+        fixture::workbook("A1:B3: Adults | 1 | Children | 3 | Guests | 0\nB3: =B1+B2").unwrap(),
         Pins::default(),
     );
     assert!(sentences(&small).iter().any(|it| it.starts_with("Guests")), "{:?}", sentences(&small));

@@ -11,7 +11,10 @@ const SHOP: &str = "In!A1:B4: Price | 10 | Rent | 100 | Tax rate | 0.2 | Case | 
     C2:C4: =B2*In!$B$1
     A5: Total
     C5: =SUM(C2:C4)
-    Out!A1:B3: Profit | =IF(In!B4=1,Sales!C5-In!B2,0) | Kept | =B1*(1-In!B3) | Check | =B2-399";
+    Out!A1:A3: Profit | Kept | Check
+    B1: =IF(In!B4=1,Sales!C5-In!B2,0)
+    B2: =B1*(1-In!B3)
+    B3: =B2-399";
 
 fn model(text: &str) -> Model {
     Model::new(fixture::workbook(text).unwrap(), Pins::default())

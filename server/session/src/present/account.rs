@@ -27,7 +27,7 @@ pub struct Results<'a> {
     pub outstanding: &'a [String],
 }
 
-/// `None` if there are no rows.
+/// `None` if there are no rows. A column that is empty in every row is left out.
 pub fn listing(
     heading: &str,
     columns: &[&str],
@@ -35,9 +35,18 @@ pub fn listing(
 ) -> Option<Listing> {
     let mut all = rows.into_iter().fuse();
     let rows: Vec<_> = all.by_ref().take(LONGEST_LISTING).collect();
-    let (columns, total) =
-        (columns.iter().map(|&it| it.to_owned()).collect(), rows.len() + all.count());
-    (total > 0).then(|| Listing { heading: heading.to_owned(), columns, rows, total })
+    let total = rows.len() + all.count();
+    let is_used =
+        |&n: &usize| rows.iter().any(|row| row.get(n).is_some_and(|text| !text.is_empty()));
+    let used: Vec<usize> = (0..columns.len()).filter(is_used).collect();
+    let trimmed =
+        |row: &Vec<String>| used.iter().map(|&n| row.get(n).cloned().unwrap_or_default()).collect();
+    (total > 0).then(|| Listing {
+        heading: heading.to_owned(),
+        columns: used.iter().map(|&n| columns[n].to_owned()).collect(),
+        rows: rows.iter().map(trimmed).collect(),
+        total,
+    })
 }
 
 /// It leaves `changed` empty.
