@@ -21,6 +21,7 @@ mod progress;
 pub mod reason;
 pub mod repair;
 pub mod rules;
+pub mod steps;
 pub mod suite;
 
 pub use progress::Progress;

@@ -47,6 +47,7 @@ pub fn name(path: &Path) -> String {
 
 /// Writes the whole file, or leaves it as it was. A link, a device or a pipe is written through.
 pub fn write(path: &Path, bytes: &[u8], visibility: Visibility) -> Outcome<()> {
+    crate::cli::begin_writing();
     if fs::symlink_metadata(path).is_ok_and(|old| !old.is_file()) {
         let mut options = OpenOptions::new();
         #[cfg(unix)]

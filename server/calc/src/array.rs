@@ -162,6 +162,30 @@ impl Array {
         })
     }
 
+    /// The product of two columns, where one is zero from some row on and the other holds numbers
+    /// there. That keeps `(ROW(A:A)>5)*(A:A>0)` as short as the rows in use. `None` for others.
+    pub(crate) fn product_ending_in_zeros(
+        &self,
+        other: &Self,
+        multiply: impl Fn(&Value, &Value) -> Value,
+    ) -> Option<Self> {
+        let (short, long) =
+            if self.values.len() < other.values.len() { (self, other) } else { (other, self) };
+        let is_zero =
+            matches!(short.last_row(), [Value::Bool(false) | Value::Number(0.0) | Value::Blank]);
+        let is_number =
+            |value: &Value| matches!(value, Value::Number(_) | Value::Bool(_) | Value::Blank);
+        let tail = &long.values[short.values.len() - 1..];
+        if !is_zero
+            || (self.rows, self.cols) != (other.rows, other.cols)
+            || !tail.iter().all(is_number)
+        {
+            return None;
+        }
+        let pairs = self.values.iter().zip(&other.values);
+        Some(Self { values: pairs.map(|(a, b)| multiply(a, b)).collect(), ..*self })
+    }
+
     /// Combines arrays place by place, stretching them over each other as Excel's operators do.
     /// `value` gets a place, and should read each array there with [`Array::stretched`].
     pub fn combine<'a>(

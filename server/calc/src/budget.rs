@@ -11,6 +11,8 @@ const MAX_VALUES_OF_COPIES: u64 = 1_000_000_000;
 const SAMPLE: u64 = 50_000_000;
 /// Later copies may reuse the results of earlier ones, so a forecast must pass the limit this many times.
 const MARGIN: u64 = 10;
+/// After this much the forecast is believed as it is.
+const LARGE_SAMPLE: u64 = 200_000_000;
 
 pub(crate) const CELL_OVER_BUDGET: &str =
     "it works through more than the limit of 250 million values in arrays";
@@ -38,7 +40,7 @@ impl Spending {
         !self.0.is_empty()
             && self.0.get(&code).is_some_and(|&Spent { values, copies }| {
                 let forecast = values / copies * u64::from(all_copies);
-                values > MAX_VALUES_OF_COPIES
+                values >= LARGE_SAMPLE && forecast > MAX_VALUES_OF_COPIES
                     || values >= SAMPLE && forecast > MARGIN * MAX_VALUES_OF_COPIES
             })
     }
@@ -64,11 +66,11 @@ mod tests {
     }
 
     #[test]
-    fn copies_with_a_lower_forecast_run_until_they_reach_the_limit() {
+    fn copies_with_a_lower_forecast_are_refused_after_a_larger_sample() {
         let mut spending = Spending::default();
-        (0..500).for_each(|_| spending.add(1, 2_000_000));
+        (0..99).for_each(|_| spending.add(1, 2_000_000));
         assert!(!spending.is_over_budget(1, 600));
         spending.add(1, 2_000_000);
-        assert!(spending.is_over_budget(1, 600));
+        assert!(spending.is_over_budget(1, 501) && !spending.is_over_budget(1, 500));
     }
 }

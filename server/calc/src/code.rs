@@ -164,6 +164,21 @@ impl Node {
         first.into_iter().chain(rest)
     }
 
+    /// The node with this id, for changing it. One within a LAMBDA is not found.
+    pub fn find_mut(&mut self, id: NodeId) -> Option<&mut Self> {
+        if self.id == id {
+            return Some(self);
+        }
+        let (first, rest): (Option<&mut Self>, &mut [Self]) = match &mut self.op {
+            Op::Unary(_, operand) => (Some(operand), &mut []),
+            Op::Binary(_, pair) | Op::Let(pair) => (None, &mut **pair),
+            Op::Choice(choice) => (Some(&mut choice.test), &mut choice.arms),
+            Op::Call(call) => (None, &mut call.args),
+            _ => (None, &mut []),
+        };
+        first.into_iter().chain(rest).find_map(|part| part.find_mut(id))
+    }
+
     /// This node and all within it, each before its parts, left to right.
     pub fn walk(&self) -> impl Iterator<Item = &Self> {
         let mut stack = vec![self];

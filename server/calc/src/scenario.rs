@@ -92,6 +92,19 @@ impl<'m> Scenario<'m> {
         }
     }
 
+    /// Forgets the last what-if and holds these cells at these values, recalculating nothing. It is
+    /// for trying a formula that reads only them and inputs, at a cost that their readers do not add to.
+    pub fn hold(&mut self, values: &[(Cell, Value)]) -> View<'_> {
+        self.rewind();
+        self.pins = self.model.pins();
+        for (cell, _) in values {
+            self.replace(*cell, self.model.code(*cell).map(|_| Replacement::Value));
+        }
+        let mut pass = self.pass();
+        values.iter().for_each(|(cell, value)| pass.put(*cell, value.clone()));
+        self.view()
+    }
+
     /// `None` if the value is unknown, or out of date because it lies outside the focus.
     #[inline]
     pub fn value(&self, cell: Cell) -> Option<&Value> {
@@ -186,20 +199,8 @@ impl<'m> Scenario<'m> {
                 (has_code && self.view().code(*cell).is_some()).then_some(Replacement::Value),
             );
         }
-        let model = self.model;
-        let mut pass = Pass {
-            program: &model.program,
-            record: &model.record,
-            layout: &self.layout,
-            state: &mut self.state,
-            work: &mut self.work,
-            replacements: Some(&self.replacements).filter(|all| !all.is_empty()),
-            pins: &self.pins,
-            saved: Saved::Nowhere,
-            focus: self.focus.as_deref(),
-            tables: Tables::Within([self.focus.as_deref(), self.wanted.as_ref()]),
-        }
-        .begin();
+        let (model, has_other_pins) = (self.model, self.pins != self.model.pins());
+        let mut pass = self.pass();
         let read = |(cell, code): &(Cell, Arc<Code>)| {
             pass.leaves_focus(code.targets.iter().filter_map(|target| target.area(*cell)))
         };
@@ -213,19 +214,36 @@ impl<'m> Scenario<'m> {
             pass.set(*cell, value.clone());
         }
         overlay.formulas.iter().for_each(|(cell, _)| pass.wake(*cell));
-        if self.pins != model.pins() {
+        if has_other_pins {
             model.record.volatile.iter().for_each(|&cell| pass.wake(cell));
         }
         if !overlay.formulas.is_empty() || !pass.work.written.is_empty() {
             pass.wake_undecoded();
         }
         if !model.program.data_tables.is_empty() {
-            let written = pass.work.written.iter().map(|&slot| self.layout.cell(slot as usize));
-            let clocks = model.volatile_cells().filter(|_| self.pins != model.pins());
-            let changed = written.chain(self.replacements.keys().copied()).chain(clocks);
+            let written = pass.work.written.iter().map(|&slot| pass.layout.cell(slot as usize));
+            let clocks = model.volatile_cells().filter(|_| has_other_pins);
+            let replaced = pass.replacements.into_iter().flat_map(|all| all.keys().copied());
+            let changed = written.chain(replaced).chain(clocks);
             pass.wake_data_tables(&changed.collect::<Vec<_>>());
         }
         pass.run()
+    }
+
+    fn pass(&mut self) -> Pass<'_> {
+        Pass {
+            program: &self.model.program,
+            record: &self.model.record,
+            layout: &self.layout,
+            state: &mut self.state,
+            work: &mut self.work,
+            replacements: Some(&self.replacements).filter(|all| !all.is_empty()),
+            pins: &self.pins,
+            saved: Saved::Nowhere,
+            focus: self.focus.as_deref(),
+            tables: Tables::Within([self.focus.as_deref(), self.wanted.as_ref()]),
+        }
+        .begin()
     }
 
     fn replace(&mut self, cell: Cell, replacement: Option<Replacement>) {

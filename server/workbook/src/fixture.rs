@@ -3,10 +3,12 @@
 //! ```text
 //! A1: 10
 //! A2:C2: Hours | 7.5 | TRUE        values in reading order; "12" in quotes is text
+//! A3:B3: Pay | =B2*12              a formula among them is written for its own cell
 //! Pay!D2:D9: =B2*C2                filled from the top left, as if typed in current Excel
 //! E2: legacy =A:A                  a plain formula of a file, with implicit intersection
 //! F2:F4: {=A1:A3*2}                an array formula over a fixed block
 //! name Rate: =Pay!$B$1             `name Pay!Rate` is local to that sheet
+//! format B2:B9: hh:mm              a number format
 //! table Staff: Pay!A1:D9           its first row holds the headers
 //! ```
 //!
@@ -56,6 +58,11 @@ fn add_line(book: &mut Workbook, current: &mut Option<SheetId>, line: &str) -> O
         book.tables.push(Table { name, area, has_header: true, has_totals: false, columns });
         return Some(());
     }
+    if let Some(address) = target.strip_prefix("format ") {
+        let area = Area::of_reference((*current)?, &Reference::parse(address)?);
+        area.cells().for_each(|cell| book.set_number_format(cell, content));
+        return Some(());
+    }
     let (named, address) = split_sheet(book, target);
     let sheet = *current.insert(named.or(*current).unwrap_or_else(|| book.add_sheet("Sheet1")));
     fill(book, Area::of_reference(sheet, &Reference::parse(address)?), content);
@@ -82,7 +89,10 @@ fn fill(book: &mut Workbook, area: Area, content: &str) {
         area.cells().for_each(|cell| book.set(cell, Source::Formula(id), Value::Blank));
     } else {
         for (cell, item) in area.cells().zip(content.split('|').cycle()) {
-            book.set_value(cell, value(item));
+            match item.trim() {
+                formula if formula.starts_with('=') => fill(book, cell.into(), formula),
+                item => book.set_value(cell, value(item)),
+            }
         }
     }
 }

@@ -5,7 +5,7 @@ use std::sync::{Arc, OnceLock};
 use rustc_hash::FxHashMap;
 
 use crate::formula::Formulas;
-use crate::labels::NamedAreas;
+use crate::labels::{ComparedCells, NamedAreas};
 use crate::{
     Area, Cell, DataTable, Formula, FormulaId, Layout, Mode, Names, Settings, ShapeId, Sheet,
     SheetId, Table, Validation, Value,
@@ -56,6 +56,7 @@ pub struct Workbook {
     array_numbers: FxHashMap<Cell, u32>,
     /// Found when the first label is asked for.
     pub(crate) named_areas: OnceLock<NamedAreas>,
+    pub(crate) compared_cells: OnceLock<ComparedCells>,
 }
 
 impl Workbook {
@@ -72,6 +73,7 @@ impl Workbook {
     /// Stores a formula, spelt as in a file or as typed, with its saved value or else a blank.
     pub fn set_formula(&mut self, cell: Cell, text: &str, mode: Mode, saved: Value) -> FormulaId {
         let id = self.formulas.intern(text, cell, mode);
+        self.compared_cells.take();
         self.set(cell, Source::Formula(id), saved);
         id
     }

@@ -78,6 +78,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/sessions/{id}/assurance": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Says how much of each headline rests on checked formulas. */
+        get: operations["list_assurance"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/sessions/{id}/blocks": {
         parameters: {
             query?: never;
@@ -1116,6 +1133,11 @@ export interface components {
             /** @description `Hours (C5)`. */
             title: string;
         };
+        /** @description How much of a headline rests on formulas that are tested, each weighted by its effect on it. */
+        Assurance: {
+            cell: components["schemas"]["Place"];
+            checked: components["schemas"]["Level"];
+        };
         /** @description One cell. Rows and columns count from zero. A `Place` is accepted wherever this is. */
         At: {
             /** Format: int32 */
@@ -1511,6 +1533,8 @@ export interface components {
             notes: number;
             /** @description `2 things are probably wrong, and there are 5 notes.` */
             sentence: string;
+            /** @description What the first look could not examine, a sentence each. */
+            unexamined: string[];
             warnings: number;
         };
         FindingVerdict: {
@@ -1597,7 +1621,7 @@ export interface components {
             title: string;
         };
         /** @enum {string} */
-        Goal: "du" | "mutation";
+        Goal: "du" | "mutation" | "steps";
         /** @description A window of a sheet. Blank cells are left out. */
         Grid: {
             cells: components["schemas"]["GridCell"][];
@@ -1811,6 +1835,8 @@ export interface components {
             /** @description What it is doing, what it found, or why it failed. */
             sentence: string;
             state: components["schemas"]["JobState"];
+            /** @description `repair`: the step checks that would tell most. Ask the first, and the next if the user does not know. */
+            steps: components["schemas"]["Proposal"][];
             /** Format: int64 */
             total: number;
             tried?: components["schemas"]["Fix"] | null;
@@ -1846,6 +1872,8 @@ export interface components {
             limit?: number | null;
             /** @description The user's own idea, which is judged like a fix. */
             try?: components["schemas"]["Attempt"][];
+            /** @description The cells whose steps the user could not answer. */
+            unsure?: components["schemas"]["At"][];
         };
         /** @enum {string} */
         JobState: "running" | "done" | "cancelled" | "failed";
@@ -1896,6 +1924,8 @@ export interface components {
              *     `cell_changed` and nothing is marked.
              */
             seen?: components["schemas"]["Input"][];
+            /** @description It answers a step check, so the test keeps `inputs` and no others. */
+            step?: boolean;
             verdict: components["schemas"]["Verdict"];
         };
         /**
@@ -1979,6 +2009,11 @@ export interface components {
              */
             session?: string | null;
             workbook: components["schemas"]["PostedWorkbook"];
+        };
+        Operand: {
+            cell: components["schemas"]["Place"];
+            /** @description As the cell would display it, with more digits where that would hide some. */
+            text: string;
         };
         /** @description Each list has the most important first. */
         Overview: {
@@ -2170,11 +2205,19 @@ export interface components {
          * @enum {string}
          */
         ProblemCode: "invalid" | "unauthorized" | "forbidden" | "not_found" | "stale" | "cell_changed" | "too_large" | "unreadable" | "busy" | "storage" | "internal";
-        /** @description One value for the user to judge. Answer it with a mark on `cell` that carries `inputs`. */
+        /**
+         * @description One value for the user to judge. Answer it with a mark on `cell` that carries `inputs`, and says
+         *     `step` if this has one.
+         */
         Proposal: {
+            /** @description Says so if it takes inputs that nobody would really have. */
+            caution?: string | null;
             cell: components["schemas"]["Place"];
-            /** @description Empty when the sheet as it stands will do. */
+            /** @description Empty when the sheet as it stands will do. Those of a step hold formulas too. */
             inputs: components["schemas"]["ChangedInput"][];
+            /** @description The figures to work the answer out from. */
+            operands: components["schemas"]["Operand"][];
+            step?: components["schemas"]["StepDetails"] | null;
             /** @description What the cell computes under those inputs. */
             value: components["schemas"]["Shown"];
             /** @description What judging it adds. */
@@ -2383,6 +2426,15 @@ export interface components {
             text: string;
             /** @description Its value, for display. */
             value: string;
+        };
+        /** @description A step check holds the cells that a formula reads, and asks about that formula alone. */
+        StepDetails: {
+            /** @description `The other 47 figures of its range are 0.` */
+            rest?: string | null;
+            /** @description Says which of the operands the formulas do not read. Show it with the formulas. */
+            unused?: string | null;
+            /** @description What is worked out on the way, and `cell` last. Empty for a typed value. */
+            workings: components["schemas"]["Working"][];
         };
         /** @description How far testing has come. */
         Summary: {
@@ -2598,6 +2650,12 @@ export interface components {
             key: string;
             /** @description Why it needs no test. `null` withdraws the waiver. */
             reason?: string | null;
+        };
+        Working: {
+            cell: components["schemas"]["Place"];
+            formula: string;
+            /** @description `Revenue * Cost share`. */
+            words: string;
         };
         /** @description One cell to write in Excel. If any cell no longer holds `before`, write none of them. */
         Write: {
@@ -2827,6 +2885,38 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Area"];
+                };
+            };
+            /** @description What went wrong */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_assurance: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @description The session's id. */
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Success */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Assurance"][];
                 };
             };
             /** @description What went wrong */

@@ -72,6 +72,10 @@ export class SessionApi {
     return answer(this.http.GET(`${SESSION}/cases`, this.with({ offset, limit })));
   }
 
+  assurance() {
+    return answer(this.http.GET(`${SESSION}/assurance`, this.path));
+  }
+
   opaque(offset: number, limit: number) {
     return answer(this.http.GET(`${SESSION}/opaque`, this.with({ offset, limit })));
   }

@@ -5,6 +5,7 @@ type Schemas = components["schemas"];
 export type AcceptedChange = Schemas["AcceptedChange"];
 export type AcceptRequest = Schemas["AcceptRequest"];
 export type Arrow = Schemas["Arrow"];
+export type Assurance = Schemas["Assurance"];
 export type At = Schemas["At"];
 export type Attempt = Schemas["Attempt"];
 export type BlockEdit = Schemas["BlockEdit"];

@@ -1,6 +1,6 @@
 import { failedWith } from "../api/errors";
-import type { AcceptRequest, At, Attempt, Fix, Job } from "../api/types";
-import { areaAt, parseArea } from "../cells/address";
+import type { AcceptRequest, At, Attempt, Fix, Job, Proposal } from "../api/types";
+import { areaAt, parseArea, sameCell } from "../cells/address";
 import type { Host } from "../host/host";
 import type { Marks } from "./marks";
 import type { Messages } from "./messages";
@@ -23,6 +23,8 @@ interface FixesState {
   limit: number;
   /** A change of the user's own, which each search judges beside its fixes. */
   idea: Attempt[];
+  /** The cells whose steps the user could not answer. */
+  unsure: At[];
   confirming?: Confirming;
 }
 
@@ -37,7 +39,7 @@ export class Fixes extends Slice<FixesState> {
     private readonly navigation: Navigation,
     marks: Marks,
   ) {
-    super({ limit: FIXES_AT_A_TIME, idea: [] });
+    super({ limit: FIXES_AT_A_TIME, idea: [], unsure: [] });
     this.search = new Search(review, "everything");
     marks.watch(
       ({ crosses }) => crosses,
@@ -63,16 +65,23 @@ export class Fixes extends Slice<FixesState> {
   }
 
   findAgain(): void {
-    const { cell, limit, idea } = this.state;
-    void this.search.start({ kind: "repair", cell, limit, try: idea });
+    const { cell, limit, idea, unsure } = this.state;
+    void this.search.start({ kind: "repair", cell, limit, try: idea, unsure });
+  }
+
+  /** Asks no more about this step. Once none is left of those that were found, looks for others. */
+  passOver(step: Proposal): void {
+    this.set({ unsure: [...this.state.unsure, step.cell] });
+    const steps = this.search.state.run?.job?.steps ?? [];
+    if (!nextStep(steps, this.state.unsure)) this.findAgain();
   }
 
   /** Has a change of the user's own judged. One that the service cannot read is handed back. */
   async tryOut(idea: Attempt[]): Promise<void> {
-    const { cell, limit } = this.state;
+    const { cell, limit, unsure } = this.state;
     this.messages.clear();
     this.set({ idea });
-    await this.search.start({ kind: "repair", cell, limit, try: idea });
+    await this.search.start({ kind: "repair", cell, limit, try: idea, unsure });
     const { run } = this.search.state;
     const refusal = run?.error ?? (run?.job?.state === "failed" ? run.job.sentence : undefined);
     if (refusal === undefined || this.state.idea !== idea) return;
@@ -106,6 +115,7 @@ export class Fixes extends Slice<FixesState> {
         return;
       }
       this.reset();
+      this.set({ unsure: [] });
       if (showsFault(review.state)) return;
       this.navigation.show("check");
       const crossed = confirming.fix.satisfies[0]?.cell;
@@ -116,6 +126,10 @@ export class Fixes extends Slice<FixesState> {
   private reset(): void {
     this.set({ cell: undefined, limit: FIXES_AT_A_TIME, idea: [], confirming: undefined });
   }
+}
+
+export function nextStep(steps: Proposal[], unsure: At[]): Proposal | undefined {
+  return steps.find((step) => !unsure.some((cell) => sameCell(cell, step.cell)));
 }
 
 /** The same changes among those that `job` has judged on the review as it is now. */

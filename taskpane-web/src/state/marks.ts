@@ -26,6 +26,8 @@ export interface Mark extends Judgement {
   seen: Seen[];
   /** The inputs of a proposal. */
   inputs?: Input[];
+  /** It answers a step check. */
+  step?: boolean;
 }
 
 interface Waiting extends Mark {
@@ -122,7 +124,15 @@ export class Marks extends Slice<MarksState> {
     }
   }
 
-  private async request({ areas, verdict, expected, typed, inputs, seen }: Mark): Promise<Request> {
+  private async request({
+    areas,
+    verdict,
+    expected,
+    typed,
+    inputs,
+    step,
+    seen,
+  }: Mark): Promise<Request> {
     const { api } = this.review;
     const [area] = areas;
     if (typed !== undefined && area) {
@@ -131,7 +141,7 @@ export class Marks extends Slice<MarksState> {
       if (readings.length !== 1) throw new Error(`"${typed}" can mean ${meanings}.`);
       expected = readings[0]?.expected;
     }
-    return api.mark({ areas, verdict, expected, inputs, seen });
+    return api.mark({ areas, verdict, expected, inputs, step, seen });
   }
 
   private tellOfKept(): void {

@@ -12,6 +12,9 @@ interface ProposalsState {
   answered: string[];
   /** The proposal whose inputs are on the sheet, by `proposalKey`. */
   trying?: string;
+  /** What was last asked for, which is asked for again when the workbook changes. */
+  goal: Goal;
+  areas: Area[];
 }
 
 /** Tells proposals apart while a job is still adding to and reordering its list. */
@@ -29,7 +32,7 @@ export class Proposals extends Slice<ProposalsState> {
     private readonly navigation: Navigation,
     private readonly marks: Marks,
   ) {
-    super({ answered: [] });
+    super({ answered: [], goal: "steps", areas: [] });
     this.search = new Search(review, "inputs");
     review.watch(
       ({ basis }) => basis.inputs,
@@ -38,17 +41,22 @@ export class Proposals extends Slice<ProposalsState> {
   }
 
   /** Proposes tests for some formulas, or for all. */
-  propose(goal: Goal = "du", areas: Area[] = []): void {
-    this.set({ answered: [], trying: undefined });
+  propose(goal: Goal, areas: Area[] = []): void {
+    this.set({ answered: [], trying: undefined, goal, areas });
     this.navigation.show("next");
     void this.search.start({ kind: "generate", goal, areas });
+  }
+
+  proposeAgain(): void {
+    this.propose(this.state.goal, this.state.areas);
   }
 
   /** Judges a proposed test or a question; without a judgement, skips it. */
   answer(proposal: Proposal, judgement?: Judgement): Promise<boolean> {
     const { cell, inputs, value } = proposal;
     const key = proposalKey(proposal);
-    const mark = { areas: [areaAt(cell)], inputs, seen: [{ cell, value: value.value }] };
+    const seen = [{ cell, value: value.value }];
+    const mark = { areas: [areaAt(cell)], inputs, step: Boolean(proposal.step), seen };
     return this.review.working(async () => {
       if (judgement && !(await this.marks.mark({ ...mark, ...judgement }))) return false;
       if (this.state.trying === key && this.review.state.online) await this.restoreTrial();

@@ -37,33 +37,27 @@ function isMarked({ session }: Progress, row: number, shade?: "right"): boolean 
 
 export const TOUR: TourStep[] = [
   {
-    text: "Nothing in this payroll is tested yet. E-101's payslip says 527.25, and so does the sheet. Choose Right.",
-    cell: netPay(5),
-    isDone: (state) => isMarked(state, 5),
-  },
-  {
-    text: "That tick tested every formula behind it. E-102 worked overtime, which takes another path. The payslip says 534.37, so choose Right.",
-    cell: netPay(6),
-    isDone: (state) => isMarked(state, 6),
-  },
-  {
-    text: "Nobody here pays the higher tax rate. Open Test next, where Crossfoot finds what else to check.",
-    isDone: (state) => state.tab === "next",
-  },
-  {
-    text: "Each proposal is one value to judge, with other inputs where a path needs them. Your sheet stays as it is.",
-  },
-  {
-    text: "The payroll bureau makes the total 5,500.87. Choose Wrong, and type that.",
+    text: "The total of this payroll should be about 5,500, and it looks low. Choose Wrong, and type: about 5,500",
     cell: netPay(15),
     isDone: (state) => isMarked(state, 15),
   },
   {
-    text: "The likely fix below puts back a lost overtime factor, and gives your number. Accept it, then Apply.",
+    text: "Under the likely fix is one question, in round numbers. 40 hours at 20 and 8 at 30 make 1,040, so choose Wrong and type that.",
+    isDone: (state) => state.session.summary.tests > 1 || isMarked(state, 15, "right"),
+  },
+  {
+    text: "The likely fix puts back a lost overtime factor, and meets both your answers. Accept it, then Apply.",
     isDone: (state) => isMarked(state, 15, "right"),
   },
   {
-    text: "That is all there is to it. Your marks stay as tests, and run again whenever a formula changes.",
+    text: "The total is right, but could the other formulas be wrong? Open Test next.",
+    isDone: (state) => state.tab === "next",
+  },
+  {
+    text: "Each step is one formula, and those that matter most come first. Press R if it is right. Your sheet stays as it is.",
+  },
+  {
+    text: "That is all there is to it. Your answers stay as tests, and run again whenever a formula changes.",
   },
 ];
 

@@ -57,7 +57,7 @@ test("no view has a serious accessibility finding, down to 320 px", async ({
   await inspect(desk, "light-confirm");
   await desk.press("Apply");
   await desk.tab("Test next");
-  await expect(desk.section(/^Test 1 of/)).toBeVisible();
+  await expect(desk.section(/^Step 1 of/)).toBeVisible();
   await inspect(desk, "light-next");
   await desk.tab("Results");
   await inspect(desk, "light-results");

@@ -14,7 +14,7 @@ test("the pane opens with a first look, whose finding can be dismissed or fixed"
   await desk.press("Dismiss", finding);
   await desk.reopen();
   await desk.openPage("First look");
-  await expect(desk.pane).toContainText("Nothing looks wrong");
+  await expect(desk.pane).toContainText("The first look has no warning");
   await desk.press("Bring back 1 dismissed finding");
 
   await desk.press("Apply the fix", finding);

@@ -193,9 +193,9 @@ test("a question tells fixes apart, and when nothing fits the suspects remain", 
   // Subtracting either the discount or the rebate gives 140. The truth is the rebate.
   await desk.cross("Quote!B7", "140");
   const question = desk.section(/^One question/);
-  await expect(question).toContainText("With the sheet as it stands");
+  await expect(question).toContainText("Suppose that");
   await desk.shot("question");
-  if ((await question.innerText()).includes("Materials")) {
+  if (!(await question.innerText()).includes("Rebate")) {
     await desk.press("Right", question);
   } else {
     await desk.press("Wrong", question);

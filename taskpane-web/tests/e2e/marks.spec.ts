@@ -3,10 +3,10 @@ import { expect, test } from "./harness";
 test("a double click answers one proposal, and not the next one too", async ({ open }) => {
   const desk = await open("demo");
   await desk.tab("Test next");
-  await expect(desk.section(/^Test 1 of/)).toBeVisible();
+  await expect(desk.section(/^Step 1 of/)).toBeVisible();
   await expect(desk.button("Cancel")).toBeHidden();
   await desk.press("Right");
-  await expect(desk.section(/^Test 2 of/)).toBeVisible();
+  await expect(desk.section(/^Step 2 of/)).toBeVisible();
   // The second half of a double click, on the button that has taken the first one's place.
   await desk.button("Right").hover();
   await desk.page.mouse.down({ clickCount: 2 });

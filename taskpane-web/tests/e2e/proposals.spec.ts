@@ -24,6 +24,7 @@ test("proposed tests count only once they are judged, and keep to limits", async
 
   await test.step("Skip tests nothing", async () => {
     await desk.tab("Test next");
+    await desk.press("Whole cases instead");
     await expect(desk.section("Test 1 of 2")).toContainText("With the sheet as it stands");
     await desk.press("Skip");
     await expect(desk.section("Test 2 of 2")).toContainText("With these inputs");
@@ -79,6 +80,7 @@ test("inputs tried in the sheet are restored, also after a crash", async ({ open
   await expect(desk.button("Restore my inputs")).toBeHidden();
 
   await desk.tab("Test next");
+  await desk.press("Whole cases instead");
   await desk.press("Try in the sheet");
   await desk.press("Right");
   await desk.expectValue("Pay!B1", 30);

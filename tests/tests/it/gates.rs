@@ -185,3 +185,17 @@ fn a_rule_on_a_range_covers_its_typed_cells_and_lets_blanks_be() {
     folder.write("pay.xlsx", book(-50));
     assert_mentions(assert_tally(&folder, "", [3, 1, 0]), "(B1) is -50");
 }
+
+#[cfg(unix)]
+#[test]
+fn a_command_with_nothing_to_report_at_its_time_limit_ends_and_says_so() {
+    use std::process::Stdio;
+    // A file that never ends, as on a network drive that hangs.
+    let folder = Folder::empty();
+    let mut command = folder.command("calc /dev/stdin --time-limit 0");
+    let mut child = command.stdin(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    let _kept_open = child.stdin.take();
+    let ended = child.wait_with_output().unwrap();
+    assert_eq!(ended.status.code(), Some(2));
+    assert_mentions(String::from_utf8_lossy(&ended.stderr), "the time limit of 0 s passed");
+}

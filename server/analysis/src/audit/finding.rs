@@ -8,6 +8,8 @@ use rustc_hash::FxBuildHasher;
 
 use crate::layout::{ChangeSet, Effect};
 
+const MAX_MEMBERS: usize = 16;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Level {
     /// Probably wrong.
@@ -36,11 +38,15 @@ pub struct Finding {
     pub(super) needs_effect: bool,
     /// Other cells that need no finding of their own if this one is listed.
     pub(super) explains: Vec<Cell>,
+    /// An error that reaches an output, or a failing check.
+    pub is_urgent: bool,
+    /// The first few of those that were listed as one.
+    pub(super) members: Vec<Finding>,
 }
 
 impl Finding {
     pub(super) fn new(level: Level, area: impl Into<Area>, confidence: f64, why: String) -> Self {
-        let (fix, nudge, explains) = Default::default();
+        let (fix, nudge, explains, members) = Default::default();
         Self {
             detector: "",
             level,
@@ -53,6 +59,8 @@ impl Finding {
             cause: None,
             needs_effect: false,
             explains,
+            is_urgent: false,
+            members,
         }
     }
 
@@ -74,6 +82,10 @@ impl Finding {
         Self { fix: fix.into().unwrap_or_default(), ..self }
     }
 
+    pub(super) fn urgent(self) -> Self {
+        Self { is_urgent: true, ..self }
+    }
+
     pub(super) fn caused_by(self, cause: impl Hash) -> Self {
         Self { cause: Some(FxBuildHasher.hash_one(cause)), ..self }
     }
@@ -82,6 +94,13 @@ impl Finding {
         if self.areas.iter().rev().take(64).any(|area| other.areas.contains(area)) {
             return;
         }
+        if self.members.is_empty() {
+            self.members.push(self.clone());
+        }
+        if self.members.len() < MAX_MEMBERS {
+            self.members.push(other.clone());
+        }
+        self.confidence = self.confidence.max(other.confidence);
         self.areas.extend(other.areas);
         self.fix.extend(other.fix);
         self.nudge.extend(other.nudge);
@@ -99,13 +118,5 @@ impl Finding {
     pub(super) fn what_if(&self, model: &Model) -> Option<Overlay> {
         let changes = if self.fix.is_empty() { &self.nudge } else { &self.fix };
         (!changes.is_empty()).then(|| changes.what_if(model))
-    }
-
-    pub(super) fn weight(&self) -> f64 {
-        let moved = |effect: &Effect| {
-            let reach = ((effect.moves.len() + effect.more_moves) as f64).ln_1p();
-            0.3 * effect.size.sqrt() + 0.02 * reach
-        };
-        self.confidence + self.effect.as_ref().map_or(0.0, moved)
     }
 }

@@ -1,14 +1,18 @@
 //! Tries a finding's fix before it is offered.
 
 use crossfoot_calc::{Code, Evaluator, Model};
+use crossfoot_formula::parse;
 use crossfoot_workbook::{Area, Cell, Content, Value};
 use rustc_hash::FxHashMap;
 
 use super::survey::Survey;
+use crate::evidence::{Rewriting, Weights};
 use crate::layout::{Axis, ChangeSet};
 
 /// Of a fix to many cells, so many are evaluated.
 const MAX_EVALUATED: usize = 16;
+/// The logarithm of the odds against a new formula, at which the workbook looks better as it is.
+const LEAST_SUPPORT: f64 = -5.0;
 
 /// Whether the fix would make a circular reference, put an error value where there was none, or
 /// take a year that heads a range in among its amounts.
@@ -29,6 +33,21 @@ pub(super) fn does_harm(survey: &Survey, evaluator: &mut Evaluator, fix: &Change
     };
     sample.any(spoils)
         || makes_cycle(model, &formulas.iter().map(|(cell, code)| (*cell, &**code)).collect())
+}
+
+/// Whether the evidence that repair weighs speaks strongly against the new formula.
+pub(super) fn looks_worse(survey: &Survey, fix: &ChangeSet) -> bool {
+    support(survey, fix) < LEAST_SUPPORT
+}
+
+fn support(survey: &Survey, fix: &ChangeSet) -> f64 {
+    let Some(&(hull, Content::Formula(ref text))) = fix.contents.first() else { return 0.0 };
+    let (model, origin, Ok(tree)) = (survey.model, hull.first(), parse(text)) else { return 0.0 };
+    let code = &Code::of_syntax(survey.book, &tree, origin, survey.book.mode_for(origin));
+    let (changes, is_result) = (&|cell| hull.contains(cell), &|_| false);
+    let rewriting = Rewriting { model, tree: &tree, code, origin, hull, changes, is_result };
+    Weights::fitted()
+        .log_odds(&rewriting.features(vec![hull.cell(hull.rows() / 2, hull.cols() / 2)]))
 }
 
 fn takes_in_heading(survey: &Survey, code: &Code, cell: Cell) -> bool {

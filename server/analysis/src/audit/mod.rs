@@ -3,18 +3,21 @@
 mod detectors;
 mod finding;
 mod harm;
+mod stakes;
 mod survey;
 #[cfg(test)]
 mod tests;
+mod unexamined;
 
 use crossfoot_calc::{CellSet, Model};
-use crossfoot_workbook::Area;
+use crossfoot_workbook::{Area, Cell};
 use rustc_hash::FxHashMap;
 
 use crate::layout::{ChangeSet, Effects};
 pub use detectors::{DETECTORS, Detector};
 pub use finding::{Finding, Level};
 use survey::Survey;
+pub use unexamined::Unexamined;
 
 /// The user's word that a detector is wrong about some cells.
 #[derive(Clone, Debug, PartialEq)]
@@ -23,11 +26,23 @@ pub struct Dismissal {
     pub area: Area,
 }
 
-/// Warnings, the surest and weightiest first, and then notes by their effect on the outputs.
-pub fn audit(model: &Model) -> Vec<Finding> {
+/// Errors that reach an output and failing checks, then the other warnings and then the notes, each
+/// by how much they would move the headlines.
+pub fn audit(model: &Model, headlines: &[Cell]) -> Vec<Finding> {
     let survey = Survey::of(model);
+    let mut findings = detect(&survey);
+    stakes::weigh(&survey, headlines, &mut findings);
+    findings
+}
+
+/// The same findings without their effects, the surest first.
+pub(crate) fn findings(model: &Model) -> Vec<Finding> {
+    detect(&Survey::of(model))
+}
+
+fn detect(survey: &Survey) -> Vec<Finding> {
     let mut findings: Vec<Finding> =
-        DETECTORS.iter().flat_map(|detector| by_cause(detector, &survey)).collect();
+        DETECTORS.iter().flat_map(|detector| by_cause(detector, survey)).collect();
     findings.sort_by_key(|finding| finding.level);
     // The first detector to report a cell keeps it, since the earlier ones name causes and the
     // later ones, such as an error value, only symptoms.
@@ -40,20 +55,14 @@ pub fn audit(model: &Model) -> Vec<Finding> {
         }
         is_new && !has_cause
     });
-    let rank = |findings: &mut [Finding]| {
-        findings.sort_by(|a, b| a.level.cmp(&b.level).then(b.weight().total_cmp(&a.weight())));
-    };
-    rank(&mut findings);
-    let mut effects = Effects::new(model);
-    for finding in &mut findings {
-        if !effects.is_spent() {
-            finding.effect = finding.what_if(model).and_then(|overlay| effects.of(&overlay));
-        }
-        if finding.needs_effect && finding.effect.as_ref().is_none_or(|it| it.moves.is_empty()) {
+    let mut effects = Effects::new(survey.model, &[]);
+    for finding in findings.iter_mut().filter(|finding| finding.needs_effect) {
+        let effect = finding.what_if(survey.model).and_then(|overlay| effects.of(&overlay));
+        if effect.is_none_or(|it| it.moves.is_empty()) {
             finding.level = Level::Note;
         }
     }
-    rank(&mut findings);
+    findings.sort_by(|a, b| a.level.cmp(&b.level).then(b.confidence.total_cmp(&a.confidence)));
     findings
 }
 
@@ -65,6 +74,9 @@ fn by_cause(detector: &'static Detector, survey: &Survey) -> Vec<Finding> {
         // What cannot be put right as the detector thinks is probably not wrong as it thinks.
         if harm::does_harm(survey, &mut evaluator, &finding.fix) {
             finding = Finding { level: Level::Note, confidence: 0.0, ..finding.with_fix(None) };
+        }
+        if finding.level == Level::Warning && harm::looks_worse(survey, &finding.fix) {
+            finding.level = Level::Note;
         }
         let key = finding.cause.map(|cause| (cause, finding.first().sheet, finding.level));
         let place = key.map_or(merged.len(), |key| *places.entry(key).or_insert(merged.len()));

@@ -1,14 +1,24 @@
 //! What the detectors share: the workbook's formulas as rectangles of copies.
 
+use std::cell::{OnceCell, RefCell};
+use std::rc::Rc;
+
 use crossfoot_calc::Model;
-use crossfoot_formula::{Argument, Expr, ExprKind, Role, Span, shift, splice};
+use crossfoot_formula::{Argument, BinaryOp, Expr, ExprKind, Role, Span, UnaryOp, shift, splice};
 use crossfoot_workbook::{Area, Cell, Formula, ShapeId, Value, Workbook};
+use rustc_hash::FxHashMap;
 
 use crate::data::{self, Fault};
-use crate::formulas::{Mention, NameIndex, Speller, Spelling, address_from, literal, mentions};
+use crate::formulas::{
+    Mention, NameIndex, Speller, Spelling, address_from, literal, mentions, words,
+};
+use crate::graph::{Graph, Sharing};
 use crate::layout::blocks::is_period;
 use crate::layout::neighbours::is_filled;
 use crate::layout::{Axis, ChangeSet};
+use crate::rules::{Offer, offers};
+
+const MAX_IDLE: usize = 400;
 
 pub struct Survey<'a> {
     pub model: &'a Model,
@@ -17,6 +27,10 @@ pub struct Survey<'a> {
     pub data: Vec<Fault>,
     /// In reading order.
     pub regions: Vec<Region<'a>>,
+    /// The workbook's own check cells.
+    pub checks: Vec<Offer>,
+    words: RefCell<FxHashMap<Cell, Rc<[String]>>>,
+    idle: OnceCell<Vec<Cell>>,
 }
 
 /// A rectangle of copies of a formula that parses and fills one cell.
@@ -66,7 +80,52 @@ impl<'a> Survey<'a> {
         };
         let regions = strips.into_iter().filter_map(region).collect();
         let data = data::faults(model, model.computed());
-        Self { model, book, names: NameIndex::new(book), data, regions }
+        let (checks, (words, idle)) =
+            (offers(model, &Graph::new(model, Sharing::Regions)), Default::default());
+        Self { model, book, names: NameIndex::new(book), data, regions, checks, words, idle }
+    }
+
+    /// The words of what the cell is called, in lower case.
+    pub fn words(&self, cell: Cell) -> Rc<[String]> {
+        let find = || words(&self.book.short_label(cell).unwrap_or_default()).into();
+        self.words.borrow_mut().entry(cell).or_insert_with(find).clone()
+    }
+
+    /// Whether some word of its label begins in one of these ways.
+    pub fn says(&self, cell: Cell, beginnings: &[&str]) -> bool {
+        self.words(cell).iter().any(|word| beginnings.iter().any(|start| word.starts_with(start)))
+    }
+
+    /// Whether it is a figure other than zero that no formula uses.
+    pub fn is_idle(&self, cell: Cell) -> bool {
+        self.number(cell).is_some_and(|number| number != 0.0)
+            && !self.model.has_dependents(cell)
+            && !is_period(self.model, cell)
+    }
+
+    /// Whether it is a figure with a label on its left, and in no row of figures.
+    pub fn is_setting(&self, cell: Cell) -> bool {
+        let is_figure = |by| cell.moved(0, by).is_some_and(|next| self.number(next).is_some());
+        let mut left = Axis::Across.from(cell, -1).take(4);
+        self.number(cell).is_some()
+            && !is_figure(-1)
+            && !is_figure(1)
+            && left.any(|at| self.value(at).as_text().is_some())
+    }
+
+    /// The settings, typed or calculated, that no formula uses.
+    pub fn idle_settings(&self) -> &[Cell] {
+        self.idle.get_or_init(|| {
+            self.book
+                .cells()
+                .filter(|&cell| self.is_setting(cell) && self.is_idle(cell))
+                .take(MAX_IDLE)
+                .collect()
+        })
+    }
+
+    pub fn region_at(&self, cell: Cell) -> Option<&Region<'a>> {
+        self.regions.iter().find(|region| region.area.contains(cell))
     }
 
     /// For the first copy of the region.
@@ -195,6 +254,51 @@ impl Region<'_> {
     /// Whether `expr` is a reference in any spelling, or a part of one.
     pub fn is_reference(&self, expr: &Expr) -> bool {
         self.mentions.iter().any(|mention| mention.expr.span.contains(expr.span))
+    }
+
+    /// The mention that `expr` is, apart from brackets.
+    pub fn mention(&self, expr: &Expr) -> Option<&Mention<'_>> {
+        self.mentions.iter().find(|mention| mention.expr.span == expr.without_parens().span)
+    }
+
+    /// The references that the formula adds up, each with its sign, and whether it does nothing else.
+    /// `=IF(B1>0,B2-B3,0)` adds up two.
+    pub fn terms(&self) -> (Vec<(&Mention<'_>, f64)>, bool) {
+        let (mut terms, mut is_plain, mut open) = (Vec::new(), true, vec![(self.tree, 1.0)]);
+        while let Some((expr, sign)) = open.pop() {
+            match (self.mention(expr), &expr.without_parens().kind) {
+                (Some(mention), _) => terms.push((mention, sign)),
+                (
+                    _,
+                    ExprKind::Binary {
+                        op: op @ (BinaryOp::Add | BinaryOp::Subtract),
+                        left,
+                        right,
+                        ..
+                    },
+                ) => {
+                    open.extend([
+                        (&**right, if *op == BinaryOp::Add { sign } else { -sign }),
+                        (&**left, sign),
+                    ]);
+                }
+                (_, ExprKind::Unary { op: UnaryOp::Plus, operand }) => open.push((operand, sign)),
+                (_, ExprKind::Unary { op: UnaryOp::Minus, operand }) => open.push((operand, -sign)),
+                (_, ExprKind::Call { name, args, .. }) if name == "SUM" => {
+                    open.extend(args.iter().rev().map(|arg| (arg, sign)))
+                }
+                (_, ExprKind::Call { name, args, .. })
+                    if name == "IF"
+                        && args.len() == 3
+                        && args[2].children().is_empty()
+                        && self.mention(&args[2]).is_none() =>
+                {
+                    open.push((&args[1], sign))
+                }
+                _ => is_plain = false,
+            }
+        }
+        (terms, is_plain)
     }
 
     /// What the reference is in the copy in `cell`.

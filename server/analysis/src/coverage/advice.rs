@@ -8,12 +8,14 @@ use crossfoot_workbook::{Area, Cell};
 
 use super::{Coverage, State};
 use crate::formulas::Wording;
-use crate::graph::{ENTRY, Item, Need, Requirement, Slice, owner};
+use crate::graph::{ENTRY, Evidence, Item, Need, Requirement, Slice, owner};
 
 /// A value that rests on more formulas than this is hard to judge, and is suggested last.
 const EASY_SLICE: usize = 48;
 /// The formulas that may be traced to find a suggestion.
 const SEARCH_BUDGET: usize = 3_000;
+/// The effort of those traces, where the formulas work through long ranges.
+const EFFORT_BUDGET: u64 = 40_000;
 const ENOUGH_CANDIDATES: usize = 12;
 
 impl Coverage {
@@ -92,7 +94,9 @@ impl Coverage {
             return false;
         }
         let is_open = |item| self.state(item) == State::Open;
-        let mut adds = self.two_copies(id).is_some_and(is_open) && self.has_other_copy(id, cell);
+        let mut adds = self.of_region(id).observed > 0
+            && self.two_copies(id).is_some_and(is_open)
+            && self.has_other_copy(id, cell);
         slice.each_item(visit, |item| adds |= is_open(item));
         adds
     }
@@ -110,14 +114,19 @@ impl Coverage {
         let (mut candidates, mut easy_count, mut spent) = (Vec::new(), 0, 0);
         while !samples.is_empty() {
             samples.retain_mut(|sample| {
-                let goes_on = spent < SEARCH_BUDGET && easy_count < ENOUGH_CANDIDATES;
+                let goes_on = spent < SEARCH_BUDGET
+                    && easy_count < ENOUGH_CANDIDATES
+                    && (slice.effort() < EFFORT_BUDGET || candidates.is_empty());
                 let Some(cell) = sample.next().filter(|_| goes_on) else { return false };
                 slice.clear();
                 slice.add([cell]);
                 let is_small = slice.complete(EASY_SLICE);
                 spent += slice.visits.len().max(1);
-                let evidence = slice.evidence();
-                let gain = self.gain(&evidence).len();
+                // A tick may not observe what lies behind the cell, so the cell itself must gain.
+                let is_new = !slice.visits.is_empty() && self.adds(&slice, 0);
+                let (evidence, _) = slice.evidence();
+                let evidence = Evidence { observed: evidence.items.clone(), ..evidence };
+                let gain = if is_new { self.gain(&evidence).len() } else { 0 };
                 // Nobody can tell by looking whether a total over many rows is right.
                 let is_easy =
                     is_small && evidence.copies.windows(2).all(|two| two[0].0 != two[1].0);

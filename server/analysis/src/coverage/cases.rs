@@ -42,12 +42,12 @@ pub(super) enum Group {
 }
 
 impl Coverage {
-    /// The cases of a formula and its copies that are not exercised, open ones first.
+    /// The cases of a formula and its copies that are not observed, open ones first.
     pub fn cases(&self, model: &Model, cell: Cell) -> Vec<Case> {
         let Some(id) = self.graph.region_at(cell) else { return Vec::new() };
         let mut cases = Vec::new();
         for (key, items) in self.keyed_groups(model, id) {
-            let is_begun = items.iter().any(|&item| self.state(item) == State::Exercised);
+            let is_begun = items.iter().any(|&item| self.state(item) == State::Observed);
             for state in [State::Open, State::Waived, State::Infeasible] {
                 let own: Vec<_> =
                     items.iter().copied().filter(|&i| self.state(i) == state).collect();
@@ -66,6 +66,11 @@ impl Coverage {
                     format!(" with {}", model.workbook().describe(area))
                 });
                 let sentence = match (self.graph.need(first), state) {
+                    (_, State::Open) if own.iter().all(|&item| self.is_exercised(item)) => {
+                        format!(
+                            "Calculated in a test{with}{when}, but a wrong value would have passed"
+                        )
+                    }
                     (Some((_, Need::TwoCopies)), _) => {
                         "Never checked in two different copies, which a missing $ would need"
                             .to_owned()
@@ -90,7 +95,7 @@ impl Coverage {
     /// The first cell of each region that has cases, those with open ones first.
     pub fn cells_with_cases(&self) -> Vec<Cell> {
         let regions = self.graph.regions().map(|(id, region)| (self.of_region(id), region));
-        let unfinished = regions.filter(|(counts, _)| counts.exercised < counts.total);
+        let unfinished = regions.filter(|(counts, _)| counts.observed < counts.total);
         let mut cells: Vec<_> =
             unfinished.map(|(counts, r)| (counts.open() == 0, r.first())).collect();
         cells.sort_unstable();
@@ -100,7 +105,7 @@ impl Coverage {
     /// How many cases [`Coverage::cases`] would give for this cell, without wording them.
     pub fn case_count(&self, cell: Cell) -> usize {
         let items = self.graph.region_at(cell).into_iter().flat_map(|id| self.graph.items(id));
-        let groups = self.groups(items.filter(|&item| self.state(item) != State::Exercised));
+        let groups = self.groups(items.filter(|&item| self.state(item) != State::Observed));
         let states = [State::Open, State::Waived, State::Infeasible];
         let has = |items: &[Item], state| items.iter().any(|&item| self.state(item) == state);
         groups.values().map(|items| states.iter().filter(|&&s| has(items, s)).count()).sum()

@@ -3,20 +3,24 @@
 use std::iter::Sum;
 use std::ops::{Add, Sub};
 
-/// An exercised item counts as exercised, even if it is also waived or infeasible.
+/// An observed item counts as observed, even if it is also waived or infeasible. One that is only
+/// exercised is still open.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum State {
     Open,
     Waived,
     Infeasible,
-    Exercised,
+    Observed,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Counts {
-    /// Includes the other three.
+    /// Includes the others.
     pub total: u64,
+    /// Those that ran in a passing test, as the paper counts them.
     pub exercised: u64,
+    /// Those of them where another value would have made the test fail.
+    pub observed: u64,
     pub infeasible: u64,
     pub waived: u64,
 }
@@ -28,20 +32,20 @@ impl Counts {
     }
 
     pub const fn open(self) -> u64 {
-        self.owed() - self.exercised
+        self.owed() - self.observed
     }
 
-    /// From 0 to 1. It is 0 until something is exercised, however much is waived or infeasible.
+    /// From 0 to 1. It is 0 until something is observed, however much is waived or infeasible.
     pub fn testedness(self) -> f64 {
-        if self.exercised == 0 { 0.0 } else { self.exercised as f64 / self.owed() as f64 }
+        if self.observed == 0 { 0.0 } else { self.observed as f64 / self.owed() as f64 }
     }
 
-    /// 0 only when nothing is exercised, and 100 only when nothing is open.
+    /// 0 only when nothing is observed, and 100 only when nothing is open.
     pub fn percent(self) -> u8 {
-        match (self.exercised, self.open()) {
+        match (self.observed, self.open()) {
             (0, _) => 0,
             (_, 0) => 100,
-            _ => (self.exercised * 100 / self.owed()).clamp(1, 99) as u8,
+            _ => (self.observed * 100 / self.owed()).clamp(1, 99) as u8,
         }
     }
 
@@ -49,6 +53,7 @@ impl Counts {
         Self {
             total: join(self.total, other.total),
             exercised: join(self.exercised, other.exercised),
+            observed: join(self.observed, other.observed),
             infeasible: join(self.infeasible, other.infeasible),
             waived: join(self.waived, other.waived),
         }
@@ -60,7 +65,8 @@ impl From<State> for Counts {
         let is = |other| u64::from(state == other);
         Self {
             total: 1,
-            exercised: is(State::Exercised),
+            exercised: is(State::Observed),
+            observed: is(State::Observed),
             infeasible: is(State::Infeasible),
             waived: is(State::Waived),
         }

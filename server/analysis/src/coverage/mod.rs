@@ -1,4 +1,4 @@
-//! Which du-associations the passing tests exercise.
+//! Which du-associations the passing tests exercise, and which of those they observe.
 //!
 //! Each test keeps its own [`Evidence`], so coverage depends on the workbook and the tests alone,
 //! and not on the order in which they came about.
@@ -7,6 +7,7 @@ mod advice;
 mod arrows;
 mod cases;
 mod counts;
+mod observation;
 #[cfg(test)]
 mod tests;
 
@@ -41,8 +42,9 @@ pub struct Coverage {
 struct Tally {
     sheet: SheetId,
     counts: Counts,
-    /// How many tests exercise each item.
+    /// How many tests exercise each item, and how many observe it.
     hits: Vec<u32>,
+    sightings: Vec<u32>,
     /// How many tests name each copy.
     copies: BTreeMap<Cell, u32>,
     infeasible: BTreeMap<u32, Arc<str>>,
@@ -70,20 +72,27 @@ impl Coverage {
     pub fn of_suite(model: &Model, sharing: Sharing, tests: &[Test]) -> Self {
         let (mut coverage, mut runner) = (Self::new(model, sharing), Runner::new(model));
         for (id, test) in (0..).zip(tests) {
-            coverage.replay(id, test, runner.view(test));
+            coverage.replay(model, id, test, runner.view(test));
         }
         coverage
     }
 
-    /// Records what the test's expectations earn: those that hold and that vouch for a value.
-    /// `view` must have the test's inputs.
-    pub fn replay(&mut self, id: TestId, test: &Test, view: View) {
-        let earning = test.expect.iter().filter(|(cell, expectation)| {
+    /// Records what the test earns. `view` must have the test's inputs.
+    pub fn replay(&mut self, model: &Model, id: TestId, test: &Test, view: View) {
+        self.record(id, self.evidence(model, test, view));
+    }
+
+    /// What the test's expectations earn: those that hold and that vouch for a value.
+    pub fn evidence(&self, model: &Model, test: &Test, view: View) -> Evidence {
+        let mut earning = test.expect.clone();
+        earning.retain(|(cell, expectation)| {
             expectation.vouches() && expectation.judge(*cell, |cell| view.value(cell)) == Some(true)
         });
-        let cells: Vec<Cell> = earning.map(|(cell, _)| *cell).collect();
-        let evidence = self.graph.evidence(view, &cells);
-        self.record(id, Evidence { judged: test.cells().collect(), ..evidence });
+        let cells: Vec<Cell> = earning.iter().map(|(cell, _)| *cell).collect();
+        let (evidence, witnesses) = self.graph.evidence(view, &cells);
+        let trial = observation::Trial { model, graph: &self.graph, test, view, earning };
+        let observed = trial.observed(&witnesses, evidence.reaches_out);
+        Evidence { judged: test.cells().collect(), observed, ..evidence }
     }
 
     pub fn graph(&self) -> &Graph {
@@ -179,12 +188,14 @@ impl Coverage {
 
     pub fn state(&self, item: Item) -> State {
         let Some(tally) = self.tallies.get(item.region.0 as usize) else { return State::Open };
-        let exercised = match self.graph.need(item) {
-            Some((_, Need::TwoCopies)) => tally.copies.len() > 1,
-            _ => tally.hits.get(item.index as usize).is_some_and(|&hits| hits > 0),
+        let is_observed = match self.graph.need(item) {
+            Some((_, Need::TwoCopies)) => {
+                tally.copies.len() > 1 && tally.sightings.iter().any(|&n| n > 0)
+            }
+            _ => tally.sightings.get(item.index as usize).is_some_and(|&count| count > 0),
         };
-        if exercised {
-            State::Exercised
+        if is_observed {
+            State::Observed
         } else if tally.infeasible.contains_key(&item.index) {
             State::Infeasible
         } else if tally.waived.contains_key(&item.index) {
@@ -194,20 +205,31 @@ impl Coverage {
         }
     }
 
-    /// The items that are neither exercised, infeasible nor waived, region by region.
+    /// Whether it ran in a passing test, observed or not.
+    pub fn is_exercised(&self, item: Item) -> bool {
+        self.tallies.get(item.region.0 as usize).is_some_and(|tally| match self.graph.need(item) {
+            Some((_, Need::TwoCopies)) => tally.copies.len() > 1,
+            _ => tally.hits.get(item.index as usize).is_some_and(|&hits| hits > 0),
+        })
+    }
+
+    /// The items that are neither observed, infeasible nor waived, region by region.
     pub fn open_items(&self) -> impl Iterator<Item = Item> {
         let items = self.open_regions().flat_map(|id| self.graph.items(id));
         items.filter(|&item| self.state(item) == State::Open)
     }
 
-    /// The open items that recording `evidence` would exercise.
+    /// The open items that recording `evidence` would observe.
     pub fn gain(&self, evidence: &Evidence) -> Vec<Item> {
         let by_region = evidence.copies.chunk_by(|a, b| a.0 == b.0);
         let second_copies = by_region.filter_map(|copies| {
             let (id, copy) = *copies.first()?;
-            self.two_copies(id).filter(|_| copies.len() > 1 || self.has_other_copy(id, copy))
+            let is_seen = self.of_region(id).observed > 0
+                || evidence.observed.binary_search_by_key(&id, |item| item.region).is_ok();
+            self.two_copies(id)
+                .filter(|_| is_seen && (copies.len() > 1 || self.has_other_copy(id, copy)))
         });
-        let items = evidence.items.iter().copied().chain(second_copies);
+        let items = evidence.observed.iter().copied().chain(second_copies);
         items.filter(|&item| self.state(item) == State::Open).collect()
     }
 
@@ -244,6 +266,14 @@ impl Coverage {
                 *hits = hits.saturating_add_signed(step);
             }
         }
+        for item in &evidence.observed {
+            let tally = self.tallies.get_mut(item.region.0 as usize);
+            if let Some(count) =
+                tally.and_then(|tally| tally.sightings.get_mut(item.index as usize))
+            {
+                *count = count.saturating_add_signed(step);
+            }
+        }
         for &(id, copy) in &evidence.copies {
             let Some(tally) = self.tallies.get_mut(id.0 as usize) else { continue };
             match tally.copies.get(&copy).unwrap_or(&0).saturating_add_signed(step) {
@@ -258,10 +288,12 @@ impl Coverage {
     fn restart(&mut self, id: RegionId) {
         self.tallies.resize_with(self.tallies.len().max(id.0 as usize + 1), Tally::default);
         let (tally, region) = (&mut self.tallies[id.0 as usize], self.graph.region(id));
+        let none = vec![0; region.map_or(0, |region| region.needs.len())];
         *tally = Tally {
             sheet: region.map_or(tally.sheet, |region| region.first().sheet),
             counts: tally.counts,
-            hits: vec![0; region.map_or(0, |region| region.needs.len())],
+            hits: none.clone(),
+            sightings: none,
             ..Tally::default()
         };
         self.recount(id);
@@ -281,6 +313,12 @@ impl Coverage {
     }
 
     fn counts_of(&self, items: impl Iterator<Item = Item>) -> Counts {
-        items.map(|item| Counts::from(self.state(item))).sum()
+        let counts = |item| match self.state(item) {
+            State::Open => {
+                Counts { exercised: self.is_exercised(item).into(), ..State::Open.into() }
+            }
+            state => state.into(),
+        };
+        items.map(counts).sum()
     }
 }

@@ -52,7 +52,8 @@ struct Comparison<'a> {
 /// `relocation` leads from the old version to the workbook of `model`. With `is_still`, every cell
 /// is where it was.
 pub fn between(relocation: Relocation, model: &Model, is_still: bool) -> Vec<Change> {
-    let (mut changes, mut effects) = (without_effects(relocation, is_still), Effects::new(model));
+    let (mut changes, mut effects) =
+        (without_effects(relocation, is_still), Effects::new(model, &[]));
     for change in changes.iter_mut().filter(|change| change.is_relocated) {
         if let Content::Formula(text) = &change.from {
             let code = model.compile(text, change.cells[0]);

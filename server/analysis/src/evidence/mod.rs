@@ -4,6 +4,7 @@
 //! the logarithm of its odds, and [`Rivals`] share the belief by those odds.
 
 mod figure;
+mod looks;
 mod rivals;
 mod table;
 pub(crate) mod typos;
@@ -12,6 +13,7 @@ use std::ops::{Add, Sub};
 use std::sync::LazyLock;
 
 pub(crate) use figure::Figure;
+pub(crate) use looks::Rewriting;
 pub use rivals::{LIKELY, POSSIBLE, Rival, Rivals};
 pub use table::{Feature, Slip};
 

@@ -82,8 +82,8 @@ weighed! {
         Key "key" -3.5,
         /// A row or a key that is there twice.
         Duplicate "duplicate" -2.0,
-/// An entry unlike the rest of its column: in its scale, its sign, or its day and month.
-OddEntry "odd-entry" -2.0,
+        /// An entry unlike the rest of its column: in its scale, its sign, or its day and month.
+        OddEntry "odd-entry" -2.0,
         /// A name's target, or a table's extent.
         Definition "definition" -3.0,
         /// A fix of the first look that no other slip gives.

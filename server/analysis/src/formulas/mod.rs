@@ -14,7 +14,7 @@ use crossfoot_calc::NodeId;
 
 pub(crate) use algebra::{at_random_point, calculate_alike};
 pub(crate) use mentions::{Mention, Spelling, addresses, mentions};
-pub(crate) use names::{NameIndex, NamedArea, shared_words};
+pub(crate) use names::{NameIndex, NamedArea, shared_words, words};
 pub(crate) use respell::{anchored, covering, pointed_at};
 pub(crate) use speller::{Edit, Speller};
 pub(crate) use variables::{Variable, variables};

@@ -88,7 +88,7 @@ pub fn shared_words(a: &str, b: &str) -> usize {
 }
 
 /// In lower case, split at what is no letter or digit, and at a capital after a small letter.
-fn words(text: &str) -> Vec<String> {
+pub fn words(text: &str) -> Vec<String> {
     let (mut spaced, mut follows_small) = (String::new(), false);
     for c in text.chars() {
         spaced.extend((follows_small && c.is_uppercase()).then_some(' '));

@@ -54,6 +54,9 @@ pub(crate) fn distinct_names(book: &Workbook, home: Cell, areas: &[Area]) -> Vec
                 format!("{name} ({})", which.trim_start_matches(", "))
             }
             (Some(name), _) => format!("{name} ({})", address(area)),
+            (None, Some(full_name)) if full_name.starts_with(char::is_alphabetic) => {
+                format!("{full_name} ({})", address(area))
+            }
             (None, _) => address(area),
         }
     };

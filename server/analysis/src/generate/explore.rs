@@ -24,10 +24,14 @@ impl Run<'_> {
             if self.has_open_paths(region) && self.reasoner.work < pursuit.limit {
                 let mut copies = self.askable_copies(region);
                 copies.truncate(MAX_COPIES);
-                while self.has_open_paths(region)
-                    && self.reasoner.work < pursuit.limit
-                    && self.breed(&copies, &mut random)
-                {}
+                for is_strict in [true, false] {
+                    self.reasoner.is_strict = is_strict;
+                    while self.has_open_paths(region)
+                        && self.reasoner.work < pursuit.limit
+                        && self.breed(&copies, &mut random)
+                    {}
+                }
+                self.reasoner.is_strict = true;
             }
         }
     }

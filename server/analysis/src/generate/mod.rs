@@ -1,7 +1,8 @@
 //! Proposes what to check next: the fewest values to judge, under the fewest changed inputs.
 //!
 //! Every proposal has been evaluated. It sets only inputs, within their validations and the
-//! user's limits, and asks only about a value that we can compute.
+//! user's limits, and asks only about a value that we can compute. The inputs are plausible unless
+//! a path can be reached in no other way.
 
 mod explore;
 mod faults;
@@ -12,7 +13,7 @@ mod random;
 pub(crate) mod tests;
 mod ticks;
 
-use crossfoot_calc::Model;
+use crossfoot_calc::{Model, View};
 use crossfoot_workbook::{Area, Cell, Value};
 use rustc_hash::FxHashSet;
 
@@ -25,6 +26,7 @@ pub use infeasible::{prove_infeasible, prove_items};
 
 /// A formula that takes more formulas than this from one range counts as a total.
 const MAX_EASY_RANGE: usize = 4;
+const MAX_OPERANDS: usize = 12;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Goal {
@@ -66,6 +68,10 @@ pub struct Proposal {
     pub cell: Cell,
     /// What the cell computes under those inputs.
     pub value: Value,
+    /// The single cells that its formula then reads, with their values.
+    pub operands: Vec<(Cell, Value)>,
+    /// Those of the inputs that nobody would really have so.
+    pub implausible: Vec<Cell>,
     /// What judging it adds.
     pub why: String,
 }
@@ -116,6 +122,7 @@ pub fn generate(
         infeasible: Vec::new(),
         notes: Vec::new(),
     };
+    run.reasoner.is_strict = true;
     let regions = run.regions();
     progress.expect(2 * regions.len() as u64);
     let tiers = run.rows_then_totals(&regions);
@@ -235,13 +242,19 @@ impl Run<'_> {
     ) {
         let model = self.model;
         let inputs: Vec<_> = changes.clone().into_iter().collect();
+        let implausible = self.reasoner.inputs.implausible(changes);
+        let is_strict = std::mem::replace(&mut self.reasoner.is_strict, false);
         let view =
             if changes.is_empty() { Some(model.view()) } else { self.reasoner.attempt(changes) };
-        let Some(view) = view else { return };
-        let Some(value) = view.value(cell).cloned() else { return };
-        let evidence = self.coverage.graph().evidence(view, &[cell]);
-        let why = why(self, &self.coverage.gain(&evidence));
-        let proposal = Proposal { name: name_of(model, &inputs, cell), inputs, cell, value, why };
+        let found = view.and_then(|view| {
+            let (value, operands) = (view.value(cell)?.clone(), operands_of(view, cell));
+            let (name, why) = (name_of(model, &inputs, cell), String::new());
+            let proposal = Proposal { name, inputs, cell, value, operands, implausible, why };
+            Some((self.coverage.evidence(model, &proposal.ticked(), view), proposal))
+        });
+        self.reasoner.is_strict = is_strict;
+        let Some((evidence, proposal)) = found else { return };
+        let proposal = Proposal { why: why(self, &self.coverage.gain(&evidence)), ..proposal };
         let id = self.next_id;
         self.next_id -= 1;
         self.coverage.record(id, evidence.clone());
@@ -253,7 +266,9 @@ impl Run<'_> {
     /// ordered by what each adds, those that change no input first.
     fn minimise(&mut self, first: usize) {
         let mut checks = self.checks.split_off(first);
-        checks.sort_by_key(|check| std::cmp::Reverse(check.proposal.inputs.len()));
+        checks.sort_by_key(|Check { proposal, .. }| {
+            std::cmp::Reverse((proposal.implausible.len(), proposal.inputs.len()))
+        });
         checks.retain(|check| {
             let before = self.coverage.counts();
             self.coverage.withdraw(check.id);
@@ -268,7 +283,12 @@ impl Run<'_> {
         let worth = |check: &Check| {
             let (gain, changes) =
                 (coverage.borrow().gain(&check.evidence).len(), check.proposal.inputs.len());
-            (changes == 0, gain, std::cmp::Reverse((changes, check.proposal.cell)))
+            (
+                check.proposal.implausible.is_empty(),
+                changes == 0,
+                gain,
+                std::cmp::Reverse((changes, check.proposal.cell)),
+            )
         };
         let take = |check: &Check| coverage.borrow_mut().record(check.id, check.evidence.clone());
         self.checks.extend(greedy_order(checks, worth, take));
@@ -292,6 +312,20 @@ fn greedy_order<T, W: Ord>(
         }
     }
     ordered
+}
+
+/// The single cells that the formula in `cell` reads, as far as a person would take them in.
+pub(crate) fn operands_of(view: View<'_>, cell: Cell) -> Vec<(Cell, Value)> {
+    let mut evaluator = view.evaluator();
+    let reads = evaluator.trace(cell).map_or(&[][..], |trace| &trace.reads);
+    let mut seen = FxHashSet::default();
+    let cells = reads
+        .iter()
+        .filter(|read| read.cell_count() <= MAX_EASY_RANGE as u64)
+        .flat_map(|read| read.cells());
+    let known =
+        cells.filter(|&at| seen.insert(at)).filter_map(|at| Some((at, view.value(at)?.clone())));
+    known.take(MAX_OPERANDS).collect()
 }
 
 fn name_of(model: &Model, inputs: &[(Cell, Value)], cell: Cell) -> String {

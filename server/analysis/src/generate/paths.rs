@@ -84,16 +84,22 @@ impl Run<'_> {
         let mut places = vec![0, ways.len().saturating_sub(1), ways.len() / 2];
         places.truncate(count);
         places.dedup();
-        for way in places.into_iter().filter_map(|place| ways.get(place).copied()) {
-            let conditions = path.conditions(model, way);
-            let key = format!("{conditions:?}");
-            if hopeless.contains(&key) {
-                continue;
-            }
-            match self.propose_way(item, &path, way, &conditions) {
-                Ok(()) => return,
-                Err(Miss::Conditions) => drop(hopeless.insert(key)),
-                Err(Miss::Acceptance) => {}
+        // A brief try keeps to plausible inputs. A thorough one goes beyond them if it must.
+        for is_strict in [true, false].into_iter().take(count) {
+            for way in places.iter().filter_map(|&place| ways.get(place).copied()) {
+                let conditions = path.conditions(model, way);
+                let key = format!("{conditions:?}{is_strict}");
+                if hopeless.contains(&key) {
+                    continue;
+                }
+                self.reasoner.is_strict = is_strict;
+                let outcome = self.propose_way(item, &path, way, &conditions);
+                self.reasoner.is_strict = true;
+                match outcome {
+                    Ok(()) => return,
+                    Err(Miss::Conditions) => drop(hopeless.insert(key)),
+                    Err(Miss::Acceptance) => {}
+                }
             }
         }
     }

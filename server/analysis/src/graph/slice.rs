@@ -14,6 +14,8 @@ use super::{
 
 /// A strip no longer than this is looked at cell by cell.
 const SHORT_STRIP: u32 = 8;
+/// Of the copies that exercise an item, so many are named.
+const WITNESSES: u8 = 3;
 
 /// What a tick on some cells exercises, under one set of inputs. It holds until the next edit.
 #[derive(Clone, Debug, Default)]
@@ -21,6 +23,8 @@ pub struct Evidence {
     pub(crate) judged: Vec<Cell>,
     /// Sorted, and without [`Need::TwoCopies`].
     pub(crate) items: Vec<Item>,
+    /// Those of the items where another value would have failed the test, sorted.
+    pub(crate) observed: Vec<Item>,
     /// One or two copies from each region that took part, sorted.
     pub(crate) copies: Vec<(RegionId, Cell)>,
     /// Some formula read cells that it does not name.
@@ -39,12 +43,13 @@ impl Evidence {
 }
 
 impl Graph {
-    /// What it would exercise to find these cells right, with the values of `view`.
-    pub fn evidence(&self, view: View, judged: &[Cell]) -> Evidence {
+    /// What it would exercise to find these cells right, with the values of `view`. With it come a
+    /// few copies that exercise each item, in the order of the items.
+    pub(crate) fn evidence(&self, view: View, judged: &[Cell]) -> (Evidence, Vec<(Item, Cell)>) {
         let mut slice = Slice::new(self, view);
         slice.add(judged.iter().copied());
         slice.complete(usize::MAX);
-        Evidence { judged: judged.to_vec(), ..slice.evidence() }
+        slice.evidence()
     }
 
     /// The items that each of these formulas exercises itself, not through the cells that it
@@ -207,24 +212,37 @@ impl<'a> Slice<'a> {
         &self.reads[self.visits[visit].reads.clone()]
     }
 
-    pub fn evidence(&self) -> Evidence {
+    pub fn effort(&self) -> u64 {
+        self.evaluator.effort()
+    }
+
+    /// See [`Graph::evidence`].
+    pub fn evidence(&self) -> (Evidence, Vec<(Item, Cell)>) {
         struct Found {
             copies: [Cell; 2],
-            exercised: Vec<bool>,
+            /// For each item, how many copies exercise it, and the last of them.
+            seen: Vec<(u8, usize)>,
             missing: usize,
         }
-        let (mut regions, mut items) = (FxHashMap::default(), Vec::new());
+        let (mut regions, mut witnesses) = (FxHashMap::default(), Vec::new());
         for (index, visit) in self.visits.iter().enumerate() {
             let found = regions.entry(visit.id).or_insert_with(|| {
                 let missing = visit.region.needs.partition_point(|need| *need != Need::TwoCopies);
-                Found { copies: [visit.cell; 2], exercised: vec![false; missing], missing }
+                // A step check names the cells that a later copy reads, so a missing `$` shows in it.
+                let is_step = self.reads(index).iter().any(|&read| self.is_held(read));
+                let other = if is_step { visit.region.first() } else { visit.cell };
+                Found { copies: [other, visit.cell], seen: vec![(0, usize::MAX); missing], missing }
             });
-            found.copies[1] = visit.cell;
+            if found.copies[0] != visit.cell {
+                found.copies[1] = visit.cell;
+            }
             if found.missing > 0 {
                 self.each_item(index, |item| {
-                    if !std::mem::replace(&mut found.exercised[item.index as usize], true) {
-                        found.missing -= 1;
-                        items.push(item);
+                    let (count, last) = &mut found.seen[item.index as usize];
+                    if *count < WITNESSES && std::mem::replace(last, index) != index {
+                        *count += 1;
+                        found.missing -= usize::from(*count == WITNESSES);
+                        witnesses.push((item, visit.cell));
                     }
                 });
             }
@@ -232,10 +250,29 @@ impl<'a> Slice<'a> {
         let copies =
             regions.into_iter().flat_map(|(id, found)| found.copies.map(|copy| (id, copy)));
         let mut copies: Vec<_> = copies.collect();
-        items.sort_unstable();
         copies.sort_unstable();
         copies.dedup();
-        Evidence { judged: Vec::new(), items, copies, reaches_out: self.reaches_out }
+        witnesses.sort_by_key(|&(item, _)| item);
+        let mut items: Vec<Item> = witnesses.iter().map(|&(item, _)| item).collect();
+        items.dedup();
+        (
+            Evidence { items, copies, reaches_out: self.reaches_out, ..Evidence::default() },
+            witnesses,
+        )
+    }
+
+    /// Whether the area has formulas, and the test holds them at values of its own.
+    #[inline]
+    fn is_held(&self, area: Area) -> bool {
+        let view = self.evaluator.view();
+        if area.is_cell() {
+            return view.code(area.first()).is_none()
+                && self.graph.region_at(area.first()).is_some();
+        }
+        let mut ends =
+            self.graph.strips.within(area).flat_map(|(strip, _)| [strip.first(), strip.last()]);
+        ends.next().is_some_and(|first| view.code(first).is_none())
+            && ends.all(|end| view.code(end).is_none())
     }
 
     /// The items of the visit's own region that it exercises, some perhaps twice. Those whose
@@ -260,6 +297,25 @@ impl<'a> Slice<'a> {
                 };
                 for piece in &region.formula.references[used as usize].pieces {
                     let Some(area) = piece.area(cell) else { continue };
+                    // A held value stands for whatever could have been calculated there.
+                    if self.is_held(area) {
+                        let of_this_use = region.needs.iter().filter_map(|need| match need {
+                            Need::Association(it)
+                                if (it.site, it.reference) == (site, reference) =>
+                            {
+                                Some(it)
+                            }
+                            _ => None,
+                        });
+                        let is_read = |origin: Origin| {
+                            let region = origin.region().and_then(|id| self.graph.region(id));
+                            reference.is_some()
+                                || region.is_some_and(|it| area.contains(it.first()))
+                        };
+                        of_this_use
+                            .filter(|it| is_read(it.origin))
+                            .for_each(|it| reached(it.origin, it.definition));
+                    }
                     if piece.target.is_cell() {
                         self.definitions_at(area.first(), &mut reached);
                         continue;

@@ -9,6 +9,9 @@ use rustc_hash::FxHashMap;
 use crate::evidence::Figure;
 use crate::suite::{Expectation, Runner, Test};
 
+/// So many formulas a person can work through from what is given to what is asked.
+pub(crate) const FEW_FORMULAS: usize = 3;
+
 /// One expectation whose cell we can compute.
 #[derive(Clone, PartialEq)]
 pub(crate) struct Check {
@@ -50,6 +53,11 @@ impl Case {
         self.checks.iter().filter(|check| !check.passed)
     }
 
+    /// Whether it holds formulas at values of its own, as a step check does.
+    pub fn is_step(&self, model: &Model) -> bool {
+        self.overlay.values.iter().any(|&(cell, _)| model.code(cell).is_some())
+    }
+
     pub fn has_failure(&self) -> bool {
         self.failures().next().is_some()
     }
@@ -72,7 +80,8 @@ impl PartialEq for Case {
     }
 }
 
-/// The tests grouped by their inputs, those with a failure first.
+/// The tests grouped by their inputs, those with a failure first. Of those a step comes first,
+/// since it names the faulty formula.
 pub(crate) fn cases(model: &Model, tests: &[Test]) -> Vec<Case> {
     let (mut cases, mut by_inputs) = (Vec::<Case>::new(), FxHashMap::default());
     for (index, test) in tests.iter().enumerate() {
@@ -108,7 +117,7 @@ pub(crate) fn cases(model: &Model, tests: &[Test]) -> Vec<Case> {
             met.is_some()
         });
     }
-    cases.sort_by_key(|case| !case.has_failure());
+    cases.sort_by_cached_key(|case| (!case.has_failure(), !case.is_step(model)));
     cases
 }
 
@@ -175,6 +184,15 @@ impl<'a> Slicer<'a> {
     }
 }
 
+impl Slice {
+    /// Its formulas, if they are so few that a person worked the value out.
+    pub fn few_formulas(&self, model: &Model) -> Option<Vec<Cell>> {
+        let formulas = self.cells.iter().copied().filter(|&cell| model.code(cell).is_some());
+        Some(formulas.take(FEW_FORMULAS + 1).collect::<Vec<_>>())
+            .filter(|all| all.len() <= FEW_FORMULAS)
+    }
+}
+
 #[derive(Default)]
 struct Walk {
     cells: Vec<Cell>,
@@ -185,15 +203,24 @@ struct Walk {
 
 impl Walk {
     fn add(&mut self, view: View<'_>, area: Area) {
+        // What a test sets for itself has no part in a fault of the workbook.
+        let book = view.workbook();
+        let is_own = |cell: Cell| match book.is_input(cell) {
+            true => view.value(cell) == Some(book.value(cell)),
+            false => view.code(cell).is_some(),
+        };
         if area.is_cell() {
-            self.cells.extend(Some(area.first()).filter(|&cell| self.seen.insert(cell)));
+            self.cells
+                .extend(Some(area.first()).filter(|&cell| is_own(cell) && self.seen.insert(cell)));
             return;
         }
         let next_row = self.covered.entry(area.row(0)).or_insert(area.top);
         if *next_row <= area.bottom {
             let rest = Area { top: std::mem::replace(next_row, area.bottom + 1), ..area };
             self.cells.extend(
-                view.values_in(rest).map(|(cell, _)| cell).filter(|&cell| self.seen.insert(cell)),
+                view.values_in(rest)
+                    .map(|(cell, _)| cell)
+                    .filter(|&cell| is_own(cell) && self.seen.insert(cell)),
             );
         }
     }

@@ -15,8 +15,8 @@ mod slopes;
 use blame::{Blame, Blamed, MAX_STEPS};
 pub(crate) use chain_rule::{ChainRule, SHORT_SUM};
 use crossfoot_calc::{CellSet, Model};
-use crossfoot_workbook::{Cell, Value};
-pub(crate) use evidence::{Case, Check, Slice, Slicer, cases};
+use crossfoot_workbook::{Cell, ShapeId, Value};
+pub(crate) use evidence::{Case, Check, FEW_FORMULAS, Slice, Slicer, cases};
 pub(crate) use gap::{Clue, MissingLine, clues};
 pub(crate) use goals::{Aim, Goal, Goals, push_into};
 use rustc_hash::FxHashMap;
@@ -27,6 +27,8 @@ use crate::suite::{Runner, Test};
 
 /// The least share of the top score for each shade above the faintest.
 const SHADE_FLOORS: [f64; 4] = [0.1, 0.25, 0.5, 0.8];
+/// What is left of the suspicion of a formula once a step check has found it right.
+const AFTER_A_STEP: f64 = 0.1;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Suspect {
@@ -45,6 +47,8 @@ struct Reasons {
     failed: u32,
     passed: u32,
     is_crossed: bool,
+    /// It or a copy was found right in a step check.
+    is_cleared: bool,
     breaks_pattern: bool,
     could_mend_all: bool,
     has_fix: bool,
@@ -93,31 +97,50 @@ fn after_ticks(model: &Model, tests: &[Test], cases: &[Case], blame: &Blame) -> 
     if blame.failures == 0 {
         return Vec::new();
     }
-    let passes = passes(model, tests, cases, blame.steps);
+    let Passes { counts: passes, in_steps } = passes(model, tests, cases, blame.steps);
+    let book = model.workbook();
+    let is_cleared = |cell: Cell| {
+        let is_in_line = |other: &Cell| {
+            other.sheet == cell.sheet && (other.row == cell.row || other.col == cell.col)
+        };
+        !in_steps.is_empty()
+            && in_steps.get(&book.shape(cell)).is_some_and(|cells| cells.iter().any(is_in_line))
+    };
     let suspect = |&Blamed { cell, failed, weight, ref reasons }: &Blamed| {
         let passed = passes.get(&cell).copied().unwrap_or(0);
         // It stays above zero however many ticks there are.
         let ochiai = failed / (f64::from(blame.failures) * (failed + f64::from(passed))).sqrt();
-        let reasons = Reasons { passed, ..*reasons };
+        let reasons = Reasons { passed, is_cleared: is_cleared(cell), ..*reasons };
+        let weight = if reasons.is_cleared { AFTER_A_STEP * weight } else { weight };
         Suspect { cell, score: ochiai * weight, shade: 0, needs: None, reasons }
     };
     in_order(blame.cells.iter().map(suspect).collect())
 }
 
-/// How many passing checks each cell took part in. Those that there are no steps left for lower no
-/// suspicion, which is the safe side.
-fn passes(model: &Model, tests: &[Test], cases: &[Case], mut steps: u64) -> FxHashMap<Cell, u32> {
-    let (mut passes, mut runner) = (FxHashMap::default(), Runner::new(model));
+#[derive(Default)]
+struct Passes {
+    /// How many passing checks each cell took part in.
+    counts: FxHashMap<Cell, u32>,
+    /// The formulas of passing step checks.
+    in_steps: FxHashMap<Option<ShapeId>, Vec<Cell>>,
+}
+
+/// The checks that there are no steps left for lower no suspicion, which is the safe side.
+fn passes(model: &Model, tests: &[Test], cases: &[Case], mut steps: u64) -> Passes {
+    let (mut passes, mut runner) = (Passes::default(), Runner::new(model));
     for case in cases {
-        let mut slicer = Slicer::new(runner.view(&tests[case.test]));
+        let (mut slicer, is_step) =
+            (Slicer::new(runner.view(&tests[case.test])), case.is_step(model));
         for check in case.checks.iter().filter(|check| check.passed && check.expectation.vouches())
         {
             if steps + slicer.steps >= 2 * MAX_STEPS {
                 return passes;
             }
-            for cell in slicer.slice(check, false).cells {
-                *passes.entry(cell).or_default() += 1;
+            let slice = slicer.slice(check, false);
+            for cell in slice.few_formulas(model).filter(|_| is_step).into_iter().flatten() {
+                passes.in_steps.entry(model.workbook().shape(cell)).or_default().push(cell);
             }
+            slice.cells.into_iter().for_each(|cell| *passes.counts.entry(cell).or_default() += 1);
         }
         steps += slicer.steps;
     }
@@ -165,8 +188,16 @@ fn in_order(mut suspects: Vec<Suspect>) -> Vec<Suspect> {
 impl Suspect {
     /// Why it is suspected, in a sentence or two.
     pub fn why(&self, model: &Model) -> String {
-        let Reasons { failed, passed, is_crossed, breaks_pattern, could_mend_all, has_fix, gap } =
-            self.reasons;
+        let Reasons {
+            failed,
+            passed,
+            is_crossed,
+            is_cleared,
+            breaks_pattern,
+            could_mend_all,
+            has_fix,
+            gap,
+        } = self.reasons;
         let values = |count: u32, kind: &str| {
             format!("{count} {kind} value{}", if count == 1 { "" } else { "s" })
         };
@@ -192,6 +223,7 @@ impl Suspect {
             (could_mend_all && !is_crossed && self.needs.is_none())
                 .then_some("Another value here could give what you expect.")
         };
+        let look = if is_cleared { Some("A step check found its formula right.") } else { look };
         sentences.extend(look.into_iter().chain(gap).chain(mends).map(str::to_owned));
         let needs = self.needs.iter().filter(|_| !is_crossed).map(|it| book.display(self.cell, it));
         sentences.extend(needs.map(|value| format!("It would need to be {}.", value.trim())));

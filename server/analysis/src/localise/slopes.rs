@@ -12,6 +12,7 @@ use rustc_hash::FxHashMap;
 
 use super::measured::Measurer;
 use super::{Aim, ChainRule, Check};
+use crate::suite::Expectation;
 
 /// Slopes handed out in all; running totals would otherwise make them quadratic.
 const MAX_SLOPES: usize = 2_000_000;
@@ -77,6 +78,18 @@ impl Slopes {
         }
         slopes.retain(|_, slope| slope.is_normal());
         Self { by_cell: slopes, effort: chain.effort() + measurer.effort() }
+    }
+
+    /// Of any cell, on the sheet as it stands.
+    pub fn of_cell(model: &Model, cell: Cell) -> Self {
+        let check = Check {
+            cell,
+            expectation: Expectation::NoError,
+            passed: true,
+            figure: None,
+            loosened: None,
+        };
+        Self::of(model, model.view(), &Overlay::default(), &check)
     }
 
     /// `None` where a small change has no effect, or none that we could follow.

@@ -56,6 +56,8 @@ pub(crate) struct Reasoner<'m> {
     pub model: &'m Model,
     pub inputs: Inputs<'m>,
     pub work: u64,
+    /// Only plausible inputs are allowed.
+    pub is_strict: bool,
     evaluator: Evaluator<'m>,
     scenario: Option<Scenario<'m>>,
     /// What one formula in focus costs to evaluate, on average.
@@ -70,6 +72,7 @@ impl<'m> Reasoner<'m> {
             model,
             inputs: Inputs::new(model, limits),
             work: 0,
+            is_strict: false,
             evaluator: model.view().evaluator(),
             scenario: None,
             cost: 1,
@@ -111,7 +114,9 @@ impl<'m> Reasoner<'m> {
             self.model.code(cell).is_none() && input.admits(value)
         };
         self.work += 1;
-        if !changes.iter().zip(&inputs).all(is_allowed) {
+        if !changes.iter().zip(&inputs).all(is_allowed)
+            || (self.is_strict && !self.inputs.implausible(changes).is_empty())
+        {
             return None;
         }
         let view = self.calculate(&overlay_of(changes)).view();

@@ -91,6 +91,7 @@ impl Reasoner<'_> {
             let around = |number: f64| [number + habit.step, number - habit.step];
             let far = match habit.is_date {
                 true => [31.0, -31.0, 366.0, -366.0, 3_653.0].map(|days| now + days),
+                false if self.is_strict => [now * 2.0, now / 2.0, 0.0, habit.usual.1, now / 5.0],
                 false => [now * 2.0, now / 2.0, 0.0, habit.typical * 10.0, habit.typical * 1e3],
             };
             let all =
@@ -103,7 +104,8 @@ impl Reasoner<'_> {
         ]);
         values.extend(other_kind.into_iter().take(4));
         let mut seen = FxHashSet::default();
-        values.retain(|value| input.admits(value) && seen.insert(value.clone()));
+        let is_fit = |value: &Value| !self.is_strict || input.is_plausible(value, |_| None);
+        values.retain(|value| input.admits(value) && is_fit(value) && seen.insert(value.clone()));
         values
     }
 

@@ -101,8 +101,11 @@ impl Reasoner<'_> {
             }
             let input = self.inputs.get(cell);
             let now = input.value.as_number().unwrap_or(0.0);
-            let rounder = value.as_number().map_or(Vec::new(), |n| input.habit().rounder(n, now));
-            let mut rounder = rounder.into_iter().map(Value::from);
+            let (habit, number) = (input.habit(), value.as_number());
+            let nearer =
+                number.filter(|&n| !habit.is_usual(n)).into_iter().flat_map(|n| habit.towards(n));
+            let rounder = number.map_or(Vec::new(), |n| habit.rounder(n, now));
+            let mut rounder = nearer.chain(rounder).map(Value::from);
             let kept = rounder.find(|rounder| {
                 changes.insert(cell, rounder.clone());
                 holds(self, &changes)

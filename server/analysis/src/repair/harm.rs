@@ -9,7 +9,6 @@ use rustc_hash::FxHashMap;
 use super::Task;
 use super::candidate::Candidate;
 use crate::evidence::{Feature, Features, Slip};
-use crate::graph::{Graph, Sharing};
 use crate::rules::offers;
 use crate::suite::{Expectation, Test};
 
@@ -39,7 +38,7 @@ impl<'a> Inspector<'a> {
     pub fn new(task: &Task<'a>) -> Self {
         let model = task.model;
         let mut check_cells = FxHashMap::default();
-        for offer in offers(model, &Graph::new(model, Sharing::Regions)) {
+        for offer in offers(model, task.graph()) {
             check_cells.extend(offer.cells.iter().map(|&cell| (cell, offer.expectation.clone())));
         }
         let mut marked: Vec<Cell> = task.tests.iter().flat_map(Test::cells).collect();

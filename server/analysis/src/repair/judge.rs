@@ -1,7 +1,10 @@
 //! Tries changes against the tests.
 
-use crossfoot_calc::{Model, Overlay, Scenario};
+use std::sync::Arc;
+
+use crossfoot_calc::{CellSet, Model, Overlay, Scenario};
 use crossfoot_workbook::Value;
+use rustc_hash::FxHashMap;
 
 use super::candidate::Candidate;
 use super::checks::is_drowned;
@@ -12,6 +15,7 @@ use crate::localise::{Case, Check};
 const WHAT_IF_EFFORT: u64 = 8;
 /// Marks often rest on the same cells, so beyond this more of them tell nothing new.
 const MOST_FURTHER_SUPPORT: f64 = 20.0;
+const MAX_STEP_CONES: usize = 40;
 
 /// How the checks fare under a change. A round figure is mended by a value that rounds to it.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -55,22 +59,37 @@ pub(super) struct Judge<'a> {
     /// Most candidates mend nothing, which the cells under the crosses are enough to show.
     on_failures: Scenario<'a>,
     on_all: Scenario<'a>,
+    /// For the failing checks, for all, and for each step check alone, whose held values would
+    /// otherwise be carried through the whole workbook.
+    cones: [Arc<CellSet>; 2],
+    step_cones: FxHashMap<usize, Arc<CellSet>>,
     overlay: Overlay,
     pub what_ifs: u64,
 }
 
 impl<'a> Judge<'a> {
     pub fn new(model: &'a Model, cases: &'a [Case]) -> Self {
-        let focused = |wanted: fn(&&Check) -> bool| {
+        let cone = |wanted: fn(&&Check) -> bool| {
             let checks = cases.iter().flat_map(|case| &case.checks).filter(wanted);
-            let mut scenario = model.scenario();
-            scenario.focus_on(Some(model.upstream(checks.flat_map(Check::cells)).into()));
-            scenario
+            Arc::new(model.upstream(checks.flat_map(Check::cells)))
         };
+        let cones = [cone(|check| !check.passed), cone(|_| true)];
+        let [on_failures, on_all] = cones.clone().map(|cone| {
+            let mut scenario = model.scenario();
+            scenario.focus_on(Some(cone));
+            scenario
+        });
+        let steps = cases.iter().filter(|case| case.is_step(model));
+        let step_cone = |case: &Case| {
+            (case.test, model.upstream(case.checks.iter().flat_map(Check::cells)).into())
+        };
+        let step_cones = steps.take(MAX_STEP_CONES).map(step_cone).collect();
         Self {
             cases,
-            on_failures: focused(|check| !check.passed),
-            on_all: focused(|_| true),
+            on_failures,
+            on_all,
+            cones,
+            step_cones,
             overlay: Overlay::default(),
             what_ifs: 0,
         }
@@ -127,6 +146,13 @@ impl<'a> Judge<'a> {
 
     fn prepare(&mut self, case: &Case, steps: &[Candidate]) {
         self.what_ifs += 1;
+        if !self.step_cones.is_empty() {
+            for (scenario, whole) in
+                [&mut self.on_failures, &mut self.on_all].into_iter().zip(&self.cones)
+            {
+                scenario.focus_on(Some(self.step_cones.get(&case.test).unwrap_or(whole).clone()));
+            }
+        }
         self.overlay.formulas.clear();
         self.overlay.values.clone_from(&case.overlay.values);
         self.overlay.pins = case.overlay.pins;

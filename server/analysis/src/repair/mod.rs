@@ -46,6 +46,9 @@ mod solve;
 #[cfg(test)]
 mod tests;
 mod tried;
+mod walk;
+
+use std::sync::OnceLock;
 
 use crossfoot_calc::{Edit, Model};
 use crossfoot_workbook::{Cell, Content};
@@ -66,9 +69,11 @@ use self::search::Search;
 use crate::Progress;
 use crate::audit::{self, Finding};
 use crate::evidence::{Feature, Features, LIKELY, Rivals};
+use crate::graph::{Graph, Sharing};
 use crate::localise::{self, Case, Suspect};
 use crate::reason::Limit;
 use crate::rules::Guard;
+use crate::steps::StepCheck;
 use crate::suite::{self, Test, Verdict};
 
 /// The effort of the search for single faults, and that of the search for combinations.
@@ -93,6 +98,8 @@ pub struct Options {
     pub tried: Vec<(Cell, Content)>,
     /// The keys of fixes that the user has turned down.
     pub rejected: Vec<String>,
+    /// The cells whose steps the user could not answer.
+    pub unsure: Vec<Cell>,
     /// What a question may do to the inputs.
     pub limits: Vec<Limit>,
     pub guard: Guard,
@@ -100,8 +107,8 @@ pub struct Options {
 
 impl Default for Options {
     fn default() -> Self {
-        let (tried, rejected, limits, guard) = Default::default();
-        Self { limit: 5, cell: None, tried, rejected, limits, guard }
+        let (tried, rejected, unsure, limits, guard) = Default::default();
+        Self { limit: 5, cell: None, tried, rejected, unsure, limits, guard }
     }
 }
 
@@ -130,6 +137,8 @@ pub struct Repairs {
     /// The inputs that move the first wrong figure most, when nothing is convincing.
     pub drivers: Vec<Driver>,
     pub question: Option<Question>,
+    /// The step checks that would tell most, best first.
+    pub steps: Vec<StepCheck>,
     pub what_ifs: u64,
     /// Cancelled, out of time, or out of budget before a convincing fix turned up.
     pub is_cut_short: bool,
@@ -155,6 +164,7 @@ struct Task<'a> {
     /// How the tests fare as the workbook stands.
     verdicts: Vec<Verdict>,
     findings: Vec<Finding>,
+    graph: OnceLock<Graph>,
 }
 
 /// Changes that are made together, and what speaks for them.
@@ -212,7 +222,9 @@ pub fn repair(
         .then(|| Asker::new(&task, &cases).ask(&ranking, &likely, &suspects));
     let (suspects, mut drivers) = needs::sharpen(&task, &cases, suspects, &ranking);
     drivers.retain(|_| conclusion == Conclusion::NothingConvincing);
+    let steps = question.is_some().then(|| walk::steps(&task, &cases, &ranking, &suspects));
     Repairs {
+        steps: steps.unwrap_or_default(),
         conclusion,
         fixes,
         has_more,
@@ -249,9 +261,22 @@ impl<'a> Task<'a> {
         options: &'a Options,
         progress: &'a Progress,
     ) -> Self {
-        let (verdicts, findings) = (suite::run(model, tests), audit::audit(model));
+        let (verdicts, findings) = (suite::run(model, tests), audit::findings(model));
         let rejections = Rejections(&options.rejected);
-        Self { model, tests, options, rejections, progress, verdicts, findings }
+        Self {
+            model,
+            tests,
+            options,
+            rejections,
+            progress,
+            verdicts,
+            findings,
+            graph: OnceLock::new(),
+        }
+    }
+
+    fn graph(&self) -> &Graph {
+        self.graph.get_or_init(|| Graph::new(self.model, Sharing::Regions))
     }
 
     fn investigate(&self, cases: &[Case], early: &mut dyn FnMut(Fix)) -> Investigation {

@@ -1,20 +1,14 @@
 //! How much better or worse the workbook looks after a change, whatever the tests say.
 
-use crossfoot_calc::{CellSet, Code, Model};
-use crossfoot_formula::{Expr, parse};
-use crossfoot_workbook::{Area, Cell, Value, Workbook};
+use crossfoot_calc::{CellSet, Model};
+use crossfoot_formula::parse;
+use crossfoot_workbook::{Cell, Workbook};
 use rustc_hash::FxHashSet;
 
 use super::candidate::{Candidate, New};
 use super::{Task, first_look};
-use crate::evidence::{Feature, Features};
-use crate::formulas::shared_words;
-use crate::layout::neighbours::{Surroundings, agreement};
-use crate::layout::{Axis, oddness};
+use crate::evidence::{Feature, Features, Rewriting};
 use crate::localise::{Case, Suspect};
-
-/// Cells of a range that are looked at for being used or not.
-const MAX_CELLS: usize = 12;
 
 /// Gives the features of changes that need no marks.
 pub(super) struct Looks<'a> {
@@ -83,78 +77,16 @@ impl<'a> Looks<'a> {
             .with(Feature::RejectedNearby, self.task.rejections.nearby(self.model, step) as f64);
         let New::Formula { text, code } = &step.new else { return features };
         let Ok(tree) = parse(text) else { return features };
-        let samples = step.scope.samples().into_iter().map(|cell| self.at(step, &tree, code, cell));
-        features.and(&Features::mean(samples)).with(Feature::LabelsAgree, self.labels(step, code))
-    }
-
-    fn at(&self, step: &Candidate, tree: &Expr, code: &Code, cell: Cell) -> Features {
-        let (model, book, hull) = (self.model, self.model.workbook(), step.scope.hull);
-        // A formula that occurs anywhere else in the workbook is likelier than one that does not.
-        let shape = book.find_shape(tree, step.origin);
-        let agrees = shape.map_or(0.0, |shape| agreement(book, shape, cell, hull).max(1.0));
-        let pattern = agrees - Surroundings::of(book, cell, hull).own_agreement();
-        let odder =
-            oddness::of_formula(model, tree, step.origin, cell) - oddness::of_cell(model, cell);
-        let (old, new) = (model.value(cell), model.view().evaluator().evaluate(code, cell));
-        let is_error =
-            |value: Option<&Value>| f64::from(value.is_some_and(|it| it.as_error().is_some()));
-        let (takes_up, abandons) = self.change_in_unused(step, code, cell);
-        Features::default()
-            .with(Feature::PatternRestored, pattern.max(0.0))
-            // A whole line that differs from the next is less strange than one cell that does.
-            .with(
-                Feature::PatternBroken,
-                (-pattern).max(0.0) / (1.0 + f64::from(step.scope.spread())),
-            )
-            .with(Feature::MoreOdd, odder.max(0.0))
-            .with(Feature::LessOdd, (-odder).max(0.0))
-            .with(Feature::MendsError, is_error(old) - is_error(new.as_ref()))
-            .with(Feature::TakesUpUnused, takes_up)
-            .with(Feature::LeavesUnused, abandons)
-    }
-
-    fn old_and_new(&self, code: &Code, cell: Cell) -> [Vec<Area>; 2] {
-        let new = code.targets.iter().filter_map(|target| target.area(cell));
-        [self.model.precedents(cell).collect(), new.collect()]
-    }
-
-    /// Whether it reads a figure that nothing used, and whether it leaves one unused.
-    fn change_in_unused(&self, step: &Candidate, code: &Code, cell: Cell) -> (bool, bool) {
-        let (model, [old, new]) = (self.model, self.old_and_new(code, cell));
-        let only_in = |these: &[Area], those: &[Area]| {
-            let changed = these.iter().filter(|area| !those.contains(area));
-            let values = changed.flat_map(|&area| model.view().values_in(area));
-            let figures = values.filter(|&(cell, value)| {
-                value.as_number().is_some() && !those.iter().any(|area| area.contains(cell))
-            });
-            let cells = figures.map(|(cell, _)| cell).filter(|cell| !self.checked.contains(cell));
-            cells.take(MAX_CELLS).collect::<Vec<_>>()
+        let rewriting = Rewriting {
+            model: self.model,
+            tree: &tree,
+            code,
+            origin: step.origin,
+            hull: step.scope.hull,
+            changes: &|cell| step.scope.contains(cell),
+            is_result: &|cell| self.checked.contains(&cell),
         };
-        let still_read = |figure: Cell| {
-            let mut swept = code.targets.iter().filter_map(|target| target.swept(step.scope.hull));
-            swept.any(|area| area.contains(figure))
-        };
-        let is_abandoned = |figure: Cell| {
-            !still_read(figure)
-                && model.dependents(figure).iter().all(|&reader| step.scope.contains(reader))
-        };
-        (
-            only_in(&new, &old).into_iter().any(|figure| is_left_out(model, figure)),
-            only_in(&old, &new).into_iter().any(is_abandoned),
-        )
-    }
-
-    /// Positive where "Interest on the junior loan" begins to read "Junior rate" in place of
-    /// "Senior rate"; zero where the labels share no word.
-    fn labels(&self, step: &Candidate, code: &Code) -> f64 {
-        let (book, [old, new]) = (self.model.workbook(), self.old_and_new(code, step.origin));
-        let Some(own) = book.short_label(step.origin) else { return 0.0 };
-        let kinship = |these: &[Area], those: &[Area]| {
-            let cells = these.iter().filter(|area| area.is_cell() && !those.contains(area));
-            let labels = cells.take(3).filter_map(|area| book.short_label(area.first()));
-            labels.map(|label| shared_words(&own, &label).min(2)).max().unwrap_or(0) as f64 / 2.0
-        };
-        kinship(&new, &old) - kinship(&old, &new)
+        features.and(&rewriting.features(step.scope.samples()))
     }
 }
 
@@ -166,14 +98,4 @@ fn is_entry(book: &Workbook, cell: Cell) -> bool {
             .all(|at| at.is_some_and(|at| book.is_input(at) && !book.value(at).is_blank()))
     };
     goes_on(1) || goes_on(-1)
-}
-
-/// True of the one line of a statement that nothing uses, and false of a cell in a whole table that
-/// nothing uses.
-fn is_left_out(model: &Model, figure: Cell) -> bool {
-    let beside = Axis::WAYS.into_iter().flat_map(|(axis, sign)| axis.from(figure, sign).take(2));
-    let mut numbers =
-        beside.filter(|&at| model.value(at).is_some_and(|it| it.as_number().is_some())).peekable();
-    !model.has_dependents(figure)
-        && (numbers.peek().is_none() || numbers.any(|at| model.has_dependents(at)))
 }

@@ -22,7 +22,10 @@ pub(super) fn around(task: &Task<'_>, steps: &[&Candidate]) -> Vec<Vec<(Cell, Va
         let values = alternatives(model.workbook().value(cell), &landmarks)
             .into_iter()
             .chain(domain.fresh(0))
-            .filter(|value| domain.admits(value));
+            .filter(|value| {
+                domain.admits(value)
+                    && domain.is_plausible(value, |at| model.value(at)?.as_number())
+            });
         single.extend(values.enumerate().map(|(n, value)| (n, cell, value)));
     }
     single.sort_by_key(|&(n, ..)| n);

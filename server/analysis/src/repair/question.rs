@@ -10,6 +10,7 @@ use super::judge::Judge;
 use super::ranking::Ranking;
 use super::{Found, Task, probes};
 use crate::evidence::POSSIBLE;
+use crate::generate::operands_of;
 use crate::localise::{Case, Suspect};
 
 const MAX_RIVALS: usize = 10;
@@ -29,6 +30,8 @@ pub struct Question {
     pub cell: Cell,
     /// What the cell computes there now.
     pub value: Value,
+    /// The single cells that its formula then reads, with their values.
+    pub operands: Vec<(Cell, Value)>,
     pub why: String,
 }
 
@@ -61,12 +64,14 @@ impl<'a> Asker<'a> {
         let split = leader.and_then(|_| self.best_split(&rivals(ranking), why));
         let leader = leader.map(|leader| &leader.found);
         let is_sound = leader.is_some_and(|it| it.outcome.is_complete()) && ranking.doubt() < 0.5;
-        match split {
+        let question = match split {
             Some((bits, question)) if bits >= CLOSE_CALL && is_sound => Some(question),
             _ => (self.about_likely_fault(leader, likely))
                 .or(split.filter(|&(bits, _)| bits >= WORTH_ASKING).map(|(_, question)| question))
                 .or_else(|| (!is_sound).then(|| self.halving(suspects)).flatten()),
-        }
+        }?;
+        self.now.apply(&Overlay { values: question.inputs.clone(), ..Overlay::default() });
+        Some(Question { operands: operands_of(self.now.view(), question.cell), ..question })
     }
 
     /// About a change that looks needed, and that the tests neither ask for nor speak against.
@@ -124,7 +129,13 @@ impl<'a> Asker<'a> {
         let cell = open.map(|cell| (imbalance(cell), cell)).min_by(|a, b| a.0.total_cmp(&b.0))?.1;
         self.now.apply(&Overlay { values: inputs.clone(), ..Overlay::default() });
         let why = "Whether it is right shows on which side of it the fault lies.".to_owned();
-        Some(Question { inputs, cell, value: self.now.value(cell)?.clone(), why })
+        Some(Question {
+            inputs,
+            cell,
+            value: self.now.value(cell)?.clone(),
+            operands: Vec::new(),
+            why,
+        })
     }
 
     /// The check with the most even outcomes among the rivals, and its worth in bits.
@@ -152,11 +163,29 @@ impl<'a> Asker<'a> {
                 best = Some((
                     bits * worth,
                     bits,
-                    Question { inputs, cell, value, why: why.to_owned() },
+                    Question { inputs, cell, value, operands: Vec::new(), why: why.to_owned() },
                 ));
             }
         }
-        best.map(|(_, bits, question)| (bits, question))
+        best.map(|(_, bits, question)| (bits, self.with_fewest_inputs(question, bits, rivals)))
+    }
+
+    fn with_fewest_inputs(
+        &mut self,
+        mut question: Question,
+        bits: f64,
+        rivals: &[Rival<'_>],
+    ) -> Question {
+        for place in (0..question.inputs.len()).rev() {
+            let mut inputs = question.inputs.clone();
+            inputs.remove(place);
+            if let Some((_, cell, value)) =
+                self.split_under(&inputs, rivals).filter(|it| it.0 >= bits - 1e-9)
+            {
+                question = Question { inputs, cell, value, ..question };
+            }
+        }
+        question
     }
 
     fn split_under(
@@ -237,11 +266,11 @@ fn settable(model: &Model, inputs: &[(Cell, Value)]) -> Option<Vec<(Cell, Value)
     inputs.iter().all(|(cell, _)| model.workbook().is_input(*cell)).then(|| inputs.to_vec())
 }
 
-fn alike(a: Option<&Value>, b: Option<&Value>) -> bool {
+pub(super) fn alike(a: Option<&Value>, b: Option<&Value>) -> bool {
     a.zip(b).map_or(a == b, |(a, b)| a.agrees_with(b))
 }
 
-fn entropy(weights: impl Iterator<Item = f64> + Clone) -> f64 {
+pub(super) fn entropy(weights: impl Iterator<Item = f64> + Clone) -> f64 {
     let total: f64 = weights.clone().sum();
     weights
         .map(|weight| weight / total)

@@ -132,14 +132,19 @@ impl Ranking {
         })
     }
 
+    /// The share of the belief that each fix has for itself, without that of its other spellings.
+    pub fn shares(&self) -> Vec<f64> {
+        self.rivals().shares(Weights::fitted())
+    }
+
     /// The probability of a fault that we cannot write, with the effect of the best fix.
     pub fn unwritable(&self) -> f64 {
-        self.rivals().shares(Weights::fitted())[self.fixes.len() + 1]
+        self.shares()[self.fixes.len() + 1]
     }
 
     /// The probability that no fix is right.
     pub fn doubt(&self) -> f64 {
-        self.rivals().shares(Weights::fitted())[self.fixes.len()..].iter().sum()
+        self.shares()[self.fixes.len()..].iter().sum()
     }
 }
 

@@ -61,12 +61,12 @@ pub fn challenge(
         Verdict::Unknown => return Outcome::Unknown,
         Verdict::Holds => {}
     }
-    let moves = moves(&mut reasoner, claims, &cone);
+    let moves = moves(&mut reasoner, claims, &cone, progress);
     progress
         .expect(moves.iter().map(|(_, values)| values.len() as u64).sum::<u64>() + RANDOM_TRIES);
     let mut search = Search { reasoner, claims, moves, progress, tries: 1 };
     let mut found = search.one_at_a_time();
-    if found.is_empty() {
+    if found.is_empty() && !progress.should_stop() {
         if let Some(premises) = proof::prove(&mut search.reasoner, claims) {
             return Outcome::Proved(premises);
         }
@@ -123,7 +123,15 @@ fn sample<T>(items: &[T], most: usize) -> impl Iterator<Item = &T> {
 }
 
 /// The inputs behind the claims, blank ones included, each with the values to try for it.
-fn moves(reasoner: &mut Reasoner, claims: &[Claim], cone: &CellSet) -> Vec<(Cell, Vec<Value>)> {
+fn moves(
+    reasoner: &mut Reasoner,
+    claims: &[Claim],
+    cone: &CellSet,
+    progress: &Progress,
+) -> Vec<(Cell, Vec<Value>)> {
+    if progress.should_stop() {
+        return Vec::new();
+    }
     let (model, book) = (reasoner.model, reasoner.model.workbook());
     let mut cells = model.inputs_of(claims.iter().flat_map(Claim::cells));
     for area in cone.iter().flat_map(|cell| model.precedents(cell)) {
@@ -137,19 +145,23 @@ fn moves(reasoner: &mut Reasoner, claims: &[Claim], cone: &CellSet) -> Vec<(Cell
     cells.retain(|&cell| model.code(cell).is_none());
     cells.sort_unstable();
     cells.dedup();
+    // The rows of a list have the same readers.
+    let mut clues_of = BTreeMap::new();
     let values = |&cell: &Cell| {
-        let mut clues = Vec::new();
-        for reader in model.dependents(cell).into_iter().filter(|&at| cone.contains(at)).take(2) {
-            model
-                .code(reader)
-                .into_iter()
-                .for_each(|code| reasoner.add_clues(code, reader, &mut clues));
-        }
-        let (mut values, input) = (reasoner.values_for(cell, &clues), reasoner.inputs.get(cell));
+        let readers: Vec<Cell> =
+            model.dependents(cell).into_iter().filter(|&at| cone.contains(at)).take(2).collect();
+        let clues = clues_of.entry(readers).or_insert_with_key(|readers| {
+            let mut clues = Vec::new();
+            for (code, reader) in readers.iter().filter_map(|&at| Some((model.code(at)?, at))) {
+                reasoner.add_clues(code, reader, &mut clues);
+            }
+            clues
+        });
+        let (mut values, input) = (reasoner.values_for(cell, clues), reasoner.inputs.get(cell));
         values.retain(|value| *value != input.value && input.is_of_its_kind(value));
         (!values.is_empty()).then_some((cell, values))
     };
-    sample(&cells, MAX_INPUTS).filter_map(values).collect()
+    sample(&cells, MAX_INPUTS).take_while(|_| !progress.should_stop()).filter_map(values).collect()
 }
 
 struct Search<'a> {

@@ -93,6 +93,7 @@ pub struct Baseline {
 
 impl Baseline {
     pub fn run(mut self, output: Output) -> Outcome<Status> {
+        self.suite.time_limit.enforce();
         let paths: Vec<PathBuf> =
             std::iter::once(self.suite.book.book.clone()).chain(self.later).collect();
         let wanted = [
@@ -141,10 +142,13 @@ pub struct Check {
     /// List every violation and change, not only the first ones
     #[arg(long)]
     all: bool,
+    #[command(flatten)]
+    time_limit: TimeLimit,
 }
 
 impl Check {
     pub fn run(self, output: Output) -> Outcome<Status> {
+        self.time_limit.enforce();
         let inputs =
             Inputs { tests: None, others: vec![self.book.book.clone(), self.baseline.clone()] };
         inputs.check(&[("--sheet", self.sheet.as_deref(), Kind::Workbook)], self.force)?;
@@ -155,7 +159,7 @@ impl Check {
                 subject: self.book.with_tests_beside()?,
                 with_sheet: self.sheet.is_some(),
             },
-            &TimeLimit::default(),
+            &self.time_limit,
         )?;
         let mut written = String::new();
         if let Some((path, bytes)) = self.sheet.as_ref().zip(check.sheet.as_ref()) {

@@ -3,6 +3,7 @@
 use std::fs;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
+use std::time::Instant;
 
 use clap::Args;
 use crossfoot_session::commands::books::{self, Book, Concern};
@@ -67,7 +68,11 @@ impl Books {
     ) -> Vec<Book<T>> {
         let bar = ProgressBar::new(found.len() as u64);
         let run = |(path, problem): Found| {
-            let monitor = OneOfMany { path: &path, time_limit: &self.suite.time_limit };
+            let monitor = OneOfMany {
+                path: &path,
+                time_limit: &self.suite.time_limit,
+                began: Instant::now(),
+            };
             let work = AssertUnwindSafe(|| command(self.suite.read_at(&path)?, &monitor));
             let outcome = match problem {
                 Some(why) => Err(why),
@@ -111,11 +116,12 @@ fn search(folder: &Path, found: &mut Vec<Found>) {
 pub struct OneOfMany<'a> {
     path: &'a Path,
     time_limit: &'a TimeLimit,
+    began: Instant,
 }
 
 impl Monitor for OneOfMany<'_> {
     fn watch<T>(&self, _: &'static str, work: impl FnOnce(&Progress) -> T) -> T {
-        work(&self.time_limit.start())
+        work(&self.time_limit.left_since(self.began))
     }
 
     fn tell(&self, note: &str) {

@@ -33,11 +33,14 @@ pub struct Calc {
     /// Calculate as if the cell held this value
     #[arg(long, value_name = "CELL=VALUE")]
     set: Vec<String>,
+    #[command(flatten)]
+    time_limit: TimeLimit,
 }
 
 impl Calc {
     pub fn run(self, output: Output) -> Outcome<Status> {
-        let monitor = TimeLimit::default();
+        let monitor = self.time_limit;
+        monitor.enforce();
         let result = calc::run(
             calc::Request {
                 subject: self.book.with_tests_beside()?,
@@ -72,6 +75,8 @@ enum Goal {
     Du,
     /// Also catch the seeded faults that would go unnoticed
     Mutation,
+    /// Ask about one formula at a time, with round values, those that matter most first
+    Steps,
 }
 
 impl Generate {
@@ -79,6 +84,7 @@ impl Generate {
         let goal = match self.goal {
             Goal::Du => wire::Goal::Du,
             Goal::Mutation => wire::Goal::Mutation,
+            Goal::Steps => wire::Goal::Steps,
         };
         let request = generate::Request {
             subject: self.suite.read()?,
@@ -131,6 +137,9 @@ pub struct Debug {
     /// Judge a change of your own, such as F10=C10*D10; for a range, the formula of its first cell
     #[arg(long = "try", value_name = "CELL=FORMULA")]
     tried: Vec<String>,
+    /// A cell whose step you cannot answer, so that another is asked
+    #[arg(long, value_name = "CELL")]
+    unsure: Vec<String>,
     /// Also show the changes that most likely fit by chance, and those that you rejected
     #[arg(long)]
     all: bool,
@@ -162,6 +171,7 @@ impl Debug {
             against: figure_list(self.against)?,
             cell: self.cell,
             tried: self.tried,
+            unsure: self.unsure,
             limit: self.limit.get(),
             apply: self.apply,
         };

@@ -51,6 +51,7 @@ enum FailOn {
 
 impl Diff {
     pub fn run(mut self, output: Output) -> Outcome<Status> {
+        self.time_limit.enforce();
         let inputs = Inputs { tests: None, others: vec![self.old.clone(), self.book.book.clone()] };
         inputs.check(&[("--html", self.html.as_deref(), Kind::Html)], Force::default())?;
         let fail_on = self.fail_on.map(|fail_on| match fail_on {

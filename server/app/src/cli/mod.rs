@@ -24,6 +24,7 @@ use clap_complete::Shell;
 use crate::Outcome;
 use data_dir::DataDir;
 use output::{Output, wrote};
+pub use time_limit::begin_writing;
 
 /// Test and debug Excel workbooks.
 #[derive(Parser)]

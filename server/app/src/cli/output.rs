@@ -29,6 +29,7 @@ impl Output {
 
     /// Prints the JSON or the text. Colours reach a terminal only.
     pub fn say(self, json: &impl Serialize, text: impl FnOnce() -> String) -> Outcome<()> {
+        super::begin_writing();
         let written = if self.json {
             let mut out = BufWriter::with_capacity(1 << 16, io::stdout().lock());
             let json = serde_json::to_writer(&mut out, json).map_err(io::Error::from);

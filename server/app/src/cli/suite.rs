@@ -96,6 +96,7 @@ impl Suite {
     }
 
     pub(super) fn read(&self) -> Outcome<Subject> {
+        self.time_limit.enforce();
         self.read_at(&self.book.book)
     }
 

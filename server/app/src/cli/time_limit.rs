@@ -1,8 +1,8 @@
-//! The time limit of a long search, and its progress bar.
+//! The time limit of a command, and the progress bar of its searches.
 
 use std::sync::OnceLock;
 use std::sync::mpsc::{self, RecvTimeoutError};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use clap::Args;
 use crossfoot_session::Progress;
@@ -13,25 +13,56 @@ use indicatif::{ProgressBar, ProgressStyle};
 /// Work that takes less than this shows no bar.
 const TICK: Duration = Duration::from_millis(250);
 
+/// The time that a command gets beyond its limit, to word what it has found.
+const GRACE: Duration = Duration::from_secs(5);
+
+#[derive(PartialEq)]
+enum Ending {
+    Reporting,
+    OutOfTime,
+}
+
+static OUTCOME: OnceLock<Ending> = OnceLock::new();
+
+/// From here on the command writes its results, and is not ended halfway through that.
+pub fn begin_writing() {
+    while *OUTCOME.get_or_init(|| Ending::Reporting) == Ending::OutOfTime {
+        std::thread::park();
+    }
+}
+
 #[derive(Args)]
 pub struct TimeLimit {
     /// Stop after this long, and report what has been found
     #[arg(long, value_name = "SECONDS", default_value = "300", value_parser = seconds)]
     time_limit: Duration,
+    #[arg(skip = Instant::now())]
+    began: Instant,
     #[arg(skip)]
     headlines: OnceLock<Headlines>,
 }
 
-impl Default for TimeLimit {
-    /// For a command that makes no search.
-    fn default() -> Self {
-        Self { time_limit: Duration::MAX, headlines: OnceLock::new() }
-    }
-}
-
 impl TimeLimit {
-    pub fn start(&self) -> Progress {
-        Progress::with_time_limit(self.time_limit)
+    /// For a search, which gets what is left of the time since `began`.
+    pub fn left_since(&self, began: Instant) -> Progress {
+        Progress::with_time_limit(self.time_limit.saturating_sub(began.elapsed()))
+    }
+
+    /// Ends the process if it has no report soon after the limit. A search stops by itself, but
+    /// half a calculation is worth nothing.
+    pub fn enforce(&self) {
+        let limit = self.time_limit;
+        let wait = limit.saturating_add(GRACE).saturating_sub(self.began.elapsed());
+        std::thread::spawn(move || {
+            std::thread::sleep(wait);
+            if *OUTCOME.get_or_init(|| Ending::OutOfTime) == Ending::OutOfTime {
+                crate::tell(&format!(
+                    "the time limit of {} s passed before there was anything to report; raise --time-limit",
+                    limit.as_secs_f64()
+                ));
+                std::process::exit(2);
+            }
+        });
     }
 
     /// Those that the command has found named.
@@ -56,7 +87,7 @@ impl Monitor for TimeLimit {
 
     /// Runs `work` with a bar on standard error, if that is a terminal.
     fn watch<T>(&self, what: &'static str, work: impl FnOnce(&Progress) -> T) -> T {
-        let progress = &self.start();
+        let progress = &self.left_since(self.began);
         let (working, ended) = mpsc::channel::<()>();
         std::thread::scope(|scope| {
             scope.spawn(move || {

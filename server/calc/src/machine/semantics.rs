@@ -209,6 +209,11 @@ impl Machine<'_> {
         {
             return Ok(result.into());
         }
+        if op == BinaryOp::Multiply
+            && let Some(result) = left.product_ending_in_zeros(&right, apply)
+        {
+            return Ok(result.into());
+        }
         let value = |row, col| {
             operators::binary(op, left.stretched(row, col), right.stretched(row, col), dates)
         };

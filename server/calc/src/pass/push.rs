@@ -18,6 +18,13 @@ impl Pass<'_> {
         }
     }
 
+    /// Gives a cell a value, and tells none of its readers.
+    pub fn put(&mut self, cell: Cell, value: Value) {
+        if let Some(slot) = self.layout.slot(cell) {
+            self.write(cell, slot, Some(value));
+        }
+    }
+
     /// A blocked spill depends on the cells in its way, though no reference says so.
     pub fn wake_spills_over(&mut self, cell: Cell) {
         let record = self.record;

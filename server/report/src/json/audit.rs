@@ -21,6 +21,7 @@ pub fn audit(audit: &Audit) -> impl Serialize {
         headlines: Json,
         findings: Vec<Entry<'a>>,
         dismissed: usize,
+        unexamined: &'a [String],
     }
     let findings = audit.findings.iter().map(|entry| {
         let finding = &entry.finding;
@@ -37,6 +38,7 @@ pub fn audit(audit: &Audit) -> impl Serialize {
         headlines: super::overview::headlines(&audit.concern.headlines),
         findings: findings.collect(),
         dismissed: audit.dismissed,
+        unexamined: &audit.unexamined,
     }
 }
 

@@ -40,8 +40,9 @@ fn remarks(remarks: &[Remark], key: &str) -> Json {
     list(remarks, |remark| json!({"cell": remark.cell.address, key: remark.sentence}))
 }
 
-fn coverage(Counts { total, exercised, infeasible, waived }: Counts) -> Json {
-    json!({"total": total, "exercised": exercised, "infeasible": infeasible, "waived": waived})
+fn coverage(Counts { total, exercised, observed, infeasible, waived }: Counts) -> Json {
+    json!({"total": total, "exercised": exercised, "observed": observed,
+           "infeasible": infeasible, "waived": waived})
 }
 
 fn level(level: &Level) -> Json {
@@ -139,12 +140,17 @@ pub fn test_run(run: &TestRun) -> Json {
 
 pub fn generation(found: &Generation) -> Json {
     let tests = list(found.names.iter().zip(&found.tests), |(name, test)| {
-        json!({"name": name, "inputs": inputs(&test.inputs),
-               "check": {&test.cell.address: test.value.value}, "why": test.why})
+        let mut entry = json!({"name": name, "inputs": inputs(&test.inputs),
+               "check": {&test.cell.address: test.value.value}, "why": test.why, "caution": test.caution});
+        if test.step.is_some() {
+            entry["given"] = entry["inputs"].clone();
+        }
+        entry
     });
     json!({
         "tests": tests,
         "coverage": coverage(found.coverage),
+        "assurance": list(&found.assurance, |it| json!({"cell": it.cell.address, "percent": it.checked.percent})),
         "infeasible": cases(&found.unreached, CaseState::Infeasible),
         "unreached": cases(&found.unreached, CaseState::Untested),
         "notes": found.notes,
@@ -205,6 +211,9 @@ pub fn diagnosis(found: &Diagnosis) -> Json {
         "rejected": list(&found.rejected, fix),
         "drivers": remarks(&found.drivers, "why"),
         "question": question,
+        "step": found.steps.first().map(|step| {
+            json!({"cell": step.cell.address, "given": inputs(&step.inputs), "value": step.value.value, "why": step.why})
+        }),
         "what_ifs": found.what_ifs,
         "cut_short": found.cut_short,
     })

@@ -21,7 +21,15 @@ pub fn audit(audit: &Audit, all: bool) -> String {
         let shown = if all { usize::MAX } else { shown };
         page.section(heading, (&entries, entries.len(), shown), |page, entry| page.finding(entry));
     }
-    page.paragraph(if audit.warnings == 0 { GOOD } else { BOLD }, &audit.sentence);
+    page.list("Not vouched for", &audit.unexamined, |page, what| page.line(2, DIM, what));
+    page.paragraph(BOLD, &audit.sentence);
+    if audit.warnings == 0 {
+        page.line(
+            0,
+            DIM,
+            "`crossfoot generate --goal steps` asks about the formulas that matter most.",
+        );
+    }
     if audit.dismissed > 0 {
         page.line(0, DIM, &format!("Not listed: {} dismissed in the tests file.", audit.dismissed));
     }

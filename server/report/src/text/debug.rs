@@ -52,16 +52,10 @@ pub fn diagnosis(found: &Diagnosis, shows_all: bool) -> String {
         let title = format!("{:.2}  {}: ", suspect.score, suspect.cell.title);
         page.styled(2, [(PLAIN, title.as_str()), (DIM, &suspect.why)]);
     });
-    if let Some(question) = &found.question {
-        page.paragraph(BOLD, "To narrow it down");
-        page.line(2, PLAIN, &format!("Should {} be {}?", question.cell.title, question.value.text));
-        question.inputs.iter().for_each(|input| page.input(4, input));
-        let cell = &question.cell.address;
-        let how = match question.inputs.is_empty() {
-            true => format!("Answer with --ok or --expect on {cell}."),
-            false => "Answer with a test in the tests file.".to_owned(),
-        };
-        page.line(4, DIM, &how);
+    if let Some(asked) = found.steps.first().or(found.question.as_ref()) {
+        page.paragraph(BOLD, "To narrow it down: is this right?");
+        page.proposal("     ", asked);
+        page.how_to_answer(asked);
     }
     page.folded(found, shows_all);
     if shows_all || found.fixes.iter().any(|fix| fix.standing != Standing::Coincidence) {

@@ -7,12 +7,12 @@ mod diff;
 mod entries;
 mod overview;
 mod page;
+mod proposals;
 mod review;
 
 use crossfoot_session::commands::audit::Audit;
 use crossfoot_session::commands::books::Book;
 use crossfoot_session::commands::calc::Calculation;
-use crossfoot_session::commands::generate::Generation;
 use crossfoot_session::commands::mutate::MutationRun;
 use crossfoot_session::commands::test::TestRun;
 use crossfoot_session::counted;
@@ -25,6 +25,7 @@ pub(crate) use overview::{heading_of, value_of};
 pub use overview::{led_by, overview};
 pub use page::printable;
 use page::{BAD, BOLD, DIM, GOOD, PLAIN, Page, SHOWN, WARN};
+pub use proposals::generation;
 pub use review::{import, period, review, rules};
 
 pub(crate) const PROOF_CUT_SHORT: &str = "The search for impossible paths was cut short, so some that count as untested may be impossible.";
@@ -134,33 +135,6 @@ pub fn overviews(all: &[Book<Overview>]) -> String {
         |_| Vec::new(),
         "An overview checks nothing: `crossfoot audit` takes a first look.",
     )
-}
-
-pub fn generation(found: &Generation) -> String {
-    let mut page = Page::default();
-    let tests = ((1..).zip(&found.tests), found.tests.len(), 2 * SHOWN);
-    page.section("Are these right?", tests, |page, (number, test)| {
-        let claim = format!("{number:>3}. {} is ", test.cell.title);
-        page.styled(0, [(PLAIN, claim.as_str()), (BOLD, &test.value.text)]);
-        test.inputs.iter().for_each(|input| page.input(7, input));
-        page.line(7, DIM, &test.why);
-    });
-    for (heading, state) in
-        [("Not reached", CaseState::Untested), ("Can never run", CaseState::Infeasible)]
-    {
-        let cases: Vec<_> = found.unreached.iter().filter(|case| case.state == state).collect();
-        page.section(heading, (&cases, cases.len(), SHOWN / 2), |page, case| page.case(case));
-    }
-    match found.tests.len() {
-        0 => page.paragraph(PLAIN, "No further test was found. As it stands:"),
-        count => {
-            page.paragraph(PLAIN, &format!("{}. With all of them ticked:", counted(count, "test")))
-        }
-    }
-    page.level(&found.tested);
-    found.notes.iter().for_each(|note| page.line(0, DIM, note));
-    page.cut_short(found.cut_short);
-    page.finish()
 }
 
 pub fn mutation(run: &MutationRun, min_score: Option<f64>) -> String {

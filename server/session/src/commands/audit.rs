@@ -20,6 +20,7 @@ pub struct Audit {
     pub sentence: String,
     pub warnings: usize,
     pub dismissed: usize,
+    pub unexamined: Vec<String>,
     pub findings: Vec<AuditEntry>,
 }
 
@@ -38,9 +39,9 @@ pub fn run(subject: Subject, monitor: &impl Monitor) -> Result<Audit> {
     let model = subject.book.model()?;
     let facts = subject.facts(&model, monitor)?;
     let leading = headlines::of(&model, &facts);
-    let (book, all) = (model.workbook(), audit::audit(&model));
+    let (book, all) = (model.workbook(), audit::audit(&model, &leading));
     let open = present::open_findings(&all, &facts, book);
-    let FindingList { sentence, warnings, dismissed, findings, .. } =
+    let FindingList { sentence, warnings, dismissed, unexamined, findings, .. } =
         present::findings(&model, &all, &open, 0..usize::MAX);
     let entry = |(finding, found): (wire::Finding, &&Finding)| AuditEntry {
         finding,
@@ -61,6 +62,7 @@ pub fn run(subject: Subject, monitor: &impl Monitor) -> Result<Audit> {
         sentence,
         warnings,
         dismissed,
+        unexamined,
         findings: findings.into_iter().zip(&open).map(entry).collect(),
     })
 }
@@ -71,7 +73,7 @@ pub fn detectors() -> impl Iterator<Item = (&'static str, &'static str)> {
 }
 
 pub fn list(session: &Session, page: Range<usize>) -> FindingList {
-    let all = session.derived.survey.findings(&session.model);
+    let all = &session.derived.survey.findings(&session.model, &session.headlines());
     present::findings(
         &session.model,
         all,
@@ -81,13 +83,9 @@ pub fn list(session: &Session, page: Range<usize>) -> FindingList {
 }
 
 pub fn judge(session: &mut Session, verdict: &FindingVerdict) -> Result<()> {
+    let all = session.derived.survey.findings(&session.model, &session.headlines());
     let find = |key: &str| {
-        let found = session
-            .derived
-            .survey
-            .findings(&session.model)
-            .iter()
-            .find(|finding| present::finding_key(finding) == key);
+        let found = all.iter().find(|finding| present::finding_key(finding) == key);
         let message = "The workbook has changed since this was found. Nothing was changed.";
         found.ok_or_else(|| Error::new(ProblemCode::CellChanged, message))
     };

@@ -17,7 +17,7 @@ use crate::formats::copy;
 use crate::input::arguments;
 use crate::live::Edit;
 use crate::live::Session;
-use crate::present::{self, belief, words};
+use crate::present::{self, belief, proposals};
 use crate::wire::{
     Cause, Conclusion, DefinitionChange, Fix, Proposal, Remark, Standing, SuspectList, TestEntry,
     Unmatched,
@@ -33,6 +33,8 @@ pub struct Request {
     pub cell: Option<String>,
     /// The user's own idea. Each is `CELL=FORMULA`.
     pub tried: Vec<String>,
+    /// The cells whose steps the user cannot answer.
+    pub unsure: Vec<String>,
     /// How many fixes to give.
     pub limit: usize,
     /// Make a copy of the file with this fix, counted from 1.
@@ -60,6 +62,8 @@ pub struct Diagnosis {
     pub drivers: Vec<Remark>,
     pub more_fixes: bool,
     pub question: Option<Proposal>,
+    /// The step checks that would tell most, best first.
+    pub steps: Vec<Proposal>,
     /// How many recalculations the search took.
     pub what_ifs: u64,
     pub cut_short: bool,
@@ -67,7 +71,7 @@ pub struct Diagnosis {
 
 /// Also returns the copy with the fix, if one was asked for.
 pub fn run(request: Request, monitor: &impl Monitor) -> Result<(Diagnosis, Option<Vec<u8>>)> {
-    let Request { subject, hints, against, cell, tried, limit, apply } = request;
+    let Request { subject, hints, against, cell, tried, unsure, limit, apply } = request;
     let mut session = subject.open(monitor)?;
     let readings = session.with(|session| hints.add_to(session))?;
     let unmatched = session.with(|session| against::add_tests(session, against.as_ref()))?;
@@ -79,7 +83,11 @@ pub fn run(request: Request, monitor: &impl Monitor) -> Result<(Diagnosis, Optio
     };
     let tried = tried.iter().map(attempt).collect::<Result<Vec<_>>>()?.concat();
     let (snapshot, limit) = (Snapshot::of(&session), limit.max(apply.map_or(0, NonZeroUsize::get)));
-    let wanted = Wanted { cell, tried, limit };
+    let unsure = unsure
+        .iter()
+        .map(|address| Ok(session.book().parse_cell(address)?))
+        .collect::<Result<_>>()?;
+    let wanted = Wanted { cell, tried, unsure, limit };
     let found = monitor
         .watch("Looking for fixes", |progress| search(&snapshot, &wanted, progress, &mut drop));
     let diagnosis =
@@ -104,6 +112,7 @@ pub(crate) struct Wanted {
     /// Only fixes that change this cell.
     pub cell: Option<Cell>,
     pub tried: Vec<(Cell, Content)>,
+    pub unsure: Vec<Cell>,
     pub limit: usize,
 }
 
@@ -122,13 +131,21 @@ pub(crate) fn to_try(
 /// The first convincing fix goes to `early`, before it has a probability.
 pub(crate) fn search(
     snapshot: &Snapshot,
-    Wanted { cell, tried, limit }: &Wanted,
+    Wanted { cell, tried, unsure, limit }: &Wanted,
     progress: &Progress,
     early: &mut dyn FnMut(Fix),
 ) -> Repairs {
     let (rejected, limits) = (snapshot.rejected.clone(), snapshot.limits.clone());
     let (tried, guard) = (tried.clone(), snapshot.guard.clone());
-    let options = Options { limit: *limit, cell: *cell, tried, rejected, limits, guard };
+    let options = Options {
+        limit: *limit,
+        cell: *cell,
+        tried,
+        rejected,
+        unsure: unsure.clone(),
+        limits,
+        guard,
+    };
     repair::repair(&snapshot.model, &snapshot.evidence, &options, progress, &mut |first| {
         early(unweighed(snapshot, &first, "Still being weighed"))
     })
@@ -202,10 +219,10 @@ pub(crate) fn diagnosis(
             .map(|it| belief::driver(snapshot.model.workbook(), it))
             .collect(),
         more_fixes: found.has_more,
-        question: found
-            .question
-            .as_ref()
-            .map(|q| words::proposal(&snapshot.model, &q.inputs, q.cell, &q.value, &q.why)),
+        question: found.question.as_ref().map(|q| {
+            proposals::proposal(&snapshot.model, &q.inputs, (q.cell, &q.value), &q.operands, &q.why)
+        }),
+        steps: found.steps.iter().map(|step| proposals::step(&snapshot.model, step)).collect(),
         what_ifs: found.what_ifs,
         cut_short: found.is_cut_short,
     }

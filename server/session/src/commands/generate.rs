@@ -9,9 +9,9 @@ use crossfoot_analysis::graph::Item;
 use crossfoot_calc::Model;
 use crossfoot_workbook::Area;
 
-use super::{Monitor, Snapshot, Subject};
+use super::{Monitor, Snapshot, Subject, steps};
 use crate::error::Result;
-use crate::present::words;
+use crate::present::{proposals, words};
 use crate::wire::{self, Case, Goal, Level};
 
 /// How many formulas have their unreached cases put into words.
@@ -33,6 +33,8 @@ pub struct Generation {
     /// As it would be with every test ticked.
     pub coverage: Counts,
     pub tested: Level,
+    /// For steps: how much of each headline rests on checked formulas now.
+    pub assurance: Vec<wire::Assurance>,
     /// How many paths no inputs were found for.
     pub open: usize,
     /// Paths that are impossible or were not reached.
@@ -53,21 +55,24 @@ pub fn run(
     };
     let areas = only.iter().map(area).collect::<Result<_>>()?;
     Ok(monitor.watch("Looking for tests", |progress| {
-        search(&snapshot, goal, areas, progress, &mut drop).0
+        search(&snapshot, goal, areas, usize::MAX, progress, &mut drop).0
     }))
 }
 
-/// Also returns what it proved impossible. Each test goes to `early` as it is found.
+/// Also returns what it proved impossible. Each test goes to `early` as it is found. Of steps,
+/// only the first `most_steps` are given.
 pub(crate) fn search(
     snapshot: &Snapshot,
     goal: Goal,
     areas: Vec<Area>,
+    most_steps: usize,
     progress: &Progress,
     early: &mut dyn FnMut(wire::Proposal),
 ) -> (Generation, Vec<(Item, String)>) {
     let goal = match goal {
         Goal::Du => generate::Goal::Du,
         Goal::Mutation => generate::Goal::Mutation,
+        Goal::Steps => return (steps::search(snapshot, areas, most_steps, progress), Vec::new()),
     };
     let Snapshot { model, coverage, tests, limits, .. } = snapshot;
     let options = Options {
@@ -84,7 +89,14 @@ pub(crate) fn search(
 }
 
 fn proposed(model: &Model, found: &Proposal) -> wire::Proposal {
-    words::proposal(model, &found.inputs, found.cell, &found.value, &found.why)
+    let proposal = proposals::proposal(
+        model,
+        &found.inputs,
+        (found.cell, &found.value),
+        &found.operands,
+        &found.why,
+    );
+    wire::Proposal { caution: proposals::caution(model.workbook(), &found.implausible), ..proposal }
 }
 
 fn generation(model: &Model, found: &Generated) -> Generation {
@@ -102,6 +114,7 @@ fn generation(model: &Model, found: &Generated) -> Generation {
         coverage: coverage.counts(),
         open: found.unreached.len(),
         tested: words::tested(coverage.counts()),
+        assurance: Vec::new(),
         unreached: cases
             .filter(|case| case.state != State::Waived)
             .map(|case| words::case(book, case))

@@ -8,7 +8,7 @@ use crossfoot_workbook::{Area, Cell, Value};
 
 use crate::english::counted;
 use crate::error::{Error, ProblemCode, Result};
-use crate::facts::{Check, Clock, Fact, FactId, Input};
+use crate::facts::{Check, Clock, Fact, FactId, Input, NamedCell};
 use crate::input::typed::figure;
 use crate::live::Session;
 use crate::present::words;
@@ -41,7 +41,12 @@ pub fn mark(session: &mut Session, request: &MarkRequest) -> Result<()> {
         return Err(Error::invalid("An expected value goes with one cell that is marked wrong."));
     }
     if request.verdict == Verdict::Clear {
-        let cleared = marks_under(session, &inputs, |cell| areas.iter().any(|a| a.contains(cell)));
+        let is_selected = |cell| areas.iter().any(|area| area.contains(cell));
+        let cleared = [
+            marks_under(session, &inputs, is_selected),
+            answers_under(session, request, &inputs, is_selected),
+        ]
+        .concat();
         session.facts.act(format!("Clear the marks of {title}"), Vec::new(), cleared);
         return Ok(());
     }
@@ -73,7 +78,12 @@ pub fn mark(session: &mut Session, request: &MarkRequest) -> Result<()> {
     }
     // A cell that could not be judged keeps the mark that it had.
     let judged: BTreeSet<Cell> = checks.iter().map(|check| check.cell).collect();
-    let superseded = marks_under(session, &inputs, |cell| judged.contains(&cell));
+    let is_judged = |cell| judged.contains(&cell);
+    let superseded = [
+        marks_under(session, &inputs, is_judged),
+        answers_under(session, request, &inputs, is_judged),
+    ]
+    .concat();
     let word = if request.verdict == Verdict::Right { "right" } else { "wrong" };
     let checks = checks.into_iter().map(Fact::Check).collect();
     session.facts.act(format!("Mark {title} as {word}"), checks, superseded);
@@ -118,6 +128,28 @@ pub(super) fn marks_under(
     session.facts.checks().filter(|(_, check)| is_wanted(check)).map(|(id, _)| id).collect()
 }
 
+/// The earlier answers to the step that the request answers, if it does.
+fn answers_under(
+    session: &Session,
+    request: &MarkRequest,
+    inputs: &[Input],
+    is_selected: impl Fn(Cell) -> bool,
+) -> Vec<FactId> {
+    let is_answer = |check: &Check| {
+        request.step
+            && check.named.is_some()
+            && check.by.is_some()
+            && is_selected(check.cell)
+            && check.inputs[..] == *inputs
+    };
+    session
+        .facts
+        .checks()
+        .filter(|(_, check)| check.orphan.is_none() && is_answer(check))
+        .map(|(id, _)| id)
+        .collect()
+}
+
 /// A check for each cell that can be computed under the inputs.
 fn judge(
     session: &Session,
@@ -128,8 +160,11 @@ fn judge(
     expected: Option<Expectation>,
 ) -> Result<Vec<Check>> {
     let (book, by) = (session.book(), Some(session.signature()));
+    let held = request.inputs.iter().map(|input| Ok(NamedCell(convert::cell(book, &input.cell)?)));
+    let held: BTreeSet<NamedCell> = held.collect::<Result<_>>()?;
     let unjudged = Check {
         by,
+        named: (request.step && !held.is_empty()).then(|| held.into_iter().collect()),
         ..Check::new(name.to_owned(), Cell::default(), Expectation::NoError, inputs.clone())
     };
     let mut runner = Runner::new(&session.model);

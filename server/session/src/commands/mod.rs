@@ -34,6 +34,7 @@ pub mod report;
 pub mod rules;
 pub mod sign_off;
 mod snapshot;
+pub mod steps;
 mod subject;
 pub mod test;
 pub mod tests;

@@ -52,7 +52,7 @@ pub fn listing(
 /// It leaves `changed` empty.
 pub fn of(session: &Session, results: &Results) -> Account {
     let (model, book) = (&*session.model, session.book());
-    let all = session.derived.survey.findings(model);
+    let all = &session.derived.survey.findings(model, &session.headlines());
     let dismissals = session.facts.dismissed_findings(book);
     let (accepted, open): (Vec<&Finding>, Vec<_>) =
         all.iter().partition(|finding| finding.is_dismissed(&dismissals));

@@ -1,6 +1,6 @@
 //! The findings of the first look.
 
-use crossfoot_analysis::audit::{DETECTORS, Finding, Level};
+use crossfoot_analysis::audit::{DETECTORS, Finding, Level, Unexamined};
 use crossfoot_calc::Model;
 use crossfoot_workbook::{Content, Value, Workbook};
 
@@ -28,7 +28,7 @@ pub fn findings(
 ) -> FindingList {
     let warnings = open.iter().filter(|finding| finding.level == Level::Warning).count();
     let verdict = match warnings {
-        0 => "Nothing looks wrong".to_owned(),
+        0 => "The first look has no warning".to_owned(),
         1 => "1 thing is probably wrong".to_owned(),
         count => format!("{} are probably wrong", counted(count, "thing")),
     };
@@ -40,7 +40,20 @@ pub fn findings(
     };
     let findings =
         open.iter().take(page.end).skip(page.start).map(|finding| worded(model, finding)).collect();
-    FindingList { sentence, warnings, notes, dismissed: all.len() - open.len(), findings }
+    let (dismissed, unexamined) = (all.len() - open.len(), unexamined(Unexamined::of(model)));
+    FindingList { sentence, warnings, notes, dismissed, unexamined, findings }
+}
+
+fn unexamined(Unexamined { lone, copied, arrays, opaque, typed }: Unexamined) -> Vec<String> {
+    let parts = [
+        (lone, "formula", "with no copy to be compared with"),
+        (copied, "formula", "whose copies could all be wrong alike"),
+        (typed, "typed number", "that only a source could confirm"),
+        (arrays, "array formula", "that it does not read"),
+        (opaque, "cell", "that Crossfoot cannot calculate"),
+    ];
+    let present = parts.into_iter().filter(|&(count, ..)| count > 0);
+    present.map(|(count, noun, why)| format!("{} {why}", counted(count, noun))).collect()
 }
 
 fn worded(model: &Model, finding: &Finding) -> wire::Finding {

@@ -15,6 +15,7 @@ pub mod headlines;
 mod invariants;
 pub mod overview;
 pub mod period;
+pub mod proposals;
 mod review;
 mod rules;
 pub mod statements;

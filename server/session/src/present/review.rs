@@ -146,11 +146,8 @@ fn failing_check_cells(session: &Session) -> usize {
 
 fn outstanding(session: &Session, failing_cells: usize) -> Vec<String> {
     let summary = super::summary(session);
-    let open = super::open_findings(
-        session.derived.survey.findings(&session.model),
-        &session.facts,
-        session.book(),
-    );
+    let all = session.derived.survey.findings(&session.model, &session.headlines());
+    let open = super::open_findings(&all, &session.facts, session.book());
     let tallies = [
         (session.verdicts().count(TestState::Failed), "failing test"),
         (session.verdicts().count(TestState::Unknown), "undecided test"),

@@ -5,7 +5,7 @@ use crossfoot_calc::Model;
 use crossfoot_workbook::{Area, Cell, FormatKind, Value, Workbook};
 
 use crate::english::{counted, grouped};
-use crate::wire::{Case, CaseState, ChangedInput, Level, Movement, Place, Proposal, Remark, Shown};
+use crate::wire::{Case, CaseState, ChangedInput, Level, Movement, Place, Remark, Shown};
 
 /// What to tell of a workbook that Google Sheets exported with functions of its own.
 pub fn frozen(model: &Model) -> Option<String> {
@@ -128,13 +128,13 @@ pub fn input(model: &Model, cell: Cell, value: &Value) -> ChangedInput {
 
 /// `3 of 40 formulas checked directly`.
 pub fn level(done: u64, total: u64, noun: &str, what: &str) -> Level {
-    let percent = Counts { total, exercised: done, ..Counts::default() }.percent();
+    let percent = Counts { total, observed: done, ..Counts::default() }.percent();
     let sentence = format!("{} of {} {what}", grouped(done), counted(total as usize, noun));
     Level { done, total, percent, sentence }
 }
 
 pub fn tested(counts: Counts) -> Level {
-    let mut level = level(counts.exercised, counts.owed(), "path", "tested");
+    let mut level = level(counts.observed, counts.owed(), "path", "tested");
     for (count, what) in [(counts.infeasible, "impossible"), (counts.waived, "waived")] {
         if count > 0 {
             level.sentence += &format!("; {} more {what}", grouped(count));
@@ -147,7 +147,7 @@ pub fn case(book: &Workbook, case: coverage::Case) -> Case {
     let state = match case.state {
         State::Waived => CaseState::Waived,
         State::Infeasible => CaseState::Infeasible,
-        State::Open | State::Exercised => CaseState::Untested,
+        State::Open | State::Observed => CaseState::Untested,
     };
     Case {
         key: case.key,
@@ -156,22 +156,5 @@ pub fn case(book: &Workbook, case: coverage::Case) -> Case {
         sentence: case.sentence,
         reason: case.reason,
         by: None,
-    }
-}
-
-/// A value for the user to judge under `inputs`.
-pub fn proposal(
-    model: &Model,
-    inputs: &[(Cell, Value)],
-    cell: Cell,
-    value: &Value,
-    why: &str,
-) -> Proposal {
-    let book = model.workbook();
-    Proposal {
-        inputs: inputs.iter().map(|(cell, value)| input(model, *cell, value)).collect(),
-        cell: place(book, cell),
-        value: shown(book, cell, value),
-        why: why.to_owned(),
     }
 }

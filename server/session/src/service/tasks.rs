@@ -14,7 +14,7 @@ use crate::live::derived::jobs::JobResult;
 use crate::wire::{Attempt, ChallengeOutcome, Goal, JobRequest, Mutation, Remark, convert};
 
 const FIXES: usize = 5;
-
+const STEPS_LISTED: usize = 100;
 const SURVIVORS_LISTED: usize = 200;
 
 pub fn task(session: &Session, request: &JobRequest) -> Result<Task> {
@@ -29,14 +29,16 @@ pub fn task(session: &Session, request: &JobRequest) -> Result<Task> {
                 work(session, move |snapshot, job| generate_job(snapshot, goal, areas, job)),
             )
         }
-        JobRequest::Repair { cell, limit, tried } => {
+        JobRequest::Repair { cell, limit, tried, unsure } => {
             let cell = cell.map(|at| convert::cell(session.book(), &at)).transpose()?;
             let change = |Attempt { cell, entry }: &Attempt| {
                 let cell = convert::cell(session.book(), cell)?;
                 Ok((cell, session.reader(cell).content(entry)?))
             };
             let tried = debug::to_try(session, tried.iter().map(change).collect::<Result<_>>()?)?;
-            let wanted = Wanted { cell, tried, limit: limit.unwrap_or(FIXES) };
+            let unsure =
+                unsure.iter().map(|at| convert::cell(session.book(), at)).collect::<Result<_>>()?;
+            let wanted = Wanted { cell, tried, unsure, limit: limit.unwrap_or(FIXES) };
             (
                 "Looking for fixes…",
                 work(session, move |snapshot, job| repair_job(snapshot, &wanted, job)),
@@ -80,10 +82,15 @@ type Found = Result<Option<JobResult>>;
 
 fn generate_job(snapshot: &Snapshot, goal: Goal, areas: Vec<Area>, job: &Handle) -> Found {
     let early = &mut |found| job.publish(|job| job.proposals.push(found));
-    let (found, infeasible) = generate::search(snapshot, goal, areas, &job.progress, early);
+    let (found, infeasible) =
+        generate::search(snapshot, goal, areas, STEPS_LISTED, &job.progress, early);
     let Generation { tests, unreached, open, tested, notes, .. } = found;
     let outcome = match (tests.len(), open) {
         (0, 0) => "Nothing here is left to test.".to_owned(),
+        (0, count) if goal == Goal::Steps => {
+            format!("No step reaches the {} left. Try whole cases.", counted(count, "path"))
+        }
+        (count, _) if goal == Goal::Steps => format!("{} to check.", counted(count, "step")),
         (0, count) => format!("No inputs were found for the {} left.", counted(count, "path")),
         (count, _) => format!("{} to check, for {}.", counted(count, "value"), tested.sentence),
     };
@@ -107,7 +114,7 @@ fn repair_job(snapshot: &Snapshot, wanted: &Wanted, job: &Handle) -> Found {
         (job.sentence, job.verdict) = (diagnosis.sentence + rest, diagnosis.verdict);
         (job.drivers, job.tried, job.rejected) =
             (diagnosis.drivers, diagnosis.tried, diagnosis.rejected);
-        job.causes = diagnosis.causes;
+        (job.causes, job.steps) = (diagnosis.causes, diagnosis.steps);
         (job.fixes, job.more_fixes, job.question) =
             (diagnosis.fixes, found.has_more, diagnosis.question);
     });
@@ -147,12 +154,15 @@ fn mutate_job(snapshot: &Snapshot, job: &Handle) -> Found {
             (_, 0) => "Your checks would notice every fault that was tried.".to_owned(),
             (_, count) => format!("{} would go unnoticed.", counted(count, "fault")),
         };
+        // Two slips of one kind in one formula read alike.
+        let mut said = std::collections::HashSet::new();
+        let unlike: Vec<_> = run.survivors.iter().filter(|it| said.insert(&it.sentence)).collect();
         job.mutation = Some(Mutation {
             caught: run.caught.clone(),
             equivalent: run.equivalent,
             sampling: run.sampling.clone(),
-            survivors: run.survivors.iter().take(SURVIVORS_LISTED).filter_map(remark).collect(),
-            more_survivors: run.survivors.len().saturating_sub(SURVIVORS_LISTED),
+            survivors: unlike.iter().copied().take(SURVIVORS_LISTED).filter_map(remark).collect(),
+            more_survivors: run.survivors.len() - unlike.len().min(SURVIVORS_LISTED),
         });
     });
     Ok((!run.cut_short).then_some(JobResult::Caught(run.caught)))

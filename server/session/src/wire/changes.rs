@@ -17,6 +17,9 @@ pub struct MarkRequest {
     /// To answer a proposed test or a question: its inputs, which lie over the sheet's.
     #[serde(default)]
     pub inputs: Vec<Input>,
+    /// It answers a step check, so the test keeps `inputs` and no others.
+    #[serde(default)]
+    pub step: bool,
     /// The values that the user had before them. If a cell has another now, under `inputs`, the answer is
     /// `cell_changed` and nothing is marked.
     #[serde(default)]

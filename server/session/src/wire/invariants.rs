@@ -117,6 +117,8 @@ pub struct FindingList {
     pub warnings: usize,
     pub notes: usize,
     pub dismissed: usize,
+    /// What the first look could not examine, a sentence each.
+    pub unexamined: Vec<String>,
     /// Warnings first.
     pub findings: Vec<Finding>,
 }

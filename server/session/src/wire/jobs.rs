@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use super::{Area, At, Case, Challenge, ChangedInput, Content, Level, Place, Remark, Shown};
+use super::{Area, At, Case, Challenge, Content, Level, Place, Proposal, Remark};
 
 /// Starts a job on the session as it is now. It cancels the session's running job of that kind.
 #[derive(Clone, Debug, Deserialize, ToSchema)]
@@ -33,6 +33,9 @@ pub enum JobRequest {
         /// The user's own idea, which is judged like a fix.
         #[serde(default, rename = "try")]
         tried: Vec<Attempt>,
+        /// The cells whose steps the user could not answer.
+        #[serde(default)]
+        unsure: Vec<At>,
     },
 }
 
@@ -73,6 +76,8 @@ pub enum Goal {
     Du,
     /// Also catch the seeded faults that would go unnoticed.
     Mutation,
+    /// Ask about one formula at a time, with round values, the likeliest to expose a fault that matters first.
+    Steps,
 }
 
 /// A job and all that it has found so far.
@@ -109,6 +114,8 @@ pub struct Job {
     pub more_fixes: bool,
     /// `repair`: the check that best tells the leading fixes apart.
     pub question: Option<Proposal>,
+    /// `repair`: the step checks that would tell most. Ask the first, and the next if the user does not know.
+    pub steps: Vec<Proposal>,
     /// `mutate`.
     pub mutation: Option<Mutation>,
     /// `challenge`: one for each rule.
@@ -124,18 +131,6 @@ pub enum JobState {
     /// What it had found by then stays.
     Cancelled,
     Failed,
-}
-
-/// One value for the user to judge. Answer it with a mark on `cell` that carries `inputs`.
-#[derive(Clone, Debug, Serialize, ToSchema)]
-pub struct Proposal {
-    /// Empty when the sheet as it stands will do.
-    pub inputs: Vec<ChangedInput>,
-    pub cell: Place,
-    /// What the cell computes under those inputs.
-    pub value: Shown,
-    /// What judging it adds.
-    pub why: String,
 }
 
 #[derive(Clone, Debug, Serialize, ToSchema)]

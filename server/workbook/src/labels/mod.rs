@@ -1,11 +1,14 @@
 //! What a person would call a cell: "Net pay, Jones".
 
 mod headings;
+mod sections;
+mod settings;
 
 use rustc_hash::FxHashMap;
 
 use crate::{Area, Cell, Workbook};
 use headings::Headings;
+pub(crate) use settings::ComparedCells;
 
 const MAX_CHARACTERS: usize = 48;
 
@@ -36,6 +39,11 @@ impl Workbook {
             let is_listed = self.formula_id(cell).is_some() && is_copy(-1) && is_copy(1);
             if is_listed && headings.column.is_none() { None } else { headings.what_and_which().0 }
         })
+    }
+
+    /// The year, month or date that heads the cell's column, if one does.
+    pub fn period_label(&self, cell: Cell) -> Option<String> {
+        Headings::of(self, cell).period()
     }
 
     /// The range's name, or the heading that its cells have in common.
@@ -168,6 +176,73 @@ mod tests {
         check(
             "B1: Loan calculator\nA4:D4: Rate: | 0.05 | Term | 10\nA5:B5: Amount.... | 900\nF9: 1",
             &[("B4", "Rate"), ("D4", "Term"), ("B5", "Amount"), ("F9", "")],
+        );
+    }
+
+    #[test]
+    fn a_text_value_heads_nothing() {
+        let list = "A1:B4: Status | Single | Salary | 4200 | Programme | Cardio | Minutes | 35
+            A6:B6: Check | 0
+            B6: =IF(B1=\"Married\",\"OK\",\"No\")
+            A7:B7: Shares | 900";
+        check(list, &[("B2", "Salary"), ("B4", "Minutes"), ("B7", "Shares")]);
+        check("A1:B3: Product | Sold | Nuts | 42 | Pins | 7", &[("B3", "Sold, Pins")]);
+        check("A1:B2: Fee | \"203.10\" | Total | 300", &[("B2", "Total")]);
+    }
+
+    #[test]
+    fn a_unit_is_no_label() {
+        check(
+            "A1:D2: Support | year | day | 6 | Fuel | ($/t) | | 9",
+            &[("D1", "Support"), ("D2", "Fuel")],
+        );
+    }
+
+    #[test]
+    fn blocks_that_repeat_a_heading_are_told_apart() {
+        check(
+            "B1:C1: 2025 | 2026
+             A2: Senior debt
+             A3:C4: Balance | 5 | 6 | Interest | 1 | 2
+             A6: Junior debt
+             A7:C8: Balance | 3 | 4 | Fee | 1 | 2",
+            &[
+                ("C3", "Senior debt: Balance, 2026"),
+                ("B7", "Junior debt: Balance, 2025"),
+                ("B8", "Fee, 2025"),
+            ],
+        );
+        check(
+            "B1:D1: Budget | | Actual\nB2:E2: Q1 | Q2\nA3:E3: Rent | 1 | 2 | 3 | 4",
+            &[("C3", "Rent, Budget Q2"), ("E3", "Rent, Actual Q2")],
+        );
+        check("A1:B4: Customer | Due | Ash | 1 | Elm | 2 | Ash | 3", &[("B4", "Due, Ash")]);
+    }
+
+    #[test]
+    fn a_heading_may_be_fetched_by_the_formula_that_fetches_its_column() {
+        let mut book = crate::fixture::workbook("A1:A3: Wealth | 5 | 6").unwrap();
+        for (from, to) in [("A1", "D1"), ("A2", "D2"), ("A3", "D3")] {
+            let (from, to) = (book.parse_cell(from).unwrap(), book.parse_cell(to).unwrap());
+            let (text, value) = (format!("={}", from.position()), book.value(from).clone());
+            book.set_formula(to, &text, book.mode_for(to), value);
+        }
+        assert_eq!(book.short_label(book.parse_cell("D3").unwrap()).unwrap(), "Wealth");
+    }
+
+    #[test]
+    fn an_assumption_under_a_timeline_is_of_no_year() {
+        check(
+            "B1:C1: 2025 | 2026\nA2:C2: Sales | 5 | 6\nA3:B3: Growth | 0.2",
+            &[("B2", "Sales, 2025"), ("B3", "Growth")],
+        );
+    }
+
+    #[test]
+    fn amounts_near_two_thousand_are_no_years() {
+        check(
+            "A1:C3: Item | Cost | Price | Desk | 1900 | 2000 | Sofa | 2500 | 2600",
+            &[("C3", "Price, Sofa")],
         );
     }
 

@@ -1,4 +1,4 @@
-import { Badge, Button } from "@fluentui/react-components";
+import { Badge, Button, Link } from "@fluentui/react-components";
 import type { Finding } from "../../api/types";
 import { useAnswer, useList, usePane } from "../../state/hooks";
 import { count } from "../../words";
@@ -25,6 +25,7 @@ export function FirstLookPreview() {
           <small className="muted">{title}</small>
         </div>
       ))}
+      {data.warnings === 0 && <Unexamined list={data.unexamined} />}
       {data.findings.length > 0 && (
         <Button size="small" onClick={() => pane.navigation.show("first-look")}>
           See the findings
@@ -45,15 +46,26 @@ export function FirstLook() {
         <FindingCard key={finding.key} finding={finding} />
       ))}
       <More left={data.warnings + data.notes - data.findings.length} onMore={more} />
-      <small className="muted">
-        The first look goes by patterns. A formula that is wrong in every copy needs a test.
-      </small>
+      <Unexamined list={data.unexamined} />
       {data.dismissed > 0 && (
         <ChangeButton request={api.judgeFinding({ verdict: "restore" })}>
           {`Bring back ${count(data.dismissed, "dismissed finding")}`}
         </ChangeButton>
       )}
     </>
+  );
+}
+
+function Unexamined({ list }: { list: string[] }) {
+  const { proposals } = usePane();
+  if (list.length === 0) return null;
+  return (
+    <small className="muted">
+      It cannot vouch for {list.join("; ")}.{" "}
+      <Link inline onClick={() => proposals.propose("steps")}>
+        Check the steps that matter most
+      </Link>
+    </small>
   );
 }
 

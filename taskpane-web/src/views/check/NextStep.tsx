@@ -12,7 +12,7 @@ export function NextStep() {
       cell && !sameCell(cell, active)
         ? { label: "Go to that cell", take: () => pane.navigation.goTo(cell) }
         : undefined,
-    generate: { label: "What should I test next?", take: () => pane.proposals.propose() },
+    generate: { label: "What should I test next?", take: () => pane.proposals.propose("du") },
     repair: { label: "Find the fault", take: () => pane.navigation.show("fix") },
     mutate: { label: "Measure faults caught", take: () => pane.results.measureFaultsCaught() },
     done: undefined,

@@ -1,6 +1,7 @@
 import { Link } from "@fluentui/react-components";
 import type { Cause, Fix, Job } from "../../api/types";
 import { sameCell } from "../../cells/address";
+import { nextStep } from "../../state/fixes";
 import { usePane, useRun, useSlice } from "../../state/hooks";
 import { proposalKey } from "../../state/proposals";
 import { isRunning } from "../../state/search";
@@ -87,10 +88,17 @@ function Cards({ groups }: { groups: Group[] }) {
   ));
 }
 
-function Question({ job: { question, verdict } }: { job: Job }) {
-  const answered = useSlice(usePane().proposals, (state) => state.answered);
-  if (!question || answered.includes(proposalKey(question))) return null;
+function Question({ job: { question, steps, verdict } }: { job: Job }) {
+  const { fixes, proposals } = usePane();
+  const answered = useSlice(proposals, (state) => state.answered);
+  const step = nextStep(
+    steps,
+    useSlice(fixes, (state) => state.unsure),
+  );
   const title = verdict === "likely" ? "One question to be sure" : "One question to narrow it down";
+  if (step)
+    return <ProposalCard title={title} proposal={step} onPass={() => fixes.passOver(step)} />;
+  if (!question || answered.includes(proposalKey(question))) return null;
   return <ProposalCard title={title} proposal={question} />;
 }
 

@@ -74,6 +74,7 @@ function Test({ test }: { test: TestEntry }) {
             label={EDITS[editing].label}
             action={EDITS[editing].action}
             initial={String(test[editing] ?? "")}
+            isOptional={editing === "note"}
             onSubmit={(text) => save(editing, text)}
             onClose={() => setEditing(undefined)}
           />

@@ -86,7 +86,7 @@ export abstract class Desk {
 
   /** Ticks each proposed test, once the search for them has ended. */
   async answerProposals(): Promise<void> {
-    const card = this.section(/^Test \d+ of/);
+    const card = this.section(/^(Test|Step) \d+ of/);
     await expect(card).toBeVisible();
     await expect(this.button("Cancel")).toBeHidden();
     while (await card.isVisible()) await this.press("Right", card);

@@ -1,16 +1,18 @@
 //! A formula that differs from the copies around it.
 //!
 //! It catches `=B4+C4` in a column of `=B2*C2`. It spares `=C4*B4` there, a total under the column,
-//! and the first formula of a running balance.
+//! and the first formula of a running balance. Where the odd one alone reads a line that nothing else
+//! uses, as `=B2-B3` does beside copies of `=C2`, it is the many that are reported.
 
 use crossfoot_formula::{Expr, ExprKind, Role, UnaryOp, canonical, changed_spans, parse};
-use crossfoot_workbook::{Cell, ShapeId};
+use crossfoot_workbook::{Area, Cell, ShapeId};
 
 use crate::audit::survey::{Region, Survey};
 use crate::audit::{Finding, Level};
 use crate::formulas::{Mention, calculate_alike, mentions};
 use crate::layout::Axis;
-use crate::layout::neighbours::{agreement, differences, own_agreement};
+use crate::layout::blocks::is_period;
+use crate::layout::neighbours::{agreement, differences, own_agreement, runs_through};
 
 /// The agreement of two copies in a line beside a cell, across a blank.
 const TWO_COPIES: f64 = 4.5;
@@ -181,9 +183,16 @@ fn against(survey: &Survey, region: &Region, axis: Axis, model: Cell) -> Option<
     {
         return None;
     }
+    if let Some(finding) =
+        against_the_many(survey, region, axis, model).filter(|_| difference != Difference::Much)
+    {
+        return Some(finding);
+    }
     let is_alone = length == 1 && !has_copies;
     let (level, confidence) = match difference {
         Difference::None => return None,
+        // Where the constant differs from row to row, it is data that is kept in formulas.
+        Difference::Constants if variants > 0 => (Level::Note, 0.2),
         _ if is_unguarded_copy(survey, cell, &own_tree) => (Level::Note, 0.1),
         Difference::RangeEnds if !has_copies || is_between => (Level::Warning, 0.7),
         _ if reads_model || (has_copies && !is_between) => return None,
@@ -209,6 +218,46 @@ fn against(survey: &Survey, region: &Region, axis: Axis, model: Cell) -> Option<
     Some(
         Finding::new(level, area, confidence, why).fixed_by(meant).caused_by((region.shape, shape)),
     )
+}
+
+/// The run of copies through `model`, if the region's formula would add to each of them a figure that
+/// nothing uses, and take none away.
+fn against_the_many(survey: &Survey, region: &Region, axis: Axis, model: Cell) -> Option<Finding> {
+    let run = runs_through(survey.book, model)[usize::from(axis == Axis::Across)];
+    let code = survey.model.code(region.first()).filter(|_| axis.length(run) > 1)?;
+    let left_out = |copy: Cell| {
+        let meant: Vec<Area> = code.targets.iter().filter_map(|target| target.area(copy)).collect();
+        let is_kept = survey
+            .model
+            .precedents(copy)
+            .all(|read| meant.iter().any(|area| area.intersection(read) == Some(read)));
+        let figures = meant
+            .into_iter()
+            .flat_map(|area| survey.model.view().values_in(area).take(LINE * LINE));
+        let is_new = |cell: &Cell| {
+            !survey.model.precedents(copy).any(|read| read.contains(*cell)) && !run.contains(*cell)
+        };
+        let is_unused = |cell: &Cell| {
+            let is_own_line =
+                |reader: &Cell| axis.other().place(*reader) == axis.other().place(*cell);
+            survey.number(*cell).is_some_and(|it| it != 0.0)
+                && !is_period(survey.model, *cell)
+                && survey.model.dependents(*cell).iter().all(is_own_line)
+        };
+        figures
+            .map(|(cell, _)| cell)
+            .filter(|cell| is_kept && axis.place(*cell) == axis.place(copy))
+            .filter(is_new)
+            .find(is_unused)
+    };
+    let line = left_out(run.first()).filter(|_| left_out(run.last()).is_some())?;
+    let why = format!(
+        "They leave out {}, which nothing uses, while {} takes its like in.",
+        survey.book.describe(line),
+        region.first().position()
+    );
+    let finding = Finding::warning(run, 0.75, why).fixed_by(region.formula.text_at(run.first()));
+    Some(Finding { explains: vec![line], ..finding })
 }
 
 /// Whether it is an adjacent formula without that one's IFERROR, and needs none: `=F16/E16` in a

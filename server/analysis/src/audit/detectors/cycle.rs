@@ -40,8 +40,10 @@ pub fn find(survey: &Survey) -> Vec<Finding> {
             _ => "It does not settle within the workbook's iteration limit",
         };
         let why = format!("{} depends on itself{through}. {outcome}.", cell.position());
-        findings
-            .push(Finding { areas: Axis::Down.strips(circle), ..Finding::warning(cell, 1.0, why) });
+        findings.push(Finding {
+            areas: Axis::Down.strips(circle),
+            ..Finding::warning(cell, 1.0, why).urgent()
+        });
     }
     findings
 }

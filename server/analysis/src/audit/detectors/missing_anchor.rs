@@ -3,7 +3,7 @@
 //! It catches `=D2*H1` filled down, where only H1 holds the rate. It spares `=B2*C2` filled beside
 //! a column C that is only partly filled in.
 
-use crossfoot_formula::{Argument, BinaryOp, Expr, ExprKind};
+use crossfoot_formula::{Argument, BinaryOp, Expr, ExprKind, Reference};
 use crossfoot_workbook::{Area, Value};
 
 use crate::audit::Finding;
@@ -41,7 +41,32 @@ pub fn find(survey: &Survey) -> Vec<Finding> {
         let why = format!("{first} has no $, so it drifts to {last} in the last copy, {drift}.");
         Some(Finding::warning(region.area, 0.75, why).fixed_by(region.rewritten(&edits)))
     };
-    survey.regions.iter().filter_map(of_region).collect()
+    survey
+        .regions
+        .iter()
+        .filter_map(|it| of_region(it).or_else(|| stuck_total(survey, it)))
+        .collect()
+}
+
+/// `=SUM(B2:B2)` filled down, which was meant to grow.
+fn stuck_total(survey: &Survey, region: &Region) -> Option<Finding> {
+    let axis = Axis::of(region.area).filter(|axis| axis.length(region.area) >= MIN_COPIES)?;
+    let mention = region.mentions.iter().find(|it| {
+        it.is_range()
+            && it.area.is_cell()
+            && region.moves(it, axis)
+            && region.area_in(it, region.area.last()).is_cell()
+            && argument_of(it).is_some_and(|caller| caller.role.aggregates())
+    })?;
+    let first = anchored(mention.reference, true, true).first;
+    let fixed = Reference { first, ..mention.reference };
+    let last = survey.address(region.area_in(mention, region.area.last()), region.first());
+    let why = format!(
+        "{} has no $, so it stays one cell long, and is {last} in the last copy.",
+        mention.reference
+    );
+    let fix = region.rewritten(&[(mention.address()?, fixed.to_string())]);
+    Some(Finding::warning(region.area, 0.7, why).fixed_by(fix))
 }
 
 /// What the drift does, if it does harm.

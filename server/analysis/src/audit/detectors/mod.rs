@@ -8,15 +8,24 @@ mod dead_branch;
 mod double_count;
 mod error_source;
 mod in_data;
+mod left_out_line;
 mod long_range;
 mod missing_anchor;
 mod off_line;
+mod other_line;
+mod out_of_step;
+mod own_checks;
+mod pasted_row;
+mod rates;
+mod retyped;
 mod short_range;
+mod signs;
 mod stale_values;
 mod typed_number;
 mod typed_over;
 mod typed_result;
 mod uneven_ranges;
+mod unfilled;
 mod unused_input;
 mod wrapped_time;
 mod wrong_function;
@@ -50,6 +59,16 @@ pub const DETECTORS: &[Detector] = &[
     detector("double-count", "Counted twice", double_count::find),
     detector("long-range", "Range takes in what is not data", long_range::find),
     detector("off-line", "Reference to the wrong row or column", off_line::find),
+    detector("left-out-line", "Total leaves out a line", left_out_line::find),
+    detector("out-of-step", "Period out of step", out_of_step::find),
+    detector("other-line", "Reads another line's figure", other_line::find),
+    detector("unfilled", "Formula not filled to the end", unfilled::find),
+    detector("misused-rate", "Rate used in the wrong way", rates::find),
+    detector("odd-term", "Sign against its neighbours", signs::against_neighbours),
+    detector("negative-duration", "Negative duration", signs::negative_durations),
+    detector("retyped", "Assumption typed in twice", retyped::twins),
+    detector("stale-result", "Typed in, while its inputs feed nothing", retyped::stale_results),
+    detector("pasted-row", "Values pasted over a row", pasted_row::find),
     detector("number-as-text", "Number stored as text", |it| in_data::find(it, Kind::NumberAsText)),
     detector("date-as-text", "Date stored as text", |it| in_data::find(it, Kind::DateAsText)),
     detector("near-key", "Key that just fails to match", |it| in_data::find(it, Kind::NearKey)),
@@ -71,6 +90,8 @@ pub const DETECTORS: &[Detector] = &[
     detector("wrong-function", "Function at odds with its label", wrong_function::find),
     detector("dead-branch", "Branch that can never run", dead_branch::find),
     detector("error-source", "An error starts here", error_source::find),
+    detector("failing-check", "The workbook's own check fails", own_checks::failing),
+    detector("idle-check", "Check that cannot fail", own_checks::idle),
     detector("stale-values", "Saved values out of date", stale_values::find),
     detector("typed-result", "Result typed in, not calculated", typed_result::find),
     detector("typed-number", "Number typed into a formula", typed_number::find),

@@ -165,8 +165,16 @@ impl<'a> Range<'a> {
                 && axis.other().place(reader) == axis.other().place(cell);
             let is_apart = reads.contains(&cell.into())
                 && (is_in_line || reads.iter().any(|read| read.contains(self.own)));
+            // Next year's salary reads this year's, for the missed line as for the others.
+            let inwards = if axis.place(cell) < axis.place(self.area.first()) { 1 } else { -1 };
+            let book = self.survey.book;
+            let is_like_the_rest = axis
+                .step(reader, inwards)
+                .is_some_and(|next| book.shape(next) == book.shape(reader));
             reads.iter().any(is_group)
-                || (is_apart && self.survey.book.shape(reader) != self.survey.book.shape(cell))
+                || (is_apart
+                    && !is_like_the_rest
+                    && self.survey.book.shape(reader) != self.survey.book.shape(cell))
         })
     }
 
@@ -182,7 +190,10 @@ impl<'a> Range<'a> {
         let end = axis.step(nearest, -sign)?;
         let is_same_kind = book.shape(end) == book.shape(nearest)
             && book.number_format(end) == book.number_format(nearest);
-        let is_small_part = 3 * missed.len() <= axis.length(area) as usize;
+        let follows_total =
+            axis.step(farthest, sign).is_some_and(|beyond| self.is_labelled_total(beyond));
+        let is_small_part = (if follows_total && sign < 0 { 2 } else { 3 }) * missed.len()
+            <= axis.length(area) as usize;
         let (level, confidence) = match axis {
             _ if meets_formula && (axis == Axis::Down || is_same_kind) => (Level::Warning, 0.8),
             _ if !is_same_kind || !is_small_part || is_nil => return None,
@@ -205,7 +216,7 @@ impl<'a> Range<'a> {
         );
         let finding = Finding::new(level, region.area, confidence, why)
             .with_fix(survey.pointing(region, &longer));
-        let cause = (area.sheet, axis, first, last, region.shape);
+        let cause = (area.sheet, axis, first, last);
         Some(Finding { explains: missed, ..finding }.caused_by(cause))
     }
 

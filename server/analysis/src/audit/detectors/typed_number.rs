@@ -18,6 +18,7 @@ const NEAR: f64 = 0.15;
 const NUDGE: f64 = 1.1;
 /// How far along its row a formula's own inputs are looked for.
 const REACH: usize = 12;
+const ABOVE: usize = 4;
 /// Besides the idioms and the powers of ten: halves, quarters of a year, and measures of time.
 const UNITS: [f64; 5] = [0.5, 3.0, 360.0, 3600.0, 1440.0];
 
@@ -94,10 +95,17 @@ fn in_place_of_input(
             && is_whole_field(cell)
             && (survey.book.is_input(cell) || region.area.cell_count() > 2)
     };
+    // A formula that stands alone may have its inputs above it, too.
+    let above = Axis::Down.from(own, -1).take(if region.area.is_cell() { ABOVE } else { 0 });
     let input = across
         .from(own, -1)
         .take(REACH)
         .find(is_source)
+        .or_else(|| {
+            above
+                .into_iter()
+                .find(|&cell| is_near(cell) && is_idle(cell) && survey.is_setting(cell))
+        })
         .filter(|_| !region.mentions.is_empty() && significant_digits(number) > 1)?;
     let why = format!(
         "The formula holds {}, while {}, which is {}, is used by nothing. The number was probably typed in its place.",

@@ -5,12 +5,13 @@
 //! It catches 1,418.25 typed under the five amounts that add up to it. It spares 5 beside 2 and 3,
 //! which is chance.
 
-use crossfoot_workbook::Content;
+use crossfoot_workbook::{Area, Content};
 
 use crate::arithmetic::{self, Law, Subjects};
 use crate::audit::Finding;
 use crate::audit::survey::Survey;
-use crate::layout::{ChangeSet, blocks};
+use crate::layout::blocks::{self, is_period};
+use crate::layout::{Axis, ChangeSet};
 
 /// In bits. A sheet has many typed numbers, and some add up by chance.
 const SURE: f64 = 16.0;
@@ -34,6 +35,18 @@ fn finding(survey: &Survey, law: &Law) -> Option<Finding> {
     let typed = law.cells.iter().copied().filter(|&cell| book.is_input(cell) && !is_source(&cell));
     let areas = law.axis.strips(typed);
     let first = areas.first()?.first();
+    // Figures of one series follow from each other in many ways, and only their total is a result.
+    let is_in_series = |area: Area| {
+        Axis::BOTH.into_iter().any(|axis| {
+            axis.span(area) == axis.span(first.into())
+                && book.short_label(area.first()) == book.short_label(first)
+        })
+    };
+    if is_period(model, first)
+        || !law.is_total() && law.operands(first).into_iter().any(is_in_series)
+    {
+        return None;
+    }
 
     let why = format!(
         "{} is typed in, and is what {} gives. It will not follow a change.",

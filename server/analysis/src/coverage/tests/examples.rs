@@ -30,12 +30,18 @@ fn two_ticks_exercise_the_six_feasible_associations_of_ten() {
         let proofs: Vec<_> = bench.coverage.open_items().map(|item| (item, "why".into())).collect();
         bench.coverage.add_infeasible(proofs);
         let counts = bench.coverage.counts();
-        assert_eq!(counts, Counts { total: 10, exercised: 6, infeasible: 4, waived: 0 });
+        assert_eq!(
+            counts,
+            Counts { total: 10, exercised: 6, observed: 6, infeasible: 4, waived: 0 }
+        );
         assert_eq!(counts.percent(), 100);
 
         bench.edit(&[("A2", "=IF(A1>15,20,31)")]);
         let counts = bench.coverage.counts();
-        assert_eq!(counts, Counts { total: 10, exercised: 3, infeasible: 0, waived: 0 });
+        assert_eq!(
+            counts,
+            Counts { total: 10, exercised: 3, observed: 3, infeasible: 0, waived: 0 }
+        );
     }
 }
 
@@ -233,4 +239,22 @@ fn the_first_question_is_not_about_a_zero() {
 fn many_zeros_do_not_end_the_search_for_a_question() {
     let bench = Bench::new("A1:A19: 0\nA20: 7\nB1:B20: =A1*2", Sharing::Regions);
     assert_eq!(bench.coverage.next_to_check(&bench.model).unwrap().0, bench.cell("B20"));
+}
+
+#[test]
+fn a_tick_on_a_balance_check_exercises_the_model_and_observes_little_of_it() {
+    let mut bench = regions(
+        "A1:A3: 100 | 0.4 | 250
+         B1: =A1*A2
+         B2: =A1-B1
+         B3: =A3+B2
+         B4: =A3+B2
+         B5: =B3-B4",
+    );
+    bench.tick("B5", &[]);
+    // Ten paths in all. The four into B1 and B2 move both sides alike.
+    let counts = bench.coverage.counts();
+    assert_eq!((counts.total, counts.exercised, counts.observed), (10, 10, 6));
+    bench.tick("B3", &[]);
+    assert_eq!(bench.coverage.counts().observed, 10);
 }

@@ -6,7 +6,7 @@ use proptest::prelude::*;
 
 use super::{Bench, seeded};
 use crate::coverage::Coverage;
-use crate::graph::{Item, Requirement, Sharing};
+use crate::graph::{Evidence, Item, Requirement, Sharing};
 
 const ROWS: u32 = 14;
 
@@ -79,7 +79,7 @@ fn perform(bench: &mut Bench, action: &Action) {
                 let mut runner = crate::suite::Runner::new(&bench.model);
                 for (id, test) in (0..).zip(&bench.tests).filter(|(id, _)| !withdrawn.contains(id))
                 {
-                    bench.coverage.replay(id, test, runner.view(test));
+                    bench.coverage.replay(&bench.model, id, test, runner.view(test));
                 }
             }
         }
@@ -114,7 +114,8 @@ proptest! {
         let Bench { model, coverage, .. } = &bench;
         let asked = coverage.worth_checking(model, model.computed().iter());
         for cell in model.computed().iter() {
-            let gain = coverage.gain(&coverage.graph().evidence(model.view(), &[cell]));
+            let (evidence, _) = coverage.graph().evidence(model.view(), &[cell]);
+            let gain = coverage.gain(&Evidence { observed: evidence.items.clone(), ..evidence });
             let is_association = |&item: &Item| coverage.graph().requirement(item) != Some(Requirement::TwoCopies);
             if asked.contains(cell) {
                 prop_assert!(!gain.is_empty(), "{}", cell.position());

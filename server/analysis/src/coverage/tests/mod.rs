@@ -39,7 +39,7 @@ impl Bench {
         let view = runner.view(&test);
         test.expect
             .extend(view.value(cell).map(|value| (cell, Expectation::exactly(value.clone()))));
-        self.coverage.replay(self.tests.len() as u64, &test, view);
+        self.coverage.replay(&self.model, self.tests.len() as u64, &test, view);
         self.tests.push(test);
     }
 
@@ -58,7 +58,7 @@ impl Bench {
         let mut runner = Runner::new(&self.model);
         for &id in &withdrawn {
             let test = &self.tests[id as usize];
-            self.coverage.replay(id, test, runner.view(test));
+            self.coverage.replay(&self.model, id, test, runner.view(test));
         }
         withdrawn
     }

@@ -78,6 +78,11 @@ fn strongest_suite(model: &Model) -> Vec<Test> {
     let mut tests =
         ticked(&generated(model, &Options { goal: Goal::Mutation, ..Options::default() }));
     tests.push(ticks(model, Overlay::default()));
+    // Generated inputs stay plausible, and some faults show only beyond that.
+    let beyond = |input: i8| vec![(Cell::new(0, 0, 0), f64::from(input).into())];
+    tests.extend(
+        (-20..=20).map(|it| ticks(model, Overlay { values: beyond(it), ..Overlay::default() })),
+    );
     tests
 }
 

@@ -64,7 +64,7 @@ fn a_proof_may_count_cases_and_follow_equalities() {
 fn the_worked_example_has_four_infeasible_associations_and_needs_two_checks() {
     let model = model(WORKED_EXAMPLE);
     let counts = generated(&model, &Options::default()).coverage.counts();
-    assert_eq!(counts, Counts { total: 10, exercised: 6, infeasible: 4, waived: 0 });
+    assert_eq!(counts, Counts { total: 10, exercised: 6, observed: 6, infeasible: 4, waived: 0 });
     assert_eq!(plan(WORKED_EXAMPLE), ["A3:", "A3: A1=16"]);
     assert_eq!(
         reasons(&model, &[]),

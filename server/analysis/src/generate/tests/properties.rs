@@ -123,7 +123,7 @@ fn nothing_exercises_what_is_infeasible_and_every_test_does_what_it_claims() {
         for _ in 0..200 {
             let inputs = random_inputs(&mut random, &mut reasoner);
             scenario.apply(&inputs);
-            let evidence = result.coverage.graph().evidence(scenario.view(), &formulas);
+            let (evidence, _) = result.coverage.graph().evidence(scenario.view(), &formulas);
             for (item, reason) in &result.infeasible {
                 assert!(!evidence.exercises(*item), "{text}\n{reason}\n{:?}", inputs.values);
             }
@@ -132,11 +132,11 @@ fn nothing_exercises_what_is_infeasible_and_every_test_does_what_it_claims() {
 
         let tests = ticked(&result);
         assert!(run(&model, &tests).iter().all(|verdict| verdict.passed), "{text}");
-        let exercised =
-            |tests| Coverage::of_suite(&model, Sharing::Regions, tests).counts().exercised;
-        assert_eq!(exercised(&tests), result.coverage.counts().exercised, "{text}");
+        let earned = |counts: crate::coverage::Counts| (counts.observed, counts.exercised);
+        let of = |tests| earned(Coverage::of_suite(&model, Sharing::Regions, tests).counts());
+        assert_eq!(of(&tests), earned(result.coverage.counts()), "{text}");
         for (n, test) in tests.iter().enumerate() {
-            assert!(exercised(&tests[..n]) < exercised(&tests[..=n]), "{text}");
+            assert!(of(&tests[..n]) < of(&tests[..=n]), "{text}");
             let is_allowed =
                 |(cell, value): &_| reasoner.inputs.get(*cell).admits(value) && cell.row == 0;
             assert!(test.inputs.iter().all(is_allowed), "{text}");

@@ -4,7 +4,17 @@
 use crossfoot_calc::{Model, coerce};
 use crossfoot_workbook::{Cell, FormatKind, Value};
 
+use crate::layout::Axis;
+use crate::layout::blocks::is_period;
+
 const REACH: i32 = 12;
+/// A lone number is plausible up to this factor either way, and one of a list up to the next
+/// beyond the least and the greatest of the list.
+const ALONE: f64 = 5.0;
+const IN_A_LIST: f64 = 2.0;
+/// A date is plausible up to so many days from the others, and a year up to so many years.
+const DAYS_APART: f64 = 5.0 * 366.0;
+const YEARS_APART: f64 = 20.0;
 /// 15 January 2024, for a blank date with no neighbours.
 const SOME_DATE: f64 = 45_306.0;
 
@@ -16,8 +26,14 @@ pub struct Habit {
     pub step: f64,
     /// A number of the usual size, never zero.
     pub typical: f64,
-    /// The values that would surprise nobody lie between these.
+    /// The values that would surprise nobody lie between these. See [`Habit::is_usual`].
     pub usual: (f64, f64),
+    /// The least size that is usual, but for zero.
+    least: f64,
+    is_whole: bool,
+    /// Dates in the same record that come before this one and after it.
+    pub earlier: Vec<Cell>,
+    pub later: Vec<Cell>,
     /// Other values of its kind nearby, nearest first.
     pub samples: Vec<Value>,
 }
@@ -32,7 +48,14 @@ impl Habit {
             cells.filter(|&at| book.is_input(at) && !book.value(at).is_blank())
         };
         let is_alike = |at: &Cell| book.format_of(*at).kind == format.kind;
-        let column: Vec<&Value> = line(1).filter(is_alike).map(|at| book.value(at)).collect();
+        // Under "Rate" in a list of assumptions stands "Term", which says nothing of a rate.
+        let label = book.short_label(cell);
+        let is_field = |down: i32| {
+            line(down).find(is_alike).is_some_and(|next| book.short_label(next) == label)
+        };
+        let fields = [1, 0].into_iter().filter(|&down| is_field(down));
+        let column: Vec<&Value> =
+            fields.take(1).flat_map(line).filter(is_alike).map(|at| book.value(at)).collect();
         let texts = column.iter().filter(|value| value.as_text().is_some()).count();
         let is_text = match own {
             Value::Blank => {
@@ -51,7 +74,8 @@ impl Habit {
         let mut numbers: Vec<f64> =
             [own].into_iter().chain(&samples).filter_map(Value::as_number).collect();
         if numbers.iter().all(|&number| number == 0.0) {
-            numbers.extend(line(0).filter(is_alike).filter_map(|at| book.value(at).as_number()));
+            let around = line(0).chain(line(1)).filter(is_alike);
+            numbers.extend(around.filter_map(|at| book.value(at).as_number()).take(4));
         }
         let (fallback, top) = match format.kind {
             FormatKind::Percentage => (0.1, 1.0),
@@ -67,12 +91,64 @@ impl Habit {
             _ if numbers.iter().all(|number| number.fract() == 0.0) => 1.0,
             _ => 10f64.powi((typical.abs().log10().floor() as i32 - 1).min(0)),
         };
-        let low = match numbers.iter().any(|&number| number < 0.0) {
-            true => f64::NEG_INFINITY,
-            false => f64::from(format.is_date()),
+        let sizes =
+            numbers.iter().chain([&typical]).map(|number| number.abs()).filter(|&size| size > 0.0);
+        let (least, most) =
+            (sizes.clone().fold(f64::INFINITY, f64::min), sizes.clone().fold(0.0, f64::max));
+        let leeway = if sizes.count() > 4 && least < most { IN_A_LIST } else { ALONE };
+        let is_whole = step == 1.0 && numbers.iter().all(|number| number.fract() == 0.0);
+        let has_sign =
+            |sign: f64| numbers.iter().chain([&typical]).any(|&number| number * sign > 0.0);
+        let top = if most < 1.0 {
+            1.0
+        } else if most <= top {
+            top
+        } else {
+            f64::INFINITY
         };
-        let high = if numbers.iter().any(|&number| number > top) { f64::INFINITY } else { top };
-        Self { is_text, is_date: format.is_date(), step, typical, usual: (low, high), samples }
+        // Counts are often small, and a family of one child may as well have six.
+        let greatest = (most * leeway).max(if is_whole { 12.0 } else { 0.0 }).min(top);
+        let usual = match () {
+            _ if format.is_date() => ((least - DAYS_APART).max(1.0), most + DAYS_APART),
+            _ if format.kind == FormatKind::Time => (0.0, top.min(most * leeway).max(1.0)),
+            _ if is_period(model, cell) => (least - YEARS_APART, most + YEARS_APART),
+            _ => (
+                if has_sign(-1.0) { -greatest } else { 0.0 },
+                if has_sign(1.0) { greatest } else { 0.0 },
+            ),
+        };
+        let least =
+            if is_whole || format.kind == FormatKind::Time { 0.0 } else { least / leeway.powi(2) };
+        let [earlier, later] = [-1.0, 1.0].map(|sign| dates_beside(model, cell, sign, is_field(1)));
+        Self {
+            is_text,
+            is_date: format.is_date(),
+            step,
+            typical,
+            usual,
+            least,
+            is_whole,
+            earlier,
+            later,
+            samples,
+        }
+    }
+
+    /// A share stays a share, a count stays whole, and signs and sizes stay near the workbook's own.
+    pub fn is_usual(&self, number: f64) -> bool {
+        (self.usual.0..=self.usual.1).contains(&number)
+            && (number == 0.0 || number.abs() >= self.least)
+            && (!self.is_whole || number.fract() == 0.0 || number.abs() > 100.0 && !self.is_date)
+    }
+
+    /// Numbers ever further beyond the usual ones, on the way to `number`.
+    pub fn towards(&self, number: f64) -> impl Iterator<Item = f64> {
+        let size = self.typical.abs().max(self.step);
+        let sizes =
+            [0.1, 1.0, 2.0, 5.0, 10.0, 20.0, 50.0, 1e2, 1e3, 1e4, 1e6].map(|times| size * times);
+        let nearer =
+            sizes.into_iter().take_while(move |&size| size < number.abs() && !self.is_date);
+        nearer.map(move |size| self.on_grid(size.copysign(number)))
     }
 
     pub fn on_grid(&self, number: f64) -> f64 {
@@ -114,7 +190,38 @@ impl Habit {
         if self.is_date {
             return (self.typical.floor() + count).into();
         }
-        let unit = 10f64.powi(self.typical.abs().log10().floor() as i32 - 1).max(self.step);
-        coerce::to_15_digits(count * unit.min(self.usual.1 / 100.0).max(self.step)).into()
+        // By turns below the typical value and above it, as far as is usual.
+        let (edge, share) = match n % 2 {
+            0 => (self.typical / 4.0, (count % 43.0) / 43.0),
+            _ => ((self.typical * 2.5).clamp(self.usual.0, self.usual.1), (count % 47.0) / 47.0),
+        };
+        let number = self.typical
+            + (edge.clamp(self.usual.0, self.usual.1) - self.typical) * (0.15 + 0.8 * share);
+        let is_count = self.is_whole && self.typical.abs() < 6.0;
+        let unit = 10f64.powi(number.abs().log10().floor() as i32 - 1).max(self.step);
+        let number = match () {
+            _ if is_count => {
+                [3.0_f64, 5.0, 2.0, 7.0, 4.0, 6.0, 9.0, 8.0][n % 8].copysign(self.typical)
+            }
+            _ if self.usual.0 > 0.0 => number.round(),
+            _ => (number / unit).round() * unit,
+        };
+        coerce::to_15_digits(number).into()
     }
+}
+
+/// The dates of one record, or of one form, that lie on one side of this one in time. In a list,
+/// the cells above and below belong to other records.
+fn dates_beside(model: &Model, cell: Cell, sign: f64, is_in_list: bool) -> Vec<Cell> {
+    let book = model.workbook();
+    let kind = book.format_of(cell).kind;
+    let date = |at: Cell| {
+        book.value(at).as_number().filter(|_| book.is_input(at) && book.format_of(at).kind == kind)
+    };
+    let Some(own) = date(cell).filter(|_| book.format_of(cell).is_date()) else {
+        return Vec::new();
+    };
+    let ways = Axis::WAYS.into_iter().filter(|&(axis, _)| axis == Axis::Across || !is_in_list);
+    let near = ways.flat_map(|(axis, sign)| axis.from(cell, sign).take(4));
+    near.filter(|&at| date(at).is_some_and(|other| (other - own) * sign > 0.0)).collect()
 }

@@ -11,6 +11,7 @@ use crossfoot_formula::{Predicate, Role};
 use crossfoot_workbook::{Cell, Value};
 use rustc_hash::FxHashMap;
 
+use super::Changes;
 use habit::Habit;
 pub(crate) use rules::{Authority, Bounds, Demand, Rule};
 pub use rules::{Limit, Usual};
@@ -52,6 +53,27 @@ impl Input<'_> {
             || self.landmarks().any(|listed| listed == *value)
     }
 
+    /// Whether a person might really have it there, given the values that other inputs then have.
+    pub fn is_plausible(&self, value: &Value, other: impl Fn(Cell) -> Option<f64>) -> bool {
+        let Some(number) = value.as_number().filter(|_| *value != self.value) else {
+            return *value == self.value || self.is_of_its_kind(value);
+        };
+        let habit = self.habit();
+        let is_listed =
+            |rule: &Rule| matches!(&rule.demand, Demand::OneOf(items) if items.contains(value));
+        // "At least 0" does not say that anything above it is usual.
+        let is_asked_for = |rule: &Rule| {
+            let is_open_ended =
+                matches!(&rule.demand, Demand::Number { bounds, .. } if bounds.each.len() < 2);
+            rule.authority == Authority::User && !(is_open_ended && self.admits(&self.value))
+        };
+        let is_in_order =
+            habit.earlier.iter().filter_map(|&at| other(at)).all(|date| date <= number)
+                && habit.later.iter().filter_map(|&at| other(at)).all(|date| date >= number);
+        self.rules.iter().any(|rule| is_listed(rule) || is_asked_for(rule))
+            || (!habit.is_text && habit.is_usual(number) && is_in_order)
+    }
+
     /// The items of its list and the edges of its range.
     pub fn landmarks(&self) -> impl Iterator<Item = Value> {
         self.rules.iter().flat_map(|rule| match &rule.demand {
@@ -87,6 +109,15 @@ pub(crate) struct Inputs<'a> {
 impl<'a> Inputs<'a> {
     pub fn new(model: &'a Model, limits: &'a [Limit]) -> Self {
         Self { model, limits, known: FxHashMap::default(), asked_for_text: OnceCell::new() }
+    }
+
+    /// Those of the changed inputs that nobody would really have so.
+    pub fn implausible(&mut self, changes: &Changes) -> Vec<Cell> {
+        let book = self.model.workbook();
+        let number = |cell| changes.get(&cell).unwrap_or(book.value(cell)).as_number();
+        let odd =
+            changes.iter().filter(|&(&cell, value)| !self.get(cell).is_plausible(value, number));
+        odd.map(|(&cell, _)| cell).collect()
     }
 
     pub fn get(&mut self, cell: Cell) -> Rc<Input<'a>> {

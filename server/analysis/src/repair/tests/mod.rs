@@ -4,6 +4,7 @@
 mod belief;
 mod real_faults;
 mod spellings;
+mod walk;
 
 use crossfoot_calc::{Overlay, Pins};
 use crossfoot_workbook::fixture;

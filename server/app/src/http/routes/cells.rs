@@ -2,9 +2,10 @@
 
 use axum::Json;
 use axum::extract::{Path, Query, State};
-use crossfoot_session::commands::{cells, explain, mark};
+use crossfoot_session::commands::{cells, explain, mark, steps};
 use crossfoot_session::wire::{
-    Area, At, CaseList, CellDetails, Explanation, Grid, OpaqueList, Readings, SuspectList, Typed,
+    Area, Assurance, At, CaseList, CellDetails, Explanation, Grid, OpaqueList, Readings,
+    SuspectList, Typed,
 };
 use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
@@ -19,6 +20,7 @@ pub fn routes() -> OpenApiRouter<Api> {
         .routes(routes!(get_grid))
         .routes(routes!(read_expectation))
         .routes(routes!(list_cases))
+        .routes(routes!(list_assurance))
         .routes(routes!(list_suspects))
         .routes(routes!(list_opaque))
 }
@@ -86,6 +88,18 @@ async fn list_cases(
     Query(page): Query<Page>,
 ) -> Answer<Json<CaseList>> {
     api.read(id, move |session| Ok(cells::cases(session, page.range()))).await.map(Json)
+}
+
+/// Says how much of each headline rests on checked formulas.
+#[utoipa::path(
+    get, path = "/sessions/{id}/assurance", params(Id),
+    responses((status = 200, description = "Success", body = Vec<Assurance>))
+)]
+async fn list_assurance(
+    State(api): State<Api>,
+    Path(Id { id }): Path<Id>,
+) -> Answer<Json<Vec<Assurance>>> {
+    api.read(id, move |session| Ok(steps::assurance(session))).await.map(Json)
 }
 
 /// Lists the cells that may be at fault.

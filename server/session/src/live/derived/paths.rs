@@ -4,7 +4,7 @@ use std::hash::BuildHasher;
 
 use crossfoot_analysis::coverage::{self, Coverage, TestId};
 use crossfoot_analysis::graph::{Item, Sharing};
-use crossfoot_analysis::suite::{Runner, Test};
+use crossfoot_analysis::suite::{Test, side_by_side};
 use crossfoot_analysis::{Progress, generate};
 use crossfoot_calc::Model;
 use crossfoot_workbook::Cell;
@@ -64,7 +64,7 @@ impl Paths {
     ) {
         let earning: Vec<_> =
             facts.vouchers().filter(|&(id, _)| verdicts.of(id).passed()).collect();
-        let (mut runner, mut old) = (Runner::new(model), std::mem::take(&mut self.batches));
+        let (mut due, mut old) = (Vec::new(), std::mem::take(&mut self.batches));
         for batch in earning.chunk_by(|a, b| {
             a.0 / BATCH == b.0 / BATCH && a.1.name == b.1.name && a.1.runs_with(b.1)
         }) {
@@ -72,11 +72,14 @@ impl Paths {
             let id = FxBuildHasher.hash_one(members.collect::<Vec<_>>());
             if !old.remove(&id) || batch.iter().any(|(_, check)| retrace(check)) {
                 let expect = batch.iter().map(|(_, check)| (check.cell, check.expectation.clone()));
-                let test = Test { expect: expect.collect(), ..batch[0].1.setting() };
-                self.coverage.replay(id, &test, runner.view(&test));
+                due.push((id, Test { expect: expect.collect(), ..batch[0].1.setting() }));
             }
             self.batches.insert(id);
         }
+        let earned = side_by_side(model, &due, |runner, (id, test)| {
+            (*id, self.coverage.evidence(model, test, runner.view(test)))
+        });
+        earned.into_iter().for_each(|(id, evidence)| self.coverage.record(id, evidence));
         old.into_iter().for_each(|batch| self.coverage.withdraw(batch));
     }
 

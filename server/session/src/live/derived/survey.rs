@@ -1,15 +1,30 @@
 //! What takes a pass over the whole workbook to find out.
 
 use std::collections::BTreeSet;
-use std::sync::OnceLock;
+use std::sync::{Arc, Mutex, OnceLock};
 
 use crossfoot_analysis::audit::{self, Finding};
+use crossfoot_analysis::graph::Graph;
 use crossfoot_analysis::invariants::{Invariant, infer};
 use crossfoot_analysis::layout::headlines::propose;
+use crossfoot_analysis::steps::Reliance;
 use crossfoot_calc::{CellSet, Model};
 use crossfoot_workbook::{Area, Cell};
 
 use super::{Change, Delta, Now};
+use crate::lock;
+
+/// What is worked out when first asked for, and again for other headlines.
+#[derive(Default)]
+struct ByHeadlines<T>(Mutex<Option<(Vec<Cell>, Arc<T>)>>);
+
+impl<T> ByHeadlines<T> {
+    fn get(&self, headlines: &[Cell], work_out: impl FnOnce() -> T) -> Arc<T> {
+        let mut kept = lock(&self.0);
+        kept.take_if(|(cells, _)| cells != headlines);
+        kept.get_or_insert_with(|| (headlines.to_vec(), work_out().into())).1.clone()
+    }
+}
 
 #[derive(Default)]
 pub struct Survey {
@@ -17,7 +32,8 @@ pub struct Survey {
     pub extents: Vec<Option<Area>>,
     /// The cells that depend on the clock or on random numbers.
     pub volatile: CellSet,
-    findings: OnceLock<Vec<Finding>>,
+    findings: ByHeadlines<Vec<Finding>>,
+    reliance: ByHeadlines<Reliance>,
     inferred: OnceLock<Vec<Invariant>>,
     headlines: OnceLock<Vec<Cell>>,
 }
@@ -51,13 +67,17 @@ impl Survey {
         if delta.changes_logic() {
             self.volatile = model.downstream(model.volatile_cells());
         }
-        (self.findings, self.inferred) = Default::default();
+        (self.findings, self.reliance, self.inferred) = Default::default();
         self.headlines = OnceLock::new();
     }
 
-    /// Every finding of the first look, dismissed or not. It is worked out when first asked for.
-    pub fn findings(&self, model: &Model) -> &[Finding] {
-        self.findings.get_or_init(|| audit::audit(model))
+    /// Every finding of the first look, dismissed or not.
+    pub fn findings(&self, model: &Model, headlines: &[Cell]) -> Arc<Vec<Finding>> {
+        self.findings.get(headlines, || audit::audit(model, headlines))
+    }
+
+    pub fn reliance(&self, model: &Model, graph: &Graph, headlines: &[Cell]) -> Arc<Reliance> {
+        self.reliance.get(headlines, || Reliance::of(model, graph, headlines))
     }
 
     pub fn proposed_headlines(&self, model: &Model) -> &[Cell] {

@@ -1,6 +1,6 @@
 //! Keeps the verdict on each test and rule.
 
-use crossfoot_analysis::suite::Runner;
+use crossfoot_analysis::suite::side_by_side;
 
 use super::{Delta, Now};
 use crate::facts::verdict::{Verdicts, run_all};
@@ -24,5 +24,7 @@ pub fn update(
         let before = verdicts.0.insert(id, verdict)?.state;
         (before != state).then_some((id, before))
     };
-    ids.into_iter().zip(run_all(&mut Runner::new(model), &checks)).filter_map(record).collect()
+    let settings: Vec<_> = checks.chunk_by(|a, b| a.runs_with(b)).collect();
+    let all = side_by_side(model, &settings, |runner, checks| run_all(runner, checks));
+    ids.into_iter().zip(all.into_iter().flatten()).filter_map(record).collect()
 }

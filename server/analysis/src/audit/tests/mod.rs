@@ -1,3 +1,5 @@
+mod meaning;
+
 use crossfoot_calc::Pins;
 use crossfoot_workbook::{Content, Definition, fixture};
 
@@ -12,7 +14,10 @@ const ORDERS: &str = "A1:D1: Item | Units | Price | Amount
     D8: =SUM(D2:D7)";
 
 fn findings(change: &str) -> Vec<Finding> {
-    audit(&Model::new(fixture::workbook(&format!("{ORDERS}\n{change}")).unwrap(), Pins::default()))
+    audit(
+        &Model::new(fixture::workbook(&format!("{ORDERS}\n{change}")).unwrap(), Pins::default()),
+        &[],
+    )
 }
 
 /// `detector cells`, and the fix if there is one.
