@@ -43,6 +43,7 @@ fn a_record_never_changes_and_later_changes_are_listed_apart() {
         "Overtime &lt;agreed&gt;",
         "What was checked",
         "What was not checked",
+        "whose copies could all be wrong alike",
         "What was accepted",
     ];
     assert!(parts.map(|part| record.find(part).expect(part)).is_sorted());

@@ -135,6 +135,11 @@ pub fn of(session: &Session, results: &Results) -> Account {
         unchecked: some(vec![
             listing("In short", &["What"], gaps(summary).into_iter().map(|gap| vec![gap])),
             listing(
+                "What the first look cannot vouch for",
+                &["What"],
+                first_look.unexamined.iter().map(|it| vec![it.clone()]),
+            ),
+            listing(
                 "Checks that could not run",
                 &TEST_COLUMNS,
                 tests(|it| matches!(it.state, TestState::Unknown | TestState::Orphaned)),
