@@ -35,13 +35,16 @@ pub struct Cause {
     pub amount: Option<f64>,
     /// Without it, the figure would be as expected.
     pub explains_all: bool,
+    /// It is an entry that the test itself leaves out.
+    pub lies_in_test: bool,
     pub why: String,
 }
 
 impl Cause {
-    /// The figure is right, and only looks wrong.
+    /// The figure is right and only looks wrong, or is wrong only for want of an entry.
     pub fn needs_no_fix(&self) -> bool {
-        self.explains_all && matches!(self.kind, CauseKind::Format | CauseKind::Hidden)
+        self.explains_all
+            && (self.lies_in_test || matches!(self.kind, CauseKind::Format | CauseKind::Hidden))
     }
 }
 
@@ -79,6 +82,7 @@ pub fn causes(model: &Model, tests: &[Test]) -> Vec<Cause> {
             found.extend(display::of_hidden_decimals(&mut figure));
             found.extend(dust::behind(&mut figure));
             found.extend(in_data(&mut figure));
+            found.extend(of_blanked_text(&mut figure));
         }
     }
     found.sort_by_key(|cause| !cause.explains_all);
@@ -86,6 +90,23 @@ pub fn causes(model: &Model, tests: &[Test]) -> Vec<Cause> {
     found.retain(|cause| seen.insert((cause.kind as u8, cause.area)));
     found.truncate(MAX_LISTED);
     found
+}
+
+/// A check that holds on the sheet, and fails once the test empties a cell such as a row's region.
+fn of_blanked_text(figure: &mut Figure<'_, '_>) -> Option<Cause> {
+    let (model, book) = (figure.model, figure.model.workbook());
+    let [(cell, Value::Blank)] = figure.inputs.values[..] else { return None };
+    let entry = book.value(cell).as_text()?;
+    let holds_now = figure.expectation.judge(figure.cell, |at| model.value(at))?;
+    let why = format!(
+        "It fails only because {} is left blank here, and holds with \"{entry}\" there. The formulas may be right: such a cell may just have to be filled in.",
+        book.describe(cell)
+    );
+    let then = (model.value(figure.cell)?.clone(), true);
+    holds_now.then(|| Cause {
+        lies_in_test: true,
+        ..figure.cause(CauseKind::Data, cell.into(), &then, why)
+    })
 }
 
 impl<'m> Figure<'_, 'm> {
@@ -107,7 +128,15 @@ impl<'m> Figure<'_, 'm> {
 
     pub fn cause(&self, kind: CauseKind, area: Area, then: &(Value, bool), why: String) -> Cause {
         let amount = then.0.as_number().zip(self.actual.as_number()).map(|(then, now)| then - now);
-        Cause { kind, area, figure: self.cell, amount, explains_all: then.1, why }
+        Cause {
+            kind,
+            area,
+            figure: self.cell,
+            amount,
+            explains_all: then.1,
+            lies_in_test: false,
+            why,
+        }
     }
 
     pub fn shown(&self, value: &Value) -> String {

@@ -41,6 +41,7 @@ pub(super) fn of_own_format(
     let (book, number) = (model.workbook(), actual.as_number()?);
     let meets = |number: f64| expectation.is_met(&number.into(), None);
     let cause = |explains_all, why| Cause {
+        lies_in_test: false,
         kind: CauseKind::Format,
         area: cell.into(),
         figure: cell,

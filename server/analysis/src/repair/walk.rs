@@ -10,6 +10,7 @@ use rustc_hash::FxHashMap;
 use super::Task;
 use super::question::{alike, entropy};
 use super::ranking::Ranking;
+use crate::evidence::LIKELY;
 use crate::graph::RegionId;
 use crate::localise::{Case, FEW_FORMULAS, Slicer, Suspect};
 use crate::steps::{Bench, Draft, Risks, StepCheck};
@@ -255,9 +256,11 @@ impl Walker<'_> {
         let (bits, draft, unused) = best.filter(|best| best.0 >= least_bits)?;
         let effort =
             1.0 + PER_FORMULA * (draft.worked.len() - 1) as f64 + PER_VALUE * draft.shown as f64;
-        let percent = (self.mass(&draft.worked) * 100.0).round().clamp(1.0, 99.0);
-        let why = format!("The fault lies in this step with a chance of about {percent}%.");
-        Some((bits / effort, draft.confirmed(&mut self.bench, unused, why)?))
+        let why = match self.mass(&draft.worked) >= LIKELY {
+            true => "This is where the fault seems to lie.",
+            false => "Its answer tells most about where the fault lies.",
+        };
+        Some((bits / effort, draft.confirmed(&mut self.bench, unused, why.to_owned())?))
     }
 
     /// A formula that the likely fixes change, unless the user has judged a step of it.

@@ -230,8 +230,9 @@ impl<'a> Surroundings<'a> {
             let in_row =
                 has_neighbour(above, &|c| self.is_text(Some(c)) || self.is_period_heading(c));
             let labelled_on_the_left = self.is_text(cell.moved(0, -1));
-            if widest_gap == 0 || (in_row && (in_grid || widest_gap == 1 || !labelled_on_the_left))
-            {
+            // A total may stand one row below its column, but not below a column of names.
+            let is_its_total = widest_gap == 1 && !self.is_text(above.moved(1, 0));
+            if widest_gap == 0 || (in_row && (in_grid || is_its_total || !labelled_on_the_left)) {
                 return Some(above);
             }
             if !in_grid {

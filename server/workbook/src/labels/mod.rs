@@ -239,6 +239,14 @@ mod tests {
     }
 
     #[test]
+    fn a_list_of_results_under_a_table_does_not_take_its_headings() {
+        check(
+            "A1:C3: Order | Region | Due | 71 | North | 5 | 72 | South | 6\nA5:B5: Total due | 11",
+            &[("B5", "Total due")],
+        );
+    }
+
+    #[test]
     fn amounts_near_two_thousand_are_no_years() {
         check(
             "A1:C3: Item | Cost | Price | Desk | 1900 | 2000 | Sofa | 2500 | 2600",

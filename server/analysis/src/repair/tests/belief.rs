@@ -95,3 +95,21 @@ fn a_stored_key_rejects_its_fix_whatever_stands_between_its_place_and_its_change
     assert!(found.fixes.iter().all(|fix| fix.key != first.key));
     assert_eq!((&found.rejected[0].key, &found.rejected[0].steps), (&stored, &first.steps));
 }
+
+#[test]
+fn a_check_that_a_blank_region_breaks_is_not_laid_to_a_formula() {
+    let model = model(
+        "A1:D1: Region | Amount | Rebate | Due
+         A2:C4: North | 378 | 0 | South | 730 | 58 | North | 454 | 0
+         D2:D4: =B2-C2
+         F1: =SUMIF(A2:A4,\"North\",D2:D4)+SUMIF(A2:A4,\"South\",D2:D4)-SUM(D2:D4)",
+    );
+    let tests = [Test {
+        inputs: vec![(at(&model, "A2"), fixture::value(""))],
+        expect: vec![(at(&model, "F1"), Expectation::exactly(0.0))],
+        ..Test::default()
+    }];
+    assert_eq!(crate::data::causes(&model, &tests)[0].area, at(&model, "A2").into());
+    let found = repairs(&model, &tests, &Options::default());
+    assert!(found.fixes.iter().all(|fix| fix.probability < 0.05));
+}
