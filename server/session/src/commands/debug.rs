@@ -191,7 +191,7 @@ pub(crate) fn diagnosis(
         true if found.conclusion != repair::Conclusion::Likely
             && causes.iter().any(data::Cause::needs_no_fix) =>
         {
-            "No formula need be at fault: what you expect follows from how the sheet is shown."
+            "No formula need be at fault: the cause that is named explains what you see."
         }
         true => belief::conclusion(found, wanted.cell.is_some()),
         false => "No test fails, so there is nothing to fix.",

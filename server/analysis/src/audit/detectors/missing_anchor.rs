@@ -51,6 +51,10 @@ pub fn find(survey: &Survey) -> Vec<Finding> {
 /// `=SUM(B2:B2)` filled down, which was meant to grow.
 fn stuck_total(survey: &Survey, region: &Region) -> Option<Finding> {
     let axis = Axis::of(region.area).filter(|axis| axis.length(region.area) >= MIN_COPIES)?;
+    // Filled across, it may as well be the total of a section that has one line.
+    if axis == Axis::Across && !survey.says(region.first(), &["cumul", "running", "ytd", "far"]) {
+        return None;
+    }
     let mention = region.mentions.iter().find(|it| {
         it.is_range()
             && it.area.is_cell()

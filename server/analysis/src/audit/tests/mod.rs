@@ -106,6 +106,7 @@ fn what_people_do_on_purpose_gives_no_warning() {
         "",
         "E2: =D2\nE3:E7: =E2+D3",
         "E2:E7: =SUM(D$2:D2)",
+        "A9: Other\nB9:D9: 4 | 5 | 6\nB10:D10: =SUM(B9:B9)",
         "E4:E7: =AVERAGE(D2:D4)",
         "E2:E7: =D2/$D$8",
         "D4: =C4*B4",

@@ -15,6 +15,8 @@ const IN_A_LIST: f64 = 2.0;
 /// A date is plausible up to so many days from the others, and a year up to so many years.
 const DAYS_APART: f64 = 5.0 * 366.0;
 const YEARS_APART: f64 = 20.0;
+/// The most that is plausible where nothing says what is usual.
+const MODEST: f64 = 10_000.0;
 /// 15 January 2024, for a blank date with no neighbours.
 const SOME_DATE: f64 = 45_306.0;
 
@@ -22,13 +24,15 @@ const SOME_DATE: f64 = 45_306.0;
 pub struct Habit {
     pub is_text: bool,
     pub is_date: bool,
+    /// It is a blank with no entry nearby to go by, and may hold any text or modest number.
+    pub is_unknown: bool,
     /// The smallest change that a person would make.
     pub step: f64,
     /// A number of the usual size, never zero.
     pub typical: f64,
     /// The values that would surprise nobody lie between these. See [`Habit::is_usual`].
     pub usual: (f64, f64),
-    /// The least size that is usual, but for zero.
+    /// The least fraction that is usual. Any amount may be as small as 1, or zero.
     least: f64,
     is_whole: bool,
     /// Dates in the same record that come before this one and after it.
@@ -77,6 +81,7 @@ impl Habit {
             let around = line(0).chain(line(1)).filter(is_alike);
             numbers.extend(around.filter_map(|at| book.value(at).as_number()).take(4));
         }
+        let is_unknown = own.is_blank() && numbers.is_empty() && format.kind == FormatKind::General;
         let (fallback, top) = match format.kind {
             FormatKind::Percentage => (0.1, 1.0),
             FormatKind::Time => (0.375, 1.0),
@@ -111,6 +116,7 @@ impl Habit {
         let usual = match () {
             _ if format.is_date() => ((least - DAYS_APART).max(1.0), most + DAYS_APART),
             _ if format.kind == FormatKind::Time => (0.0, top.min(most * leeway).max(1.0)),
+            _ if is_unknown => (0.0, MODEST),
             _ if is_period(model, cell) => (least - YEARS_APART, most + YEARS_APART),
             _ => (
                 if has_sign(-1.0) { -greatest } else { 0.0 },
@@ -123,6 +129,7 @@ impl Habit {
         Self {
             is_text,
             is_date: format.is_date(),
+            is_unknown,
             step,
             typical,
             usual,
@@ -137,7 +144,7 @@ impl Habit {
     /// A share stays a share, a count stays whole, and signs and sizes stay near the workbook's own.
     pub fn is_usual(&self, number: f64) -> bool {
         (self.usual.0..=self.usual.1).contains(&number)
-            && (number == 0.0 || number.abs() >= self.least)
+            && (number == 0.0 || number.abs() >= self.least.min(1.0))
             && (!self.is_whole || number.fract() == 0.0 || number.abs() > 100.0 && !self.is_date)
     }
 

@@ -49,6 +49,7 @@ impl Input<'_> {
     /// Whether someone might put this value there on purpose: no text among numbers, say.
     pub fn is_of_its_kind(&self, value: &Value) -> bool {
         value.is_blank()
+            || self.habit().is_unknown
             || value.as_text().is_some() == self.habit().is_text
             || self.landmarks().any(|listed| listed == *value)
     }

@@ -111,5 +111,6 @@ fn a_check_that_a_blank_region_breaks_is_not_laid_to_a_formula() {
     }];
     assert_eq!(crate::data::causes(&model, &tests)[0].area, at(&model, "A2").into());
     let found = repairs(&model, &tests, &Options::default());
-    assert!(found.fixes.iter().all(|fix| fix.probability < 0.05));
+    let changes_due = |fix: &&Fix| fix.changes().any(|change| change.cell.col == 3);
+    assert!(found.fixes.iter().filter(changes_due).all(|fix| fix.probability < 0.05));
 }
