@@ -9,7 +9,13 @@ import { openPane } from "../../src/state/pane";
 import { area } from "./excel";
 
 export const cell = { sheet: "Pay", row: 1, column: 0, address: "Pay!A2", title: "A2" };
-export const proposal: Proposal = { cell, inputs: [], value: { value: 20, text: "20" }, why: "" };
+export const proposal: Proposal = {
+  cell,
+  inputs: [],
+  operands: [],
+  value: { value: 20, text: "20" },
+  why: "",
+};
 export const untested: Patch = { layer: "tested", shade: "untested", area: area("A2") };
 
 export function summaryOf(tally: Partial<Summary["tally"]> = {}) {
@@ -33,7 +39,8 @@ export function job(parts: Partial<Job> = {}) {
 /** A change that succeeds and raises the revision. */
 export function change(parts: Partial<Update> = {}) {
   const nothing = { removed: [], added: [], writes: [], definitions: [], reread: [], notices: [] };
-  const update = { summary: session.summary, cells_changed: false, ...nothing, ...parts };
+  const { name, summary } = session;
+  const update = { name, summary, cells_changed: false, ...nothing, ...parts };
   return vi.fn<Request>((revision) => Promise.resolve({ revision: revision + 1, ...update }));
 }
 
