@@ -66,7 +66,7 @@ test("no view has a serious accessibility finding, down to 320 px", async ({
   const pages = desk.pane.getByRole("tabpanel").getByRole("button");
   for (let index = 0, count = await pages.count(); index < count; index++) {
     await pages.nth(index).click();
-    await expect(desk.pane.getByRole("progressbar", { name: "Loading" })).toBeHidden();
+    await expect(desk.pane.getByRole("progressbar", { name: "Loading" })).toHaveCount(0);
     await inspect(desk, `light-page-${index}`);
     await desk.press("Back");
   }

@@ -32,7 +32,7 @@ test("the ribbon, the cell menu and the shortcuts do what they say", async ({
   expect(await page.evaluate(() => window.excelUser.excel.paneShown)).toBe(true);
 
   await desk.command("testCell", "Payroll!G5");
-  await expect(desk.pane).toContainText("Tests for G5");
+  await expect(desk.pane).toContainText("Whole cases for G5");
 
   await desk.command("toggleShading");
   await desk.press("Not now");
